@@ -21,6 +21,7 @@ class Call:
     own_cycles: int
     entry_sp: int
     lowest_sp: int
+    unaligned: int  # its own accesses, if they were counted
     callees: list["Call"] = field(default_factory=list)
 
     @cached_property
@@ -56,10 +57,9 @@ def call_tree(text: str, names: Mapping[int, str]) -> Call:
     calls: list[Call] = []
     for line in text.splitlines():
         caller, address, *figures = map(int, line.split())
-        count, cycles, entry_sp, lowest_sp = figures
-        calls.append(
-            Call(names.get(address, f"0x{address:08X}"), count, cycles, entry_sp, lowest_sp)
-        )
+        count, cycles, entry_sp, lowest_sp, unaligned = figures
+        name = names.get(address, f"0x{address:08X}")
+        calls.append(Call(name, count, cycles, entry_sp, lowest_sp, unaligned))
         if len(calls) > 1:
             calls[caller].callees.append(calls[-1])
     return calls[0]

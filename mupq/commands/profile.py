@@ -49,6 +49,11 @@ def configure(parser: ArgumentParser) -> None:
         help="for the flame graphs (default: here)",
     )
     add("--summary", metavar="FILE.csv", type=Path, help="also write each operation's totals")
+    add(
+        "--unaligned",
+        action="store_true",
+        help="also count unaligned accesses, for which the model charges nothing (slower)",
+    )
 
 
 def _measure(arguments: Namespace, program: Path) -> dict[str, profile.Call]:
@@ -56,7 +61,8 @@ def _measure(arguments: Namespace, program: Path) -> dict[str, profile.Call]:
     with tempfile.TemporaryDirectory(prefix="sigm4-") as folder:
         file = Path(folder, "profile")
         file.write_text("".join(f"{address}\n" for address in sorted(names)))
-        board = VirtualBoard(arguments.seed, max(arguments.ram or 0, SRAM_KIB), profile=file)
+        ram = max(arguments.ram or 0, SRAM_KIB)
+        board = VirtualBoard(arguments.seed, ram, profile=file, count_unaligned=arguments.unaligned)
         with board.start(program) as link:
             read_figures(Run(link, arguments.timeout), LABELS["speed"], 1)
             while link.read(arguments.timeout):  # the file is written as the run ends
@@ -64,17 +70,25 @@ def _measure(arguments: Namespace, program: Path) -> dict[str, profile.Call]:
         return profile.operations(profile.call_tree(file.read_text(), names))
 
 
+def _route(path: tuple[profile.Call, ...]) -> str:
+    return " > ".join(call.name for call in path)
+
+
+def _describe_unaligned(root: profile.Call, rows: int) -> str:
+    found = [(path[-1].unaligned, _route(path[1:] or path)) for path in root.paths()]
+    worst = [row for row in sorted(found, reverse=True)[:rows] if row[0]]
+    table = tabulate(worst, ["Accesses", "Call path"], intfmt=",") + "\n" if worst else ""
+    return f"Unaligned accesses: {sum(count for count, _ in found):,}\n{table}"
+
+
 def _describe(title: str, root: profile.Call, rows: int) -> str:
     def share(cycles: int) -> str:
         return f"{cycles / root.cycles:.1%}"
 
-    def route(path: tuple[profile.Call, ...]) -> str:
-        return " > ".join(call.name for call in path)
-
     keccak, deepest = root.permutations(), root.deepest_path()
     functions = [[*row[:3], share(row[2]), row[3]] for row in root.by_function()[:rows]]
     paths = [
-        [path[-1].calls, path[-1].own_cycles, share(path[-1].own_cycles), route(path[1:] or path)]
+        [path[-1].calls, path[-1].own_cycles, share(path[-1].own_cycles), _route(path[1:] or path)]
         for path in sorted(root.paths(), key=lambda path: -path[-1].own_cycles)[:rows]
     ]
     return "\n\n".join(
@@ -82,7 +96,7 @@ def _describe(title: str, root: profile.Call, rows: int) -> str:
             f"{title}: {root.cycles:,} modelled cycles\n"
             f"Keccak permutations: {sum(call.calls for call in keccak):,}, "
             f"taking {share(sum(call.cycles for call in keccak))}\n"
-            f"Deepest stack: {root.entry_sp - deepest[-1].lowest_sp:,} bytes, in {route(deepest)}",
+            f"Deepest stack: {root.entry_sp - deepest[-1].lowest_sp:,} bytes, in {_route(deepest)}",
             tabulate(
                 functions, ["Function", "Calls", "Own cycles", "Share", "With callees"], intfmt=","
             ),
@@ -94,6 +108,8 @@ def _describe(title: str, root: profile.Call, rows: int) -> str:
 def _report(arguments: Namespace, each: Implementation, found: dict[str, profile.Call]) -> None:
     for operation, root in found.items():
         print(_describe(f"{each}, {operation}", root, arguments.top))
+        if arguments.unaligned:
+            print(_describe_unaligned(root, arguments.top))
     path = arguments.output / f"profile-{each.scheme}-{each.name}.svg"
     charts.flame_graph(path, str(each), found)
     print(f"Flame graph: {path}\n")

@@ -43,6 +43,7 @@ class VirtualBoard:
     deliver_faults: bool = False  # to the firmware's HardFault handler, as hardware would
     stdin: processes.Stream = subprocess.PIPE
     profile: Path | None = None  # see core/profile.c
+    count_unaligned: bool = False
 
     @contextmanager
     def start(self, program: Path) -> Iterator[Link]:
@@ -56,6 +57,6 @@ class VirtualBoard:
         with tempfile.NamedTemporaryFile(prefix="sigm4-", buffering=0) as flash:
             flash.write(image.flash)
             command = [str(emulator()), flash.name, *map(str, options)]
-            command += [str(self.profile)] if self.profile else []
+            command += [str(self.profile), str(int(self.count_unaligned))] if self.profile else []
             with start_process(command, self.stdin) as (process, errors):
                 yield VirtualLink(process, errors, image)

@@ -29,8 +29,9 @@ struct options {
     uint64_t seed;
     uint32_t sram_bytes;
     enum rng_fault rng_fault;
-    bool deliver_faults; /* enter the firmware's HardFault handler instead of stopping */
-    const char *profile; /* the file of profile.c, or NULL */
+    bool deliver_faults;  /* enter the firmware's HardFault handler instead of stopping */
+    const char *profile;  /* the file of profile.c, or NULL */
+    bool count_unaligned; /* in the profile; it makes the run several times slower */
 };
 
 extern struct options options;

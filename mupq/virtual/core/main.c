@@ -1,4 +1,4 @@
-/* usage: virtual-board FLASH_IMAGE SEED SRAM_KIB RNG_FAULT DELIVER_FAULTS [PROFILE]
+/* usage: virtual-board FLASH_IMAGE SEED SRAM_KIB RNG_FAULT DELIVER_FAULTS [PROFILE COUNT_UNALIGNED]
  *
  * USART2 is stdin and stdout. Every run ends with one line on stderr: "PC LR CYCLES CAUSE". */
 #include <inttypes.h>
@@ -63,7 +63,7 @@ static void on_signal(int number) {
 }
 
 int main(int argc, char **argv) {
-    FILE *image = argc == 6 || argc == 7 ? fopen(argv[1], "rb") : NULL;
+    FILE *image = argc == 6 || argc == 8 ? fopen(argv[1], "rb") : NULL;
     if (image == NULL || fread(flash, 1, FLASH_BYTES, image) != FLASH_BYTES) {
         fputs("0 0 0 the flash image cannot be read\n", stderr);
         exit(2);
@@ -75,6 +75,7 @@ int main(int argc, char **argv) {
         .rng_fault = (enum rng_fault)atoi(argv[4]),
         .deliver_faults = atoi(argv[5]) != 0,
         .profile = argv[6],
+        .count_unaligned = argc == 8 && atoi(argv[7]) != 0,
     };
 
     parent = getppid();

@@ -2,7 +2,8 @@
  *
  * The file named in the options holds the functions' start addresses, one a line, in ascending
  * order. When the run ends it is replaced by a line for each path, callers first:
- * "CALLER'S_LINE FUNCTION'S_ADDRESS CALLS OWN_CYCLES SP_ON_ENTRY LOWEST_SP". Line 0 is the root. */
+ * "CALLER'S_LINE FUNCTION'S_ADDRESS CALLS OWN_CYCLES SP_ON_ENTRY LOWEST_SP UNALIGNED_ACCESSES".
+ * Line 0 is the root. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@ struct path {
     struct path *caller, *first_callee, *next_sibling;
     uint32_t function, entry_sp, lowest_sp;
     uint32_t return_address; /* 0 if it was entered by a plain jump: a tail call */
-    uint64_t calls, cycles;
+    uint64_t calls, cycles, unaligned;
 };
 
 static uint32_t functions[MOST_FUNCTIONS];
@@ -26,7 +27,19 @@ static size_t path_count = 1;
 static uint64_t counted_to;
 static uint32_t pending_return;
 
+static void on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int size,
+                      int64_t value, void *data) {
+    (void)engine, (void)type, (void)value, (void)data;
+    current->unaligned += (address & 3 & (unsigned)(size - 1)) != 0;
+    cpu_set(UC_ARM_REG_EPSR, BIT(24)); /* as after a TLB fill, in memory.c */
+}
+
 void profile_start(void) {
+    if (options.count_unaligned) {
+        uc_hook hook;
+        require(
+            uc_hook_add(cpu, &hook, UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, on_access, NULL, 1, 0));
+    }
     FILE *file = fopen(options.profile, "r");
     if (file == NULL) {
         stop(0, "the list of functions cannot be read");
@@ -56,7 +69,7 @@ static void enter(uint32_t function, uint32_t return_address, uint32_t sp) {
             stop(function, "there are too many call paths to profile");
         }
         path = &paths[path_count++];
-        *path = (struct path){current, NULL, current->first_callee, function, sp, sp, 0, 0, 0};
+        *path = (struct path){current, NULL, current->first_callee, function, sp, sp, 0, 0, 0, 0};
         current->first_callee = path;
     }
     path->return_address = return_address;
@@ -102,9 +115,10 @@ void profile_block(uint32_t address, uint32_t function, uint32_t stack_growth,
 void profile_write(void) {
     FILE *file = fopen(options.profile, "w");
     for (const struct path *path = paths; file != NULL && path < paths + path_count; path++) {
-        fprintf(file, "%td %" PRIu32 " %" PRIu64 " %" PRIu64 " %" PRIu32 " %" PRIu32 "\n",
+        fprintf(file,
+                "%td %" PRIu32 " %" PRIu64 " %" PRIu64 " %" PRIu32 " %" PRIu32 " %" PRIu64 "\n",
                 path->caller ? path->caller - paths : 0, path->function, path->calls, path->cycles,
-                path->entry_sp, path->lowest_sp);
+                path->entry_sp, path->lowest_sp, path->unaligned);
     }
     if (file != NULL) {
         fclose(file);
