@@ -13,24 +13,24 @@ ACCEPTED, V1, V2, V3, V4, V5, V6, V7 = range(8)
 HOOKED = ["sample_opened", "pack_values", "pack_exponents", "unpack_values", "unpack_exponents"]
 RESPELL = ctypes.CFUNCTYPE(None, ctypes.POINTER(ctypes.c_uint8), ctypes.c_size_t)
 
-# Keccak calls of a signer that parks digests, and of a verifier, computed from the input lengths.
+# Keccak calls of a signer that parks what it can and of a verifier, from the input lengths.
 PERMUTATIONS = {
-    "cross-rsdp-1-fast": (1415, 516),
+    "cross-rsdp-1-fast": (1310, 516),
     "cross-rsdp-1-balanced": (2929, 1189),
     "cross-rsdp-1-small": (5754, 2494),
-    "cross-rsdp-3-fast": (3271, 1255),
+    "cross-rsdp-3-fast": (3113, 1255),
     "cross-rsdp-3-balanced": (5909, 2460),
     "cross-rsdp-3-small": (8727, 3768),
-    "cross-rsdp-5-fast": (4678, 1913),
+    "cross-rsdp-5-fast": (4402, 1913),
     "cross-rsdp-5-balanced": (8177, 3572),
     "cross-rsdp-5-small": (12919, 5877),
-    "cross-rsdpg-1-fast": (914, 354),
+    "cross-rsdpg-1-fast": (843, 354),
     "cross-rsdpg-1-balanced": (2246, 891),
     "cross-rsdpg-1-small": (4327, 1816),
-    "cross-rsdpg-3-fast": (2126, 804),
+    "cross-rsdpg-3-fast": (2021, 804),
     "cross-rsdpg-3-balanced": (3199, 1232),
     "cross-rsdpg-3-small": (5743, 2505),
-    "cross-rsdpg-5-fast": (3367, 1358),
+    "cross-rsdpg-5-fast": (3220, 1358),
     "cross-rsdpg-5-balanced": (4743, 1860),
     "cross-rsdpg-5-small": (8174, 3429),
 }

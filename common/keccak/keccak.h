@@ -16,6 +16,9 @@ struct keccak_state {
     uint64_t lanes[KECCAK_LANES];
 };
 
+/* Sets the first `count` lanes, which are in that form already, and clears the rest. */
+void keccak_start(struct keccak_state *state, const uint64_t *lanes, size_t count);
+
 void keccak_permute(struct keccak_state *state);
 
 /* Both work on `count` >= 1 lanes from lane `first` on. `bytes` may have any alignment. */

@@ -4,6 +4,7 @@
 
 #include "namespace.h"
 
+#define keccak_start SIGM4_NAME(keccak_start)
 #define keccak_permute SIGM4_NAME(keccak_permute)
 #define keccak_xor_lanes SIGM4_NAME(keccak_xor_lanes)
 #define keccak_extract_lanes SIGM4_NAME(keccak_extract_lanes)

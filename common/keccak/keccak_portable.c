@@ -57,6 +57,13 @@ void keccak_permute(struct keccak_state *state) {
     }
 }
 
+void keccak_start(struct keccak_state *state, const uint64_t *lanes, size_t count) {
+    *state = (struct keccak_state){{0}};
+    for (size_t i = 0; i < count; i++) {
+        state->lanes[i] = lanes[i];
+    }
+}
+
 void keccak_xor_lanes(struct keccak_state *state, size_t first, const uint8_t *bytes,
                       size_t count) {
     for (size_t i = 0; i < count; i++) {

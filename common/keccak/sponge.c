@@ -1,7 +1,7 @@
 #include "sponge.h"
 
-#include "bytes.h"
 #include "hash_timer.h"
+#include "unaligned.h"
 
 #define LANE KECCAK_LANE_BYTES
 
@@ -10,19 +10,20 @@ static size_t smaller(size_t a, size_t b) {
 }
 
 static void clear(struct sponge *sponge, size_t rate) {
-    /* Unrolled, this is twice as fast on the M4 as the memset that a loop would become. */
-#define CLEAR_PLANE(lane) (lane)[0] = (lane)[1] = (lane)[2] = (lane)[3] = (lane)[4] = 0
-    CLEAR_PLANE(sponge->state.lanes);
-    CLEAR_PLANE(sponge->state.lanes + 5);
-    CLEAR_PLANE(sponge->state.lanes + 10);
-    CLEAR_PLANE(sponge->state.lanes + 15);
-    CLEAR_PLANE(sponge->state.lanes + 20);
+    keccak_start(&sponge->state, NULL, 0);
     sponge->rate = (uint32_t)rate;
     sponge->position = 0;
 }
 
+/* Fewer bytes than a lane, for which a call of memcpy would be slower. */
+static void copy_part(lone_byte *to, const uint8_t *from, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        to[i] = from[i];
+    }
+}
+
 static void xor_byte(struct sponge *sponge, size_t position, uint8_t byte) {
-    uint8_t lane[LANE] = {0};
+    _Alignas(4) uint8_t lane[LANE] = {0};
     lane[position % LANE] = byte;
     keccak_xor_lanes(&sponge->state, position / LANE, lane, 1);
 }
@@ -47,9 +48,9 @@ void sponge_absorb(struct sponge *sponge, const uint8_t *input, size_t length) {
             taken = smaller(length, sponge->rate - position) / LANE * LANE;
             keccak_xor_lanes(&sponge->state, position / LANE, input, taken / LANE);
         } else {
-            uint8_t lane[LANE] = {0};
+            _Alignas(4) uint8_t lane[LANE] = {0};
             taken = smaller(length, LANE - offset);
-            memcpy(lane + offset, input, taken);
+            copy_part(lane + offset, input, taken);
             keccak_xor_lanes(&sponge->state, position / LANE, lane, 1);
         }
         input += taken;
@@ -89,12 +90,13 @@ void sponge_absorb_whole(struct sponge *sponge, const struct sponge_recipe *reci
                          const uint64_t *prefix, size_t prefix_lanes, uint8_t *input,
                          size_t length) {
     HASH_TIMER_START;
+    uint8_t *last_word = input + length / 4 * 4;
+    uint32_t lowest_free_bit = UINT32_C(1) << length % 4 * 8;
+    store_le64(last_word,
+               (load_le32(last_word) & (lowest_free_bit - 1)) | lowest_free_bit * recipe->suffix);
     size_t block = recipe->rate / LANE, first = prefix_lanes, lanes = length / LANE + 1;
-    clear(sponge, recipe->rate);
-    for (size_t i = 0; i < prefix_lanes; i++) {
-        sponge->state.lanes[i] ^= prefix[i];
-    }
-    store_le64(input + length, recipe->suffix);
+    sponge->position = sponge->rate = recipe->rate;
+    keccak_start(&sponge->state, prefix, prefix_lanes);
     while (first + lanes > block) {
         keccak_xor_lanes(&sponge->state, first, input, block - first);
         keccak_permute(&sponge->state);
@@ -102,9 +104,8 @@ void sponge_absorb_whole(struct sponge *sponge, const struct sponge_recipe *reci
         lanes -= block - first;
         first = 0;
     }
-    keccak_xor_lanes(&sponge->state, first, input, lanes);
     sponge->state.lanes[block - 1] ^= recipe->closing;
-    sponge->position = recipe->rate;
+    keccak_xor_lanes(&sponge->state, first, input, lanes);
     HASH_TIMER_STOP;
 }
 
@@ -121,10 +122,10 @@ void sponge_squeeze(struct sponge *sponge, uint8_t *output, size_t length) {
             given = smaller(length, sponge->rate - position) / LANE * LANE;
             keccak_extract_lanes(&sponge->state, position / LANE, output, given / LANE);
         } else {
-            uint8_t lane[LANE];
+            _Alignas(4) uint8_t lane[LANE];
             given = smaller(length, LANE - offset);
             keccak_extract_lanes(&sponge->state, position / LANE, lane, 1);
-            memcpy(output, lane + offset, given);
+            copy_part(output, lane + offset, given);
         }
         output += given;
         length -= given;
@@ -132,4 +133,10 @@ void sponge_squeeze(struct sponge *sponge, uint8_t *output, size_t length) {
     }
     sponge->position = (uint32_t)position;
     HASH_TIMER_STOP;
+}
+
+void sponge_squeeze_padded(struct sponge *sponge, uint8_t *output, size_t length) {
+    size_t spare = -(sponge->position + length) % LANE;
+    sponge_squeeze(sponge, output, length + spare);
+    sponge->position -= (uint32_t)spare;
 }

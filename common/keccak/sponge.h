@@ -12,6 +12,7 @@
 #define sponge_prepare_prefix SIGM4_NAME(sponge_prepare_prefix)
 #define sponge_absorb_whole SIGM4_NAME(sponge_absorb_whole)
 #define sponge_squeeze SIGM4_NAME(sponge_squeeze)
+#define sponge_squeeze_padded SIGM4_NAME(sponge_squeeze_padded)
 
 /* Bytes of a block: the state, less twice the number of bits in the function's name. */
 #define SPONGE_RATE(bits) (KECCAK_LANES * KECCAK_LANE_BYTES - 2 * (bits) / 8)
@@ -39,6 +40,10 @@ void sponge_absorb(struct sponge *sponge, const uint8_t *input, size_t length);
 void sponge_finish(struct sponge *sponge, enum sponge_suffix suffix);
 void sponge_squeeze(struct sponge *sponge, uint8_t *output, size_t length);
 
+/* The same, but faster: it may also write SPONGE_PADDING_BYTES of junk behind the output. */
+#define SPONGE_PADDING_BYTES KECCAK_LANE_BYTES
+void sponge_squeeze_padded(struct sponge *sponge, uint8_t *output, size_t length);
+
 /* For many short inputs: what they have in common, already in the form that the state has. */
 struct sponge_recipe {
     uint64_t closing; /* the block's last lane, with the last bit of the padding */
@@ -54,7 +59,6 @@ void sponge_prepare_prefix(uint64_t *prefix, struct sponge *scratch, const uint8
 
 /* Init, absorb and finish in one, for the prefix, if any, and then `input`. The padding is written
  * behind the input, which must have SPONGE_PADDING_BYTES to spare. */
-#define SPONGE_PADDING_BYTES KECCAK_LANE_BYTES
 void sponge_absorb_whole(struct sponge *sponge, const struct sponge_recipe *recipe,
                          const uint64_t *prefix, size_t prefix_lanes, uint8_t *input,
                          size_t length);

@@ -7,14 +7,15 @@
 #include "scratch.h"
 
 struct cross_kept_node {
-    uint8_t seed[CROSS_SEED_BYTES], digest[CROSS_DIGEST_BYTES];
+    _Alignas(4) uint8_t seed[CROSS_SEED_BYTES], digest[CROSS_DIGEST_BYTES];
 };
 
 struct cross_kept_round {
     struct cross_exponents a;
     struct cross_values u;
+#ifdef CROSS_TREE_SLOTS
     uint8_t seal[CROSS_DIGEST_BYTES];
-#ifndef CROSS_TREE_SLOTS
+#else /* the seals are parked in the signature */
     uint8_t seed[CROSS_SEED_BYTES];
 #endif
 };

@@ -29,10 +29,12 @@ static ALWAYS_INLINE void exponentiate(uint16_t *out, const struct cross_exponen
                                        struct cross_group *group) {
     const uint32_t *sums = group->sums->entries;
     cross_times_b(group->sums, e, &group->b);
+    UNROLLED
     for (size_t j = 0; j < CROSS_LIFTED; j++) {
         uint32_t power = power_of_g(group, cross_reduce(sums[j], CROSS_Z));
         out[j] = (uint16_t)cross_reduce(beta ? power * *beta + u[j] : power * u[j], CROSS_P);
     }
+    UNROLLED
     for (size_t j = CROSS_LIFTED; j < CROSS_LENGTH; j++) {
         uint32_t power = power_of_g(group, e->entries[j - CROSS_LIFTED]);
         out[j] = (uint16_t)cross_reduce(beta ? power * *beta + u[j] : power * u[j], CROSS_P);
@@ -79,6 +81,7 @@ void cross_begin_code(struct cross_group *group, const uint8_t seed[CROSS_DIGEST
 /* A sum is at most 69 * 508^2 + 508 < 2^24.1. */
 void cross_syndrome(struct cross_values *v, const struct cross_a *a, struct cross_sums *sums) {
     cross_times_a(sums, v, a);
+    UNROLLED
     for (size_t j = 0; j < CROSS_REDUNDANCY; j++) {
         v->entries[j] =
             (cross_value)cross_reduce(sums->entries[j] + v->entries[CROSS_DIMENSION + j], CROSS_P);

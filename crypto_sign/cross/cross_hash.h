@@ -2,9 +2,9 @@
 #ifndef CROSS_HASH_H
 #define CROSS_HASH_H
 
-#include "bytes.h"
 #include "cross_params.h"
 #include "sponge.h"
+#include "unaligned.h"
 
 #define cross_open_stream CROSS_NAME(open_stream)
 #define cross_end_hash CROSS_NAME(end_hash)
@@ -26,7 +26,8 @@ enum {
 /* Absorbs input that has CROSS_TAG_ROOM bytes to spare behind it. */
 static inline void cross_absorb_tagged(struct sponge *sponge, const struct sponge_recipe *recipe,
                                        uint8_t *input, size_t length, size_t tag) {
-    store_le16(input + length, (uint16_t)tag);
+    lone_byte *end = input + length;
+    end[0] = (uint8_t)tag, end[1] = (uint8_t)(tag >> 8);
     sponge_absorb_whole(sponge, recipe, NULL, 0, input, length + 2);
 }
 

@@ -8,6 +8,8 @@
 #define cross_multiply_bytes CROSS_NAME(multiply_bytes)
 #define cross_multiply_halves CROSS_NAME(multiply_halves)
 #define cross_subtract_exponents CROSS_NAME(subtract_exponents)
+#define cross_sieve_values CROSS_NAME(sieve_values)
+#define cross_sieve_exponents CROSS_NAME(sieve_exponents)
 #define cross_scale CROSS_NAME(scale)
 #define cross_scale_add CROSS_NAME(scale_add)
 
@@ -25,6 +27,18 @@
 #endif
 
 #ifndef __ASSEMBLER__
+
+struct cross_span {
+    size_t at,
+        candidates; /* a bit of `words`, and how many whole candidates there are from it on */
+};
+
+/* Appends the candidates that are in range, until `out` gets to `end` or they run out, and returns
+ * `out`. Moves `at` past those it took. It may read two words past that of the last one. */
+uint8_t *cross_sieve_values(uint8_t *out, const uint8_t *end, const uint8_t *words,
+                            struct cross_span *span);
+uint8_t *cross_sieve_exponents(uint8_t *out, const uint8_t *end, const uint8_t *words,
+                               struct cross_span *span);
 
 /* A matrix is strips of four columns, each from the top down, in the order that the Cortex-M4
  * loads them. Its padding is zero. In bytes, a word holds two columns of rows i and i + 2. */

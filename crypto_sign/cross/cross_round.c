@@ -39,7 +39,9 @@ void cross_derive_betas(struct cross_rounds *rounds, const uint8_t *signature,
     cross_sample_betas(rounds->betas, rounds->h1, &rounds->masks);
 }
 
-static void sample_masks(struct cross_rounds *rounds, size_t round, const uint8_t *seed) {
+/* Sets e to a and, if it is wanted, v to u. */
+static void sample_masks(struct cross_rounds *rounds, size_t round, const uint8_t *seed,
+                         bool wants_u) {
     struct cross_kept_round *kept = cross_kept(rounds, round);
     struct cross_reader *reader = &rounds->masks;
     if (kept != NULL && rounds->kept_are_known) {
@@ -50,6 +52,9 @@ static void sample_masks(struct cross_rounds *rounds, size_t round, const uint8_
     cross_expand_seed(&reader->sponge, rounds, seed, CROSS_TAG_ROUND + round);
     cross_reader_start(reader, CROSS_WINDOW_EXPONENTS, CROSS_WINDOW_VALUES);
     cross_sample_exponents(rounds->e.entries, CROSS_EXPONENTS, reader);
+    if (!wants_u) {
+        return;
+    }
     cross_reader_next_window(reader);
     cross_sample_values(rounds->v.entries, CROSS_LENGTH, reader);
     if (kept != NULL) {
@@ -58,24 +63,32 @@ static void sample_masks(struct cross_rounds *rounds, size_t round, const uint8_
     }
 }
 
-static void seal(uint8_t *digest, struct cross_rounds *rounds, size_t round, const uint8_t *seed) {
+const uint8_t *cross_seal(struct cross_rounds *rounds, size_t round,
+                          const uint8_t seed[CROSS_SEED_BYTES]) {
+    uint8_t *digest = rounds->hash.bytes;
+#ifdef CROSS_TREE_SLOTS
     struct cross_kept_round *kept = cross_kept(rounds, round);
+    digest = kept != NULL ? kept->seal : digest;
     if (kept != NULL && rounds->kept_are_known) {
-        memcpy(digest, kept->seal, CROSS_DIGEST_BYTES);
-        return;
+        return digest;
     }
+#endif
     cross_expand_seed(&rounds->hash.sponge, rounds, seed, CROSS_TAG_HASH + CROSS_TAG_ROUND + round);
     sponge_squeeze(&rounds->hash.sponge, digest, CROSS_DIGEST_BYTES);
-    if (kept != NULL) {
-        memcpy(kept->seal, digest, CROSS_DIGEST_BYTES);
-    }
+    return digest;
 }
 
-static void respond(uint8_t y[CROSS_Y_BYTES], struct cross_rounds *rounds, size_t round,
-                    const uint8_t *seed) {
-    sample_masks(rounds, round, seed);
+static const uint8_t *respond(struct cross_rounds *rounds, size_t round, const uint8_t *seed) {
+    sample_masks(rounds, round, seed, true);
     cross_exp_times_plus(&rounds->v, &rounds->e, rounds->betas[round], &rounds->v, &rounds->group);
-    cross_pack_values(y, &rounds->v, CROSS_LENGTH);
+    cross_pack_values(rounds->y, &rounds->v, CROSS_LENGTH);
+    return rounds->y;
+}
+
+/* Replaces a by d, and packs that. */
+static void derive_d(struct cross_rounds *rounds) {
+    cross_subtract_exponents(rounds->e.entries, rounds->key.x.entries, rounds->e.entries);
+    cross_pack_exponents(rounds->committed, &rounds->e);
 }
 
 /* With the syndrome in `v`, and d packed in `committed`. */
@@ -88,36 +101,38 @@ static void hash_commitment(uint8_t *commitment, struct cross_rounds *rounds, si
 
 void cross_commit(uint8_t commitment[CROSS_DIGEST_BYTES], struct cross_rounds *rounds, size_t round,
                   const uint8_t seed[CROSS_SEED_BYTES]) {
-    sample_masks(rounds, round, seed);
-    cross_subtract_exponents(rounds->e.entries, rounds->key.x.entries, rounds->e.entries);
-    cross_pack_exponents(rounds->committed + CROSS_S_BYTES, &rounds->e);
+    sample_masks(rounds, round, seed, true);
+    derive_d(rounds);
     cross_exp_times(&rounds->v, &rounds->e, &rounds->v, &rounds->group);
     cross_syndrome(&rounds->v, &rounds->a, &rounds->sums);
     hash_commitment(commitment, rounds, round);
 }
 
-void cross_absorb_seal(struct cross_rounds *rounds, size_t round,
-                       const uint8_t seed[CROSS_SEED_BYTES]) {
-    seal(rounds->hash.bytes, rounds, round, seed);
-    sponge_absorb(&rounds->seals, rounds->hash.bytes, CROSS_DIGEST_BYTES);
+const uint8_t *cross_absorb_seal(struct cross_rounds *rounds, size_t round,
+                                 const uint8_t seed[CROSS_SEED_BYTES]) {
+    const uint8_t *seal = cross_seal(rounds, round, seed);
+    sponge_absorb(&rounds->seals, seal, CROSS_DIGEST_BYTES);
+    return seal;
 }
 
-void cross_absorb_response(struct cross_rounds *rounds, size_t round,
-                           const uint8_t seed[CROSS_SEED_BYTES]) {
-    /* At the offset that the sponge is at, so that its loads are aligned. */
-    uint8_t *y = rounds->y + rounds->responses.position % 4;
-    respond(y, rounds, round, seed);
+const uint8_t *cross_absorb_response(struct cross_rounds *rounds, size_t round,
+                                     const uint8_t seed[CROSS_SEED_BYTES]) {
+    const uint8_t *y = respond(rounds, round, seed);
     sponge_absorb(&rounds->responses, y, CROSS_Y_BYTES);
+    return y;
 }
 
 void cross_answer(uint8_t *signature, struct cross_rounds *rounds, size_t round,
-                  const uint8_t seed[CROSS_SEED_BYTES]) {
-    size_t index = rounds->closed_done++;
-    uint8_t *answer = signature + CROSS_AT_ANSWERS + index * CROSS_ANSWER_BYTES;
-    seal(signature + CROSS_AT_SEALS + index * CROSS_DIGEST_BYTES, rounds, round, seed);
-    respond(answer, rounds, round, seed);
-    cross_subtract_exponents(rounds->e.entries, rounds->key.x.entries, rounds->e.entries);
-    cross_pack_exponents(answer + CROSS_Y_BYTES, &rounds->e);
+                  const uint8_t seed[CROSS_SEED_BYTES], const uint8_t *y) {
+    uint8_t *answer = signature + CROSS_AT_ANSWERS + rounds->closed_done++ * CROSS_ANSWER_BYTES;
+    if (y == NULL) {
+        y = respond(rounds, round, seed);
+    } else {
+        sample_masks(rounds, round, seed, false);
+    }
+    copy_unaligned(answer, y, CROSS_Y_BYTES);
+    derive_d(rounds);
+    copy_unaligned(answer + CROSS_Y_BYTES, rounds->committed + CROSS_S_BYTES, CROSS_D_BYTES);
 }
 
 enum cross_verdict cross_replay_closed(uint8_t commitment[CROSS_DIGEST_BYTES],
@@ -140,11 +155,12 @@ enum cross_verdict cross_replay_closed(uint8_t commitment[CROSS_DIGEST_BYTES],
     cross_exp_times(&rounds->v, &rounds->e, &rounds->v, &rounds->group);
     cross_value *tail = rounds->v.entries + CROSS_DIMENSION;
     uint32_t minus_beta = CROSS_P - rounds->betas[round];
+    UNROLLED
     for (size_t j = 0; j < CROSS_REDUNDANCY; j++) {
         tail[j] = (cross_value)cross_reduce(tail[j] + minus_beta * rounds->key.s[j], CROSS_P);
     }
     cross_syndrome(&rounds->v, &rounds->a, &rounds->sums);
-    memcpy(rounds->committed + CROSS_S_BYTES, d, CROSS_D_BYTES);
+    copy_unaligned(rounds->committed + CROSS_S_BYTES, d, CROSS_D_BYTES);
     hash_commitment(commitment, rounds, round);
     return CROSS_ACCEPTED;
 }

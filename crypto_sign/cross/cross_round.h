@@ -14,6 +14,7 @@
 #define cross_expand_seed CROSS_NAME(expand_seed)
 #define cross_derive_betas CROSS_NAME(derive_betas)
 #define cross_commit CROSS_NAME(commit)
+#define cross_seal CROSS_NAME(seal)
 #define cross_absorb_seal CROSS_NAME(absorb_seal)
 #define cross_absorb_response CROSS_NAME(absorb_response)
 #define cross_answer CROSS_NAME(answer)
@@ -44,7 +45,7 @@ struct cross_rounds {
             struct sponge sponge;
             uint8_t bytes[2 * CROSS_DIGEST_BYTES + CROSS_TAG_ROOM];
         } hash;
-        uint8_t y[3 + CROSS_Y_BYTES];
+        uint8_t y[CROSS_Y_BYTES];
     };
     size_t closed_done;
     struct cross_kept_round *kept; /* the signer's last CROSS_KEPT_ROUNDS */
@@ -86,15 +87,20 @@ void cross_expand_seed(struct sponge *stream, struct cross_rounds *rounds,
 void cross_derive_betas(struct cross_rounds *rounds, const uint8_t *signature,
                         const uint8_t *message, size_t length);
 
-/* Given a round's seed: computes P; absorbs Q; absorbs y; writes Q, y and d to the signature. */
+/* Given a round's seed: computes P; computes Q; also absorbs it; computes and absorbs y. What they
+ * return is valid until the next call. */
 void cross_commit(uint8_t commitment[CROSS_DIGEST_BYTES], struct cross_rounds *rounds, size_t round,
                   const uint8_t seed[CROSS_SEED_BYTES]);
-void cross_absorb_seal(struct cross_rounds *rounds, size_t round,
-                       const uint8_t seed[CROSS_SEED_BYTES]);
-void cross_absorb_response(struct cross_rounds *rounds, size_t round,
-                           const uint8_t seed[CROSS_SEED_BYTES]);
+const uint8_t *cross_seal(struct cross_rounds *rounds, size_t round,
+                          const uint8_t seed[CROSS_SEED_BYTES]);
+const uint8_t *cross_absorb_seal(struct cross_rounds *rounds, size_t round,
+                                 const uint8_t seed[CROSS_SEED_BYTES]);
+const uint8_t *cross_absorb_response(struct cross_rounds *rounds, size_t round,
+                                     const uint8_t seed[CROSS_SEED_BYTES]);
+
+/* Writes y and d of the next closed round to the signature. `y` is NULL unless it is at hand. */
 void cross_answer(uint8_t *signature, struct cross_rounds *rounds, size_t round,
-                  const uint8_t seed[CROSS_SEED_BYTES]);
+                  const uint8_t seed[CROSS_SEED_BYTES], const uint8_t *y);
 
 /* Given the next closed round's part of the signature: computes P, and absorbs Q and y. */
 enum cross_verdict cross_replay_closed(uint8_t commitment[CROSS_DIGEST_BYTES],

@@ -54,53 +54,39 @@ static uint32_t below(struct cross_reader *reader, uint32_t bound, size_t width)
     return candidate;
 }
 
-/* Writes the candidate in any case, and moves on if it is accepted. */
-static ALWAYS_INLINE uint8_t *offer(uint8_t *out, uint32_t candidate, unsigned width,
-                                    uint32_t modulus) {
-    if (width > 8) {
-        *(uint16_t *)(void *)out = (uint16_t)candidate;
-        return out + 2 * ((candidate - modulus) >> 31);
-    }
-    *out = (uint8_t)candidate;
-    return out + ((candidate - modulus) >> 31);
-}
-
-/* Takes all the candidates in a word at once, while block, window and output have room for that. */
+/* The sieves take what the block holds, and `take` a candidate that crosses its end or the
+ * window's. */
 static ALWAYS_INLINE void sample(void *entries, size_t count, struct cross_reader *reader,
-                                 unsigned width, uint32_t modulus) {
-    const size_t entry_bytes = width > 8 ? 2 : 1, per_word = 32 / width, step = per_word * width;
-    const uint32_t mask = (UINT32_C(1) << width) - 1;
-    uint8_t *out = entries, *const end = out + count * entry_bytes;
+                                 bool are_values) {
+    const size_t width = are_values ? CROSS_VALUE_BITS : CROSS_EXPONENT_BITS;
+    uint8_t *out = entries, *const end = out + count * (are_values ? sizeof(cross_value) : 1);
     while (out < end) {
         size_t limit = smaller(reader->block_end, reader->window_end);
-        if (reader->position + step > limit) {
-            out = offer(out, take(reader, width), width, modulus);
-            continue;
+        if (reader->position + width <= limit) {
+            size_t start = cursor(reader);
+            struct cross_span span = {start, (limit - reader->position) / width};
+            out = are_values ? cross_sieve_values(out, end, reader->words, &span)
+                             : cross_sieve_exponents(out, end, reader->words, &span);
+            reader->position += span.at - start;
+        } else if (reader->position >= reader->block_end && reader->position < reader->window_end) {
+            next_block(reader);
+        } else if (are_values) {
+            uint32_t candidate = take(reader, width);
+            *(cross_value *)(void *)out = (cross_value)candidate;
+            out += candidate < CROSS_P ? sizeof(cross_value) : 0;
+        } else {
+            *out = (uint8_t)take(reader, width);
+            out += *out < CROSS_Z;
         }
-        const size_t start = cursor(reader), last = start + (limit - reader->position) - step;
-        size_t at = start;
-        for (; at <= last && (size_t)(end - out) >= per_word * entry_bytes; at += step) {
-            uint32_t bits = cross_bits_at(reader->words, at);
-            for (size_t i = 0; i < per_word; i++) {
-                out = offer(out, bits >> i * width & mask, width, modulus);
-            }
-        }
-        if (at <= last) { /* the output is nearly full */
-            uint32_t bits = cross_bits_at(reader->words, at);
-            for (size_t stop = at + step; at < stop && out < end; at += width, bits >>= width) {
-                out = offer(out, bits & mask, width, modulus);
-            }
-        }
-        reader->position += at - start;
     }
 }
 
 void cross_sample_exponents(uint8_t *exponents, size_t count, struct cross_reader *reader) {
-    sample(exponents, count, reader, CROSS_EXPONENT_BITS, CROSS_Z);
+    sample(exponents, count, reader, false);
 }
 
 void cross_sample_values(cross_value *values, size_t count, struct cross_reader *reader) {
-    sample(values, count, reader, CROSS_VALUE_BITS, CROSS_P);
+    sample(values, count, reader, true);
 }
 
 void cross_sample_betas(cross_value betas[CROSS_ROUNDS], const uint8_t h1[CROSS_DIGEST_BYTES],

@@ -17,7 +17,7 @@
 struct cross_reader {
     struct sponge sponge;
     size_t position, window_end, block_end, stream_end;
-    _Alignas(4) uint8_t words[4 + CROSS_RATE + 4]; /* the last block's end, this block, slack */
+    _Alignas(4) uint8_t words[4 + CROSS_RATE + 8]; /* the last block's end, this block, slack */
 };
 
 /* After the sponge has absorbed its input. A stream has one window or two, of so many bytes. */

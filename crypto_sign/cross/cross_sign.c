@@ -7,7 +7,7 @@
 struct signer {
     struct cross_tree tree;
     struct cross_rounds rounds;
-    uint8_t root[CROSS_SEED_BYTES], salt[CROSS_DIGEST_BYTES];
+    uint8_t salt[CROSS_DIGEST_BYTES];
 #if SCRATCH_BUDGET > 0
     struct cross_kept_round kept_rounds[CROSS_KEPT_ROUNDS + 1];
     struct cross_kept_node kept_nodes[CROSS_KEPT_NODES + 1];
@@ -32,19 +32,19 @@ static NOINLINE void prove(uint8_t *signature, const uint8_t *message, size_t le
     memcpy(signature + CROSS_AT_SALT, signer->salt, CROSS_DIGEST_BYTES);
 
     cross_begin_hash(&rounds->seals);
-    cross_tree_commit(h0, signature, &signer->tree, rounds, signer->root);
+    cross_tree_commit(h0, signature, &signer->tree, rounds);
     cross_end_hash(digest, &rounds->seals);
     cross_hash_pair(h0, h0, digest, rounds);
     cross_derive_betas(rounds, signature, message, length);
 
     rounds->kept_are_known = true;
     cross_begin_hash(&rounds->responses);
-    cross_tree_respond(&signer->tree, rounds, signer->root);
+    cross_tree_respond(signature, &signer->tree, rounds);
     sponge_absorb(&rounds->responses, rounds->h1, CROSS_DIGEST_BYTES);
     cross_end_hash(h2, &rounds->responses);
 
     cross_sample_opened(rounds->opened, h2, &rounds->masks);
-    cross_tree_open(signature, &signer->tree, rounds, signer->root);
+    cross_tree_open(signature, &signer->tree, rounds);
 }
 
 /* With `moved`, the message goes there first, but not before the randomness is in hand. */
@@ -53,7 +53,7 @@ static int sign(uint8_t *signature, uint8_t *moved, const uint8_t *message, size
     struct signer signer;
     memset(&signer, 0, sizeof signer);
     /* Two calls, in this order: NIST's generator changes its key after each. */
-    bool ready = randombytes(signer.root, sizeof signer.root) == 0 &&
+    bool ready = randombytes(signer.tree.root, sizeof signer.tree.root) == 0 &&
                  randombytes(signer.salt, sizeof signer.salt) == 0;
     if (ready) {
         if (moved != NULL && length > 0) {

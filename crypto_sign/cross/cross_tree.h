@@ -20,9 +20,10 @@ struct cross_node {
 };
 
 struct cross_tree {
-    struct cross_kept_node *kept; /* the signer's first CROSS_KEPT_NODES */
-    size_t to_visit, to_join;     /* the heights of the two stacks */
-    struct cross_node nodes[CROSS_DEPTHS], joined[CROSS_DEPTHS];
+    _Alignas(4) uint8_t root[CROSS_SEED_BYTES]; /* the signer's, as is `kept` */
+    struct cross_kept_node *kept;               /* the first CROSS_KEPT_NODES */
+    size_t to_visit, to_join;                   /* the heights of the two stacks */
+    _Alignas(4) struct cross_node nodes[CROSS_DEPTHS], joined[CROSS_DEPTHS];
     _Alignas(4) uint8_t seeds[CROSS_DEPTHS][CROSS_SEED_BYTES];
     _Alignas(4) uint8_t digests[CROSS_DEPTHS][CROSS_DIGEST_BYTES];
     uint16_t first_number[CROSS_DEPTHS], first_slot[CROSS_DEPTHS + 1], slots_taken[CROSS_DEPTHS];
@@ -32,21 +33,19 @@ struct cross_tree {
 
 struct cross_tree {
     struct sponge quarter; /* its seeds for the signer, its commitments for the verifier */
-    _Alignas(4) uint8_t quarter_seeds[4][CROSS_SEED_BYTES], seed[CROSS_SEED_BYTES];
+    _Alignas(4) uint8_t quarter_seeds[4][CROSS_SEED_BYTES], root[CROSS_SEED_BYTES];
     _Alignas(4) uint8_t quarter_digests[4][CROSS_DIGEST_BYTES];
 };
 
 #endif
 
-/* The signer's three passes. The first gives the top digest, absorbs every Q, and parks digests
- * in the signature. The second absorbs every y. The third fills in the signature from its path on.
- */
+/* The signer's three passes, from `root`. The first gives the top digest and absorbs every Q, the
+ * second absorbs every y, and both may park what is public in the signature. The third fills that
+ * in from its path on. */
 void cross_tree_commit(uint8_t top[CROSS_DIGEST_BYTES], uint8_t *signature, struct cross_tree *tree,
-                       struct cross_rounds *rounds, const uint8_t root[CROSS_SEED_BYTES]);
-void cross_tree_respond(struct cross_tree *tree, struct cross_rounds *rounds,
-                        const uint8_t root[CROSS_SEED_BYTES]);
-void cross_tree_open(uint8_t *signature, struct cross_tree *tree, struct cross_rounds *rounds,
-                     const uint8_t root[CROSS_SEED_BYTES]);
+                       struct cross_rounds *rounds);
+void cross_tree_respond(uint8_t *signature, struct cross_tree *tree, struct cross_rounds *rounds);
+void cross_tree_open(uint8_t *signature, struct cross_tree *tree, struct cross_rounds *rounds);
 
 /* The verifier's one pass: gives the top digest, and absorbs every Q and y. */
 enum cross_verdict cross_tree_replay(uint8_t top[CROSS_DIGEST_BYTES], const uint8_t *signature,

@@ -41,15 +41,13 @@ static void number_nodes(struct cross_tree *tree) {
     }
 }
 
-static void plant(struct cross_tree *tree, const uint8_t *root) {
+static void plant(struct cross_tree *tree) {
     number_nodes(tree);
     tree->nodes[0] = (struct cross_node){.count = CROSS_ROUNDS};
     tree->to_visit = 1;
     tree->to_join = 0;
     memset(tree->slots_taken, 0, sizeof tree->slots_taken);
-    if (root != NULL) {
-        memcpy(tree->seeds[0], root, CROSS_SEED_BYTES);
-    }
+    memcpy(tree->seeds[0], tree->root, CROSS_SEED_BYTES);
 }
 
 static struct cross_node current(const struct cross_tree *tree) {
@@ -131,7 +129,7 @@ static bool descend_to_cover(struct cross_tree *tree, const uint8_t *opened,
 /* Finds where the slots of each depth start, and returns the size of the cover. For no challenge
  * of weight w is that more than CROSS_SLOTS. */
 static size_t measure_cover(struct cross_tree *tree, const uint8_t *opened) {
-    for (plant(tree, NULL); tree->to_visit > 0; tree->to_visit--) {
+    for (plant(tree); tree->to_visit > 0; tree->to_visit--) {
         if (descend_to_cover(tree, opened, NULL)) {
             tree->slots_taken[current(tree).depth]++;
         }
@@ -178,7 +176,7 @@ static void join(struct cross_tree *tree, struct cross_node node, struct cross_r
                  uint8_t *parking) {
     for (size_t top = tree->to_join;; top--) {
         if (parking != NULL && node.count <= BLOCK && is_whole_blocks(node)) {
-            memcpy(parked(parking, node), tree->digests[top], CROSS_DIGEST_BYTES);
+            copy_unaligned(parked(parking, node), tree->digests[top], CROSS_DIGEST_BYTES);
         }
         struct cross_kept_node *kept = kept_node(tree, node);
         if (kept != NULL) {
@@ -203,26 +201,26 @@ static void digest_subtree(uint8_t *digest, struct cross_tree *tree, struct cros
                            uint8_t *blocks) {
     const struct cross_kept_node *kept = kept_node(tree, current(tree));
     if (kept != NULL) {
-        memcpy(digest, kept->digest, CROSS_DIGEST_BYTES);
+        copy_unaligned(digest, kept->digest, CROSS_DIGEST_BYTES);
         tree->to_visit--;
         return;
     }
     for (size_t floor = tree->to_visit; tree->to_visit >= floor; tree->to_visit--) {
         if (blocks != NULL) {
-            memcpy(next_digest(tree), parked(blocks, descend_to(tree, BLOCK, NULL)),
-                   CROSS_DIGEST_BYTES);
+            copy_unaligned(next_digest(tree), parked(blocks, descend_to(tree, BLOCK, NULL)),
+                           CROSS_DIGEST_BYTES);
         } else {
             size_t round = descend_to(tree, 1, rounds).start;
             cross_commit(next_digest(tree), rounds, round, current_seed(tree));
         }
         join(tree, current(tree), rounds, NULL);
     }
-    memcpy(digest, tree->digests[--tree->to_join], CROSS_DIGEST_BYTES);
+    copy_unaligned(digest, tree->digests[--tree->to_join], CROSS_DIGEST_BYTES);
 }
 
 void cross_tree_commit(uint8_t top[CROSS_DIGEST_BYTES], uint8_t *signature, struct cross_tree *tree,
-                       struct cross_rounds *rounds, const uint8_t root[CROSS_SEED_BYTES]) {
-    for (plant(tree, root); tree->to_visit > 0; tree->to_visit--) {
+                       struct cross_rounds *rounds) {
+    for (plant(tree); tree->to_visit > 0; tree->to_visit--) {
         struct cross_node leaf = descend_to(tree, 1, rounds);
         cross_absorb_seal(rounds, leaf.start, current_seed(tree));
         cross_commit(next_digest(tree), rounds, leaf.start, current_seed(tree));
@@ -231,20 +229,19 @@ void cross_tree_commit(uint8_t top[CROSS_DIGEST_BYTES], uint8_t *signature, stru
     memcpy(top, tree->digests[0], CROSS_DIGEST_BYTES);
 }
 
-void cross_tree_respond(struct cross_tree *tree, struct cross_rounds *rounds,
-                        const uint8_t root[CROSS_SEED_BYTES]) {
-    for (plant(tree, root); tree->to_visit > 0; tree->to_visit--) {
+void cross_tree_respond(uint8_t *signature, struct cross_tree *tree, struct cross_rounds *rounds) {
+    (void)signature; /* which is full of blocks */
+    for (plant(tree); tree->to_visit > 0; tree->to_visit--) {
         size_t round = descend_to(tree, 1, rounds).start;
         cross_absorb_response(rounds, round, current_seed(tree));
     }
 }
 
-void cross_tree_open(uint8_t *signature, struct cross_tree *tree, struct cross_rounds *rounds,
-                     const uint8_t root[CROSS_SEED_BYTES]) {
+void cross_tree_open(uint8_t *signature, struct cross_tree *tree, struct cross_rounds *rounds) {
     size_t cover = measure_cover(tree, rounds->opened);
 
     /* The parked blocks first, because the rest is written over them. */
-    for (plant(tree, NULL); tree->to_visit > 0;) {
+    for (plant(tree); tree->to_visit > 0;) {
         bool covered = descend_to_cover(tree, rounds->opened, NULL);
         size_t at = covered ? take_slots(tree).digest : 0;
         if (covered && is_whole_blocks(current(tree))) {
@@ -253,14 +250,17 @@ void cross_tree_open(uint8_t *signature, struct cross_tree *tree, struct cross_r
             tree->to_visit--;
         }
     }
-    for (plant(tree, root); tree->to_visit > 0;) {
+    for (plant(tree); tree->to_visit > 0;) {
         if (!descend_to_cover(tree, rounds->opened, rounds)) {
-            cross_answer(signature, rounds, current(tree).start, current_seed(tree));
+            size_t round = current(tree).start;
+            uint8_t *seal = signature + CROSS_AT_SEALS + rounds->closed_done * CROSS_DIGEST_BYTES;
+            copy_unaligned(seal, cross_seal(rounds, round, current_seed(tree)), CROSS_DIGEST_BYTES);
+            cross_answer(signature, rounds, round, current_seed(tree), NULL);
             tree->to_visit--;
             continue;
         }
         struct slots slots = take_slots(tree);
-        memcpy(signature + slots.seed, current_seed(tree), CROSS_SEED_BYTES);
+        copy_unaligned(signature + slots.seed, current_seed(tree), CROSS_SEED_BYTES);
         if (is_whole_blocks(current(tree))) {
             tree->to_visit--;
         } else {
@@ -288,13 +288,13 @@ enum cross_verdict cross_tree_replay(uint8_t top[CROSS_DIGEST_BYTES], const uint
         !ends_in_zeros(signature + CROSS_AT_SEALS, unused * CROSS_DIGEST_BYTES)) {
         return CROSS_SLOT_NOT_ZERO;
     }
-    for (plant(tree, NULL); tree->to_visit > 0;) {
+    for (plant(tree); tree->to_visit > 0;) {
         bool covered = descend_to_cover(tree, rounds->opened, NULL);
         struct cross_node node = current(tree);
         if (covered) {
             struct slots slots = take_slots(tree);
-            memcpy(current_seed(tree), signature + slots.seed, CROSS_SEED_BYTES);
-            memcpy(next_digest(tree), signature + slots.digest, CROSS_DIGEST_BYTES);
+            copy_unaligned(current_seed(tree), signature + slots.seed, CROSS_SEED_BYTES);
+            copy_unaligned(next_digest(tree), signature + slots.digest, CROSS_DIGEST_BYTES);
             for (size_t floor = tree->to_visit; tree->to_visit >= floor; tree->to_visit--) {
                 size_t round = descend_to(tree, 1, rounds).start;
                 cross_absorb_seal(rounds, round, current_seed(tree));

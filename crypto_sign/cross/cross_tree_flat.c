@@ -1,20 +1,25 @@
-/* The fast sets' tree: a top node, four quarters, and the rounds. The proof and the seals have
- * room for t digests between them, so every P is parked there. */
+/* The fast sets' tree: a top node, four quarters, and the rounds. The signer parks every P in the
+ * proof and the seals, which have room for t digests between them. In the answers it parks every
+ * Q, and then the y of as many rounds as fit. */
 #include "cross_tree.h"
 
 #ifndef CROSS_TREE_SLOTS
 
 #define QUARTERS 4
 
+#define PARKED_P(round) (CROSS_AT_PROOF + (round)*CROSS_DIGEST_BYTES)
+#define PARKED_Q(round) (CROSS_AT_ANSWERS + (round)*CROSS_DIGEST_BYTES)
+#define PARKED_Y(round) (PARKED_Q(CROSS_ROUNDS) + (round)*CROSS_Y_BYTES)
+#define ROUNDS_WITH_PARKED_Y ((CRYPTO_BYTES - PARKED_Y(0)) / CROSS_Y_BYTES)
+_Static_assert(PARKED_Y(0) <= CRYPTO_BYTES, "room for every Q");
+_Static_assert(CROSS_AT_ANSWERS + ROUNDS_WITH_PARKED_Y * CROSS_ANSWER_BYTES <=
+                   PARKED_Y(ROUNDS_WITH_PARKED_Y),
+               "no answer is written over the y of a later round");
+
 /* The longer quarters come first. */
 static size_t start_of(size_t quarter) {
-    return quarter * (CROSS_ROUNDS / QUARTERS) +
-           (quarter < CROSS_ROUNDS % QUARTERS + 1 ? quarter : CROSS_ROUNDS % QUARTERS);
-}
-
-static void plant(struct cross_tree *tree, struct cross_rounds *rounds, const uint8_t *root) {
-    cross_expand_seed(&tree->quarter, rounds, root, 0);
-    sponge_squeeze(&tree->quarter, (uint8_t *)tree->quarter_seeds, sizeof tree->quarter_seeds);
+    const size_t longer = CROSS_ROUNDS % QUARTERS;
+    return quarter * (CROSS_ROUNDS / QUARTERS) + (quarter < longer ? quarter : longer);
 }
 
 /* To be called for each round in turn. */
@@ -28,7 +33,7 @@ static const uint8_t *seed_of(struct cross_tree *tree, struct cross_rounds *roun
             cross_expand_seed(&tree->quarter, rounds, tree->quarter_seeds[quarter], quarter + 1);
         }
     }
-    uint8_t *seed = kept != NULL ? kept->seed : tree->seed;
+    uint8_t *seed = kept != NULL ? kept->seed : tree->root; /* which is done with */
     sponge_squeeze(&tree->quarter, seed, CROSS_SEED_BYTES);
     return seed;
 }
@@ -53,59 +58,68 @@ static void fold(uint8_t *top, struct cross_tree *tree, struct sponge *sponge, s
 }
 
 void cross_tree_commit(uint8_t top[CROSS_DIGEST_BYTES], uint8_t *signature, struct cross_tree *tree,
-                       struct cross_rounds *rounds, const uint8_t root[CROSS_SEED_BYTES]) {
-    plant(tree, rounds, root);
+                       struct cross_rounds *rounds) {
+    cross_expand_seed(&tree->quarter, rounds, tree->root, 0);
+    sponge_squeeze(&tree->quarter, (uint8_t *)tree->quarter_seeds, sizeof tree->quarter_seeds);
     for (size_t round = 0; round < CROSS_ROUNDS; round++) {
         const uint8_t *seed = seed_of(tree, rounds, round);
-        uint8_t *parked = signature + CROSS_AT_PROOF + round * CROSS_DIGEST_BYTES;
-        cross_commit(parked, rounds, round, seed);
-        cross_absorb_seal(rounds, round, seed);
-        fold(top, tree, &rounds->responses, round, parked); /* idle until the second pass */
+        uint8_t *commitment = signature + PARKED_P(round);
+        cross_commit(commitment, rounds, round, seed);
+        fold(top, tree, &rounds->responses, round, commitment); /* idle until the second pass */
+        copy_unaligned(signature + PARKED_Q(round), cross_absorb_seal(rounds, round, seed),
+                       CROSS_DIGEST_BYTES);
     }
 }
 
-void cross_tree_respond(struct cross_tree *tree, struct cross_rounds *rounds,
-                        const uint8_t root[CROSS_SEED_BYTES]) {
-    (void)root; /* the quarters' seeds are still there */
+void cross_tree_respond(uint8_t *signature, struct cross_tree *tree, struct cross_rounds *rounds) {
     for (size_t round = 0; round < CROSS_ROUNDS; round++) {
-        cross_absorb_response(rounds, round, seed_of(tree, rounds, round));
-    }
-}
-
-void cross_tree_open(uint8_t *signature, struct cross_tree *tree, struct cross_rounds *rounds,
-                     const uint8_t root[CROSS_SEED_BYTES]) {
-    (void)root; /* the quarters' seeds are still there */
-    uint8_t *path = signature + CROSS_AT_PATH, *proof = signature + CROSS_AT_PROOF;
-    for (size_t round = 0; round < CROSS_ROUNDS; round++) {
-        if (cross_is_opened(rounds->opened, round)) {
-            memmove(proof, signature + CROSS_AT_PROOF + round * CROSS_DIGEST_BYTES,
-                    CROSS_DIGEST_BYTES);
-            proof += CROSS_DIGEST_BYTES;
+        const uint8_t *y = cross_absorb_response(rounds, round, seed_of(tree, rounds, round));
+        if (round < ROUNDS_WITH_PARKED_Y) {
+            copy_unaligned(signature + PARKED_Y(round), y, CROSS_Y_BYTES);
         }
     }
+}
+
+/* Moves down the digests of the rounds that are opened, or else of those that are not. */
+static void unpark(uint8_t *to, const uint8_t *parked, const uint8_t *opened, bool wanted) {
+    for (size_t round = 0; round < CROSS_ROUNDS; round++) {
+        if (cross_is_opened(opened, round) == wanted) {
+            copy_unaligned(to, parked + round * CROSS_DIGEST_BYTES, CROSS_DIGEST_BYTES);
+            to += CROSS_DIGEST_BYTES;
+        }
+    }
+}
+
+void cross_tree_open(uint8_t *signature, struct cross_tree *tree, struct cross_rounds *rounds) {
+    uint8_t *path = signature + CROSS_AT_PATH;
+    unpark(signature + CROSS_AT_PROOF, signature + PARKED_P(0), rounds->opened, true);
+    unpark(signature + CROSS_AT_SEALS, signature + PARKED_Q(0), rounds->opened, false);
     for (size_t round = 0; round < CROSS_ROUNDS; round++) {
         const uint8_t *seed = seed_of(tree, rounds, round);
         if (cross_is_opened(rounds->opened, round)) {
-            memcpy(path, seed, CROSS_SEED_BYTES);
+            copy_unaligned(path, seed, CROSS_SEED_BYTES);
             path += CROSS_SEED_BYTES;
         } else {
-            cross_answer(signature, rounds, round, seed);
+            cross_answer(signature, rounds, round, seed,
+                         round < ROUNDS_WITH_PARKED_Y ? signature + PARKED_Y(round) : NULL);
         }
     }
 }
 
 enum cross_verdict cross_tree_replay(uint8_t top[CROSS_DIGEST_BYTES], const uint8_t *signature,
                                      struct cross_tree *tree, struct cross_rounds *rounds) {
+    /* Only the signer needs what these two hold. */
+    uint8_t *seed = tree->root, *commitment = (uint8_t *)tree->quarter_seeds;
     for (size_t round = 0; round < CROSS_ROUNDS; round++) {
         if (cross_is_opened(rounds->opened, round)) {
             size_t slot = round - rounds->closed_done;
-            const uint8_t *seed = signature + CROSS_AT_PATH + slot * CROSS_SEED_BYTES;
+            copy_unaligned(seed, signature + CROSS_AT_PATH + slot * CROSS_SEED_BYTES,
+                           CROSS_SEED_BYTES);
             cross_absorb_seal(rounds, round, seed);
             cross_absorb_response(rounds, round, seed);
             fold(top, tree, &tree->quarter, round,
                  signature + CROSS_AT_PROOF + slot * CROSS_DIGEST_BYTES);
         } else {
-            uint8_t *commitment = (uint8_t *)tree->quarter_seeds; /* which only the signer has */
             enum cross_verdict verdict = cross_replay_closed(commitment, rounds, round, signature);
             if (verdict != CROSS_ACCEPTED) {
                 return verdict;

@@ -1,9 +1,11 @@
-/* Packing goes a word of entries at a time: four bytes, or two halfwords. */
+/* Packing goes a word of entries at a time: four bytes, or two halfwords. After PERIOD words the
+ * packed bits are again at the start of a word, so within a period every shift is a constant. */
 #include "cross_vectors.h"
 
 #define MASK(width) ((UINT32_C(1) << (width)) - 1)
 #define PER_WORD(width) ((width) > 8 ? 2u : 4u)
-#define EACH_HALF UINT32_C(0x00010001)
+#define STEP(width) (PER_WORD(width) * (width))
+#define PERIOD(width) ((width) > 8 ? 16u : 8u)
 
 /* Closes the gaps between the entries in word `index`. */
 static ALWAYS_INLINE uint32_t gather(const void *entries, size_t index, unsigned width) {
@@ -16,72 +18,113 @@ static ALWAYS_INLINE uint32_t gather(const void *entries, size_t index, unsigned
     return (word & 0xFFFF) | word >> 16 << 2 * width;
 }
 
-/* Opens them again. Returns nonzero if an entry is out of range: the moduli are so close below
- * 2^width that adding the difference carries just those entries into bit `width`. */
-static ALWAYS_INLINE uint32_t scatter(void *entries, size_t index, uint32_t bits, unsigned width,
-                                      uint32_t modulus) {
-    uint32_t gap = (UINT32_C(1) << width) - modulus;
+/* Sets word `index` from packed bits. Returns nonzero if an entry is out of range: the moduli are
+ * so close below 2^width that adding the difference carries just those into bit `width`. */
+static ALWAYS_INLINE uint32_t spread(void *entries, size_t index, uint32_t bits, unsigned width,
+                                     uint32_t modulus) {
+    const uint32_t mask = MASK(width), halves = 0x00010001;
+    const uint32_t each = width > 8 ? halves : 0x01010101;
+    uint32_t word;
     if (width > 8) {
-        uint16_t *pair = (uint16_t *)entries + 2 * index;
-        uint32_t low = bits & MASK(width), high = bits >> width & MASK(width);
-        pair[0] = (uint16_t)low;
-        pair[1] = (uint16_t)high;
-        return ((low + gap) | (high + gap)) >> width;
+        word = (bits & mask) | (bits << (16 - width) & mask << 16);
+    } else {
+        word = (bits & 0xFFFF) | (bits << (16 - 2 * width) & 0xFFFF0000);
+        word = (word & halves * mask) | (word << (8 - width) & halves * mask << 8);
     }
-    uint32_t word = (bits & MASK(2 * width)) | (bits >> 2 * width & MASK(2 * width)) << 16;
-    word = (word & EACH_HALF * MASK(width)) | (word >> width & EACH_HALF * MASK(width)) << 8;
-    store_le32((uint8_t *)entries + 4 * index, word);
-    return (word + 0x01010101 * gap) & UINT32_C(0x01010101) << width;
+    if (width > 8 && !is_little_endian()) {
+        ((uint16_t *)entries)[2 * index] = (uint16_t)word;
+        ((uint16_t *)entries)[2 * index + 1] = (uint16_t)(word >> 16);
+    } else {
+        store_le32((uint8_t *)entries + 4 * index, word);
+    }
+    return (word + each * (mask + 1 - modulus)) & each << width;
 }
 
-static ALWAYS_INLINE void pack(uint8_t *packed, const void *entries, size_t count, unsigned width) {
-    const unsigned step = PER_WORD(width) * width, rest = count % PER_WORD(width) * width;
-    uint32_t waiting = 0;
-    unsigned filled = 0;
-    size_t index = 0;
-    for (; index < count / PER_WORD(width); index++) {
+/* Packs `words` of entries behind `filled` < 32 bits that are `waiting`, and returns the bits that
+ * are left over. */
+static ALWAYS_INLINE uint32_t pack_words(uint8_t *packed, const uint8_t *entries, size_t words,
+                                         unsigned width, uint32_t waiting, unsigned filled) {
+    FLATTENED
+    for (size_t index = 0; index < words; index++) {
         uint32_t bits = gather(entries, index, width);
-        waiting |= bits << filled;
-        filled += step;
-        if (filled >= 32) {
-            store_le32(packed, waiting);
-            packed += 4;
-            filled -= 32;
-            waiting = bits >> (step - filled);
+        size_t at = filled + index * STEP(width);
+        waiting |= bits << at % 32;
+        if (at % 32 + STEP(width) >= 32) {
+            store_le32(packed + at / 32 * 4, waiting);
+            waiting = bits >> (32 - at % 32);
         }
     }
-    uint64_t last = waiting;
-    if (rest != 0) {
-        last |= (uint64_t)(gather(entries, index, width) & MASK(rest)) << filled;
+    return waiting;
+}
+
+/* The first `kept` < 4 bytes at `packed` stay as they are. */
+static ALWAYS_INLINE void pack(uint8_t *packed, unsigned kept, const uint8_t *entries, size_t count,
+                               unsigned width) {
+    const size_t words = count / PER_WORD(width), rest = words % PERIOD(width);
+    uint32_t waiting = kept ? load_le32(packed) & MASK(8 * kept) : 0;
+    ROLLED
+    for (size_t periods = words / PERIOD(width); periods > 0; periods--) {
+        waiting = pack_words(packed, entries, PERIOD(width), width, waiting, 8 * kept);
+        packed += PERIOD(width) * STEP(width) / 8;
+        entries += PERIOD(width) * 4;
     }
-    for (unsigned done = 0; done < filled + rest; done += 8, last >>= 8) {
-        *packed++ = (uint8_t)last;
+    uint64_t last = pack_words(packed, entries, rest, width, waiting, 8 * kept);
+    const size_t at = 8 * kept + rest * STEP(width), odd = count % PER_WORD(width) * width;
+    if (odd != 0) {
+        last |= (uint64_t)(gather(entries, rest, width) & MASK(odd)) << at % 32;
+    }
+    lone_byte *tail = packed + at / 32 * 4;
+    for (size_t done = 0; done < at % 32 + odd; done += 8) {
+        *tail++ = (uint8_t)(last >> done);
     }
 }
 
-static ALWAYS_INLINE bool unpack(void *entries, size_t count, const uint8_t *packed, unsigned width,
-                                 uint32_t modulus) {
-    _Alignas(4) uint8_t words[CROSS_Y_BYTES + 8];
-    size_t bits = count * width, bytes = CROSS_BYTES_FOR(bits);
-    memcpy(words, packed, bytes);
-    memset(words + bytes, 0, 8);
-    uint32_t wrong = cross_bits_at(words, bits) & 0xFF;
-    for (size_t index = 0, at = 0; at < bits; index++, at += PER_WORD(width) * width) {
-        wrong |= scatter(entries, index, cross_bits_at(words, at), width, modulus);
+static ALWAYS_INLINE uint32_t unpack_words(uint8_t *entries, const uint8_t *packed, size_t words,
+                                           unsigned width, uint32_t modulus) {
+    uint32_t wrong = 0;
+    FLATTENED
+    for (size_t index = 0; index < words; index++) {
+        wrong |= spread(entries, index, cross_bits_at(packed, index * STEP(width)), width, modulus);
     }
-    return wrong == 0;
+    return wrong;
+}
+
+static ALWAYS_INLINE bool unpack(uint8_t *entries, size_t count, const uint8_t *packed,
+                                 unsigned width, uint32_t modulus) {
+    _Alignas(4) uint8_t copy[CROSS_Y_BYTES + 12];
+    const size_t bits = count * width, words = (bits + STEP(width) - 1) / STEP(width);
+    memset(copy + bits / 32 * 4, 0, 12);
+    copy_unaligned(copy, packed, CROSS_BYTES_FOR(bits));
+    uint32_t wrong = cross_bits_at(copy, bits) & 0xFF;
+    packed = copy;
+    ROLLED
+    for (size_t periods = words / PERIOD(width); periods > 0; periods--) {
+        wrong |= unpack_words(entries, packed, PERIOD(width), width, modulus);
+        packed += PERIOD(width) * STEP(width) / 8;
+        entries += PERIOD(width) * 4;
+    }
+    return (wrong | unpack_words(entries, packed, words % PERIOD(width), width, modulus)) == 0;
 }
 
 void cross_pack_values(uint8_t *packed, const struct cross_values *values, size_t count) {
-    pack(packed, values->entries, count, CROSS_VALUE_BITS);
+    const uint8_t *entries = (const uint8_t *)values->entries;
+    if (count == CROSS_LENGTH) {
+        pack(packed, 0, entries, CROSS_LENGTH, CROSS_VALUE_BITS);
+    } else {
+        pack(packed, 0, entries, CROSS_REDUNDANCY, CROSS_VALUE_BITS);
+    }
 }
 
-void cross_pack_exponents(uint8_t packed[CROSS_D_BYTES], const struct cross_exponents *exponents) {
-    pack(packed, exponents->entries, CROSS_EXPONENTS, CROSS_EXPONENT_BITS);
+void cross_pack_exponents(uint8_t *committed, const struct cross_exponents *exponents) {
+    pack(committed + CROSS_S_BYTES / 4 * 4, CROSS_S_BYTES % 4, exponents->entries, CROSS_EXPONENTS,
+         CROSS_EXPONENT_BITS);
 }
 
 bool cross_unpack_values(struct cross_values *values, size_t count, const uint8_t *packed) {
-    return unpack(values->entries, count, packed, CROSS_VALUE_BITS, CROSS_P);
+    uint8_t *entries = (uint8_t *)values->entries;
+    return count == CROSS_LENGTH
+               ? unpack(entries, CROSS_LENGTH, packed, CROSS_VALUE_BITS, CROSS_P)
+               : unpack(entries, CROSS_REDUNDANCY, packed, CROSS_VALUE_BITS, CROSS_P);
 }
 
 bool cross_unpack_exponents(struct cross_exponents *exponents,

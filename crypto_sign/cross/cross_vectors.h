@@ -2,9 +2,8 @@
 #ifndef CROSS_VECTORS_H
 #define CROSS_VECTORS_H
 
-#include "bytes.h"
 #include "cross_kernels.h"
-#include "inlining.h"
+#include "unaligned.h"
 
 #define cross_pack_values CROSS_NAME(pack_values)
 #define cross_pack_exponents CROSS_NAME(pack_exponents)
@@ -26,8 +25,11 @@ struct cross_exponents {
     _Alignas(4) uint8_t entries[CROSS_PADDED(CROSS_EXPONENTS)];
 };
 
+/* `count` is n or r. It is fastest if `packed` is aligned to 4. */
 void cross_pack_values(uint8_t *packed, const struct cross_values *values, size_t count);
-void cross_pack_exponents(uint8_t packed[CROSS_D_BYTES], const struct cross_exponents *exponents);
+
+/* Writes CROSS_D_BYTES at their place in a commitment's input, behind the syndrome. */
+void cross_pack_exponents(uint8_t *committed, const struct cross_exponents *exponents);
 
 /* For public bytes. False if an entry is out of range or a spare bit is set. */
 bool cross_unpack_values(struct cross_values *values, size_t count, const uint8_t *packed);

@@ -33,7 +33,7 @@ void WRAPPER(cross_pack_values)(uint8_t *packed, const struct cross_values *valu
 void WRAPPER(cross_pack_exponents)(uint8_t *packed, const struct cross_exponents *exponents) {
     REAL(cross_pack_exponents)(packed, exponents);
     if (respell != NULL) {
-        respell(packed, CROSS_D_BYTES);
+        respell(packed + CROSS_S_BYTES, CROSS_D_BYTES);
     }
 }
 

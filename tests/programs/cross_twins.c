@@ -1,6 +1,5 @@
 /* CROSS's assembly against its twins, on random entries and on the largest. Prints the cycles. */
-#include "bytes.h"
-#include "cross_kernels.h"
+#include "cross_vectors.h"
 #include "hal.h"
 #include "randombytes.h"
 #include "sendfn.h"
@@ -38,10 +37,26 @@ static void fill(uint8_t *bytes, size_t count, uint32_t modulus) {
         }                                                                                          \
     } while (0)
 
+/* From every bit of a word, until the output is full or the candidates run out. */
+#define COMPARE_SIEVES(name)                                                                       \
+    for (size_t at = 0; at < 64; at++) {                                                           \
+        struct cross_span span = {at, draw(150)}, twin_span = span;                                \
+        size_t room = 2 * draw(64);                                                                \
+        uint8_t *out = (uint8_t *)tuned, *twin_out = (uint8_t *)twin;                              \
+        ptrdiff_t done = cross_##name(out, out + room, values, &span) - out;                       \
+        if (twin_##name(twin_out, twin_out + room, values, &twin_span) != twin_out + done ||       \
+            span.at != twin_span.at || memcmp(tuned, twin, sizeof tuned) != 0) {                   \
+            hal_send_str("ERROR " #name);                                                          \
+        }                                                                                          \
+    }
+
 int main(void) {
     hal_setup(CLOCK_BENCHMARK);
     hal_send_str("======");
     for (trial = 0; trial < 4; trial++) {
+        fill(values, sizeof values, 256);
+        COMPARE_SIEVES(sieve_values);
+        COMPARE_SIEVES(sieve_exponents);
         fill(matrix, sizeof matrix, 127);
         fill(values, sizeof values, 127);
         fill(a, sizeof a, CROSS_Z);

@@ -5,6 +5,7 @@
 #include "keccak.h"
 #include "randombytes.h"
 
+void twin_keccak_start(struct keccak_state *, const uint64_t *, size_t);
 void twin_keccak_permute(struct keccak_state *);
 void twin_keccak_xor_lanes(struct keccak_state *, size_t, const uint8_t *, size_t);
 void twin_keccak_extract_lanes(const struct keccak_state *, size_t, uint8_t *, size_t);
@@ -15,6 +16,9 @@ int main(void) {
     hal_setup(CLOCK_FAST);
     hal_send_str("======");
     for (size_t first = 0; first < KECCAK_LANES; first++) {
+        const struct keccak_state tuned_before = tuned, twin_before = twin;
+        keccak_start(&tuned, tuned_before.lanes, first);
+        twin_keccak_start(&twin, twin_before.lanes, first);
         for (size_t count = 1; first + count <= KECCAK_LANES; count++) {
             size_t offset = (first + count) % 4;
             randombytes(input, sizeof input);

@@ -318,8 +318,8 @@ def constant_table() -> str:
     return "\n".join(f"    .word   {stored(e, 0)}, {stored(o, 1)}" for e, o in round_constants())
 
 
-def rotation_table() -> str:
-    rows = (", ".join(f"{PENDING[x, y, half]:2}" for x, half in COLUMNS) for y in FIVE)
+def rotation_table(sign: int) -> str:
+    rows = (", ".join(f"{sign * PENDING[x, y, half] % 32:2}" for x, half in COLUMNS) for y in FIVE)
     return "\n".join(f"    .byte   {row}" for row in rows)
 
 
@@ -346,9 +346,10 @@ function keccak_permute
 .Lconstants_end:
 end_function keccak_permute
 
-/* How far each word of the state must be rotated left to give its true value. */
+/* How far each word of the state must be rotated to give its true value: left, or else right. */
 constant keccak_pending_rotations
-{rotation_table()}
+{rotation_table(1)}
+{rotation_table(-1)}
 end_constant keccak_pending_rotations
 """
 

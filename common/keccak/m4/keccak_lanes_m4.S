@@ -1,5 +1,6 @@
 /* Bytes into and out of the state of keccak_permute_m4.S. There a lane is two words, its even bits
- * and its odd bits, each rotated right by its entry in keccak_pending_rotations. */
+ * and its odd bits, each rotated right by its entry in keccak_pending_rotations.
+ * No access is unaligned, wherever the bytes lie. */
 #include "keccak_names.h"
 #include "thumb.h"
 
@@ -21,25 +22,50 @@
     eor.w   low, low, r12, lsl #\shift
 .endm
 
-/* Turns (state, first) into pointers at that lane and at its two rotations. */
-.macro seek_first_lane
-    movw    r12, #:lower16:keccak_pending_rotations
-    movt    r12, #:upper16:keccak_pending_rotations
+/* Turns (state, first) into pointers at that lane and at its two entries in the table, whose
+ * second half has the opposite rotations. */
+.macro seek_first_lane half
+    movw    r12, #:lower16:keccak_pending_rotations + 50 * \half
+    movt    r12, #:upper16:keccak_pending_rotations + 50 * \half
     add.w   state, state, r1, lsl #3
     add.w   rotations, r12, r1, lsl #1
 .endm
 
-/* void keccak_xor_lanes(struct keccak_state *state, size_t first, const uint8_t *bytes,
- *                       size_t count) */
-function keccak_xor_lanes
-    save    r4, r5, r6, r7, r8, lr
-    seek_first_lane
+/* void keccak_start(struct keccak_state *state, const uint64_t *lanes, size_t count) */
+function keccak_start
+    movs    r3, #0
+    .set    .Lword, 0
+    .rept   50
+    str     r3, [state, #4 * .Lword]
+    .set    .Lword, .Lword + 1
+    .endr
+    cbz     r2, 2f
+    .balign 4
+1:  ldr.w   r12, [r1, #4]
+    ldr.w   r3, [r1], #8
+    str.w   r12, [state, #4]
+    str.w   r3, [state], #8
+    subs    r2, #1
+    bne     1b
+2:  bx      lr
+end_function keccak_start
+
+/* Bytes that start within a word are read as the aligned words that hold them. Times r10, a word
+ * falls into the part that completes r9, and the part that is kept there for the next. */
+.macro xor_lanes aligned
+    .balign 4
 1:  ldr.w   r12, [bytes], #8
     ldrb.w  low_rotation, [rotations], #2
     ldr.w   r8, [state]
     ldr.w   lr, [state, #4]
     ldr.w   high, [bytes, #-4]
     ldrb.w  high_rotation, [rotations, #-1]
+    .if     !\aligned
+    umull   r12, low, r12, r10
+    orr.w   r12, r12, r9
+    umull   high, r9, high, r10
+    orr.w   high, high, low
+    .endif
     pkhbt   low, r12, high, lsl #16
     pkhtb   high, high, r12, asr #16
     exchange 8, 0x00FF00FF
@@ -54,20 +80,43 @@ function keccak_xor_lanes
     str.w   low, [state], #8
     subs    count, #1
     bne     1b
+.endm
+
+/* void keccak_xor_lanes(struct keccak_state *state, size_t first, const uint8_t *bytes,
+ *                       size_t count) */
+function keccak_xor_lanes
+    save    r4, r5, r6, r7, r8, lr
+    seek_first_lane 0
+    lsls    low, bytes, #30
+    bne     2f
+    xor_lanes 1
+    pop.w   {r4-r8, pc}
+2:  save    r9, r10
+    lsrs    low, #27
+    bic.w   bytes, bytes, #3
+    ldr.w   r9, [bytes], #4
+    lsr.w   r9, r9, low
+    mov.w   r10, #1
+    ror.w   r10, r10, low
+    xor_lanes 0
+    pop.w   {r9, r10}
     pop.w   {r4-r8, pc}
 end_function keccak_xor_lanes
 
-/* void keccak_extract_lanes(const struct keccak_state *state, size_t first, uint8_t *bytes,
- *                           size_t count) */
-function keccak_extract_lanes
-    save    r4, r5, r6, r7, lr
-    seek_first_lane
+.macro store_bytewise word, offset
+    strb.w  \word, [bytes, #\offset]
+    .irp    byte, 1, 2, 3
+    lsr.w   \word, \word, #8
+    strb.w  \word, [bytes, #\offset + \byte]
+    .endr
+.endm
+
+.macro extract_lanes aligned
+    .balign 4
 1:  ldr.w   low, [state], #8
     ldrb.w  low_rotation, [rotations], #2
     ldr.w   high, [state, #-4]
     ldrb.w  high_rotation, [rotations, #-1]
-    negs    low_rotation, low_rotation
-    negs    high_rotation, high_rotation
     rors    low, low_rotation
     rors    high, high_rotation
     exchange 1, 0x55555555
@@ -76,9 +125,26 @@ function keccak_extract_lanes
     exchange 8, 0x00FF00FF
     pkhbt   r12, low, high, lsl #16
     pkhtb   high, high, low, asr #16
+    .if     \aligned
     str.w   high, [bytes, #4]
     str.w   r12, [bytes], #8
+    .else
+    store_bytewise r12, 0
+    store_bytewise high, 4
+    add.w   bytes, bytes, #8
+    .endif
     subs    count, #1
     bne     1b
     pop.w   {r4-r7, pc}
+.endm
+
+/* void keccak_extract_lanes(const struct keccak_state *state, size_t first, uint8_t *bytes,
+ *                           size_t count) */
+function keccak_extract_lanes
+    save    r4, r5, r6, r7, lr
+    seek_first_lane 1
+    lsls    low, bytes, #30
+    bne     2f
+    extract_lanes 1
+2:  extract_lanes 0
 end_function keccak_extract_lanes

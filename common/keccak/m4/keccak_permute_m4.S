@@ -803,11 +803,16 @@ function keccak_permute
 .Lconstants_end:
 end_function keccak_permute
 
-/* How far each word of the state must be rotated left to give its true value. */
+/* How far each word of the state must be rotated to give its true value: left, or else right. */
 constant keccak_pending_rotations
     .byte   23, 22, 21, 31,  7,  7, 23, 11, 22, 11
     .byte    3, 24, 10, 22, 21, 31, 12, 22, 10, 31
     .byte   23,  0,  4,  4, 23,  1, 22,  0,  0, 20
     .byte    5, 13, 30, 29, 17,  6, 14,  8,  9, 29
     .byte    0, 21,  6, 11,  1, 22,  0, 21,  6, 16
+    .byte    9, 10, 11,  1, 25, 25,  9, 21, 10, 21
+    .byte   29,  8, 22, 10, 11,  1, 20, 10, 22,  1
+    .byte    9,  0, 28, 28,  9, 31, 10,  0,  0, 12
+    .byte   27, 19,  2,  3, 15, 26, 18, 24, 23,  3
+    .byte    0, 11, 26, 21, 31, 10,  0, 11, 26, 16
 end_constant keccak_pending_rotations

@@ -1,9 +1,35 @@
-#include "cross_kernels.h"
+#include "cross_vectors.h"
 
 /* x mod modulus, for x < 2 * modulus <= 254 */
 static uint8_t reduce_once(uint32_t x, uint32_t modulus) {
     x -= modulus;
     return (uint8_t)(x + (x >> 24 & modulus));
+}
+
+static ALWAYS_INLINE uint8_t *sieve(uint8_t *out, const uint8_t *end, const uint8_t *words,
+                                    struct cross_span *span, unsigned width, uint32_t modulus) {
+    size_t at = span->at;
+    for (size_t left = span->candidates; left > 0 && out < end; left--, at += width) {
+        uint32_t candidate = cross_bits_at(words, at) & ((UINT32_C(1) << width) - 1);
+        if (width > 8) {
+            *(uint16_t *)(void *)out = (uint16_t)candidate;
+        } else {
+            *out = (uint8_t)candidate;
+        }
+        out += ((candidate - modulus) >> 31) * (width > 8 ? 2 : 1);
+    }
+    span->at = at;
+    return out;
+}
+
+uint8_t *cross_sieve_values(uint8_t *out, const uint8_t *end, const uint8_t *words,
+                            struct cross_span *span) {
+    return sieve(out, end, words, span, CROSS_VALUE_BITS, CROSS_P);
+}
+
+uint8_t *cross_sieve_exponents(uint8_t *out, const uint8_t *end, const uint8_t *words,
+                               struct cross_span *span) {
+    return sieve(out, end, words, span, CROSS_EXPONENT_BITS, CROSS_Z);
 }
 
 void cross_multiply_bytes(uint32_t sums[CROSS_BYTE_COLUMNS], const uint8_t vector[CROSS_BYTE_ROWS],

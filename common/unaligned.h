@@ -1,0 +1,45 @@
+/* Bytes at addresses that are often odd, as those in a signature are. The Cortex-M4 pays for each
+ * unaligned access and the virtual board does not, so there loops go a byte at a time. */
+#ifndef SIGM4_UNALIGNED_H
+#define SIGM4_UNALIGNED_H
+
+#include "bytes.h"
+#include "inlining.h"
+
+#ifdef __ARM_ARCH_7EM__
+
+typedef volatile uint8_t lone_byte; /* which the compiler will not merge with its neighbours */
+
+static inline uint32_t load_unaligned_le32(const lone_byte *bytes) {
+    uint32_t a = bytes[0], b = bytes[1], c = bytes[2], d = bytes[3];
+    return a | b << 8 | c << 16 | d << 24;
+}
+
+static inline void store_unaligned_le32(lone_byte *bytes, uint32_t value) {
+    for (size_t i = 0; i < 4; i++) {
+        bytes[i] = (uint8_t)(value >> 8 * i);
+    }
+}
+
+/* The two may overlap if `to` is the lower. */
+static NOINLINE MAY_BE_UNUSED void copy_unaligned(lone_byte *to, const lone_byte *from,
+                                                  size_t length) {
+    ROLLED
+    for (const lone_byte *end = from + length / 4 * 4; from != end; from += 4, to += 4) {
+        uint8_t a = from[0], b = from[1], c = from[2], d = from[3];
+        to[0] = a, to[1] = b, to[2] = c, to[3] = d;
+    }
+    for (size_t i = 0; i < length % 4; i++) {
+        to[i] = from[i];
+    }
+}
+
+#else
+
+typedef uint8_t lone_byte;
+#define load_unaligned_le32 load_le32
+#define store_unaligned_le32 store_le32
+#define copy_unaligned memmove
+
+#endif
+#endif
