@@ -18,6 +18,7 @@ include mk/flags.mk
 include mk/platforms/$(PLATFORM).mk
 include mk/cortex-m4.mk
 include mk/host.mk
+include mk/perm.mk
 include mk/catalog.mk
 include mk/rules.mk
 include mk/project.mk

@@ -7,26 +7,33 @@
 #   P.sources       for the board; P.HOST_sources for the host
 #
 # A folder whose config.mk names a FAMILY stands for one implementation per profile of that family.
+# It does so again for each of the family's variants/ but `base`, as the scheme <set>-<variant>.
 
 name_of = $(subst /,_,$(1))
 scheme_of = $(notdir $(patsubst %/,%,$(dir $(1))))
 
 ROOTS := crypto_sign mupq/crypto_sign mupq/pqclean/crypto_sign
 WANTED := $(patsubst ./%,%,$(IMPLEMENTATION_PATH:%/=%))
-FOLDERS := $(patsubst %/api.h,%,$(wildcard $(if $(WANTED),$(dir $(WANTED))*/api.h,$(ROOTS:%=%/*/*/api.h))))
+folders_in = $(patsubst %/api.h,%,$(wildcard $(addsuffix /*/api.h,$(1))))
+without_last_word = $(patsubst %-$(lastword $(subst -, ,$(1))),%,$(1))
+WANTED_SCHEME := $(patsubst %/,%,$(dir $(WANTED)))
+FOLDERS := $(if $(WANTED),$(or $(call folders_in,$(WANTED_SCHEME)), \
+    $(call folders_in,$(call without_last_word,$(WANTED_SCHEME)))),$(call folders_in,$(ROOTS:%=%/*)))
 
-define add_profile # folder, implementation, profile folder
+define add_profile # folder, implementation, profile folder, variant folder
 KERNELS :=
 PORTABLE_KERNELS :=
 include crypto_sign/$(FAMILY)/family.mk $(3)/profile.mk
 IMPLEMENTATIONS += $(2)
 $(2).folder := $(1)
 $(2).family := $(FAMILY)
-$(2).includes := $(1) $(3) crypto_sign/$(FAMILY) $$(FAMILY_INCLUDES)
+$(2).includes := $(1) $(3) $(wildcard $(4)) crypto_sign/$(FAMILY) $$(FAMILY_INCLUDES)
 $(2).portable := $$(sort $$(wildcard crypto_sign/$(FAMILY)/*.c)) $$(FAMILY_SOURCES)
 $(2).sources := $$($(2).portable) $$(or $$(KERNELS),$$(PORTABLE_KERNELS))
 $(2).HOST_sources := $$($(2).portable) $$(PORTABLE_KERNELS)
 endef
+
+variant_path = $(patsubst %/,%,$(dir $(1)))$(filter-out -base,-$(notdir $(2)))
 
 define add_plain # folder
 IMPLEMENTATIONS += $(1)
@@ -46,7 +53,9 @@ $$(eval $$(call add_plain,$(1)))
 else
 PROFILES := $$(patsubst %/profile.mk,%,$$(wildcard crypto_sign/$$(FAMILY)/*/profile.mk))
 $$(if $$(PROFILES),,$$(error $(1)/config.mk names the family "$$(FAMILY)", which has no profile))
-$$(foreach p,$$(PROFILES),$$(eval $$(call add_profile,$(1),$(dir $(1))$$(notdir $$(p)),$$(p))))
+VARIANTS := $$(sort crypto_sign/$$(FAMILY)/variants/base $$(wildcard crypto_sign/$$(FAMILY)/variants/*))
+$$(foreach v,$$(VARIANTS),$$(foreach p,$$(PROFILES),$$(eval \
+    $$(call add_profile,$(1),$$(call variant_path,$(1),$$(v))/$$(notdir $$(p)),$$(p),$$(v)))))
 endif
 endef
 
@@ -60,9 +69,9 @@ endif
 IMPLEMENTATIONS := $(WANTED)
 endif
 
-# For the host package: a line of tab-separated fields for each implementation.
+# For the host package: a line for each implementation, with a | after each field.
+description = $(1)|$($(1).folder)|$($(1).family)|$($(1).includes) $(SHARED_INCLUDES)|$($(1).sources)| \
+              $(SPONGE)|$(KECCAK_M4)|$(KECCAK_PORTABLE)|$($(1).namespace)|
 .PHONY: describe
 describe:
-	@$(foreach p,$(sort $(IMPLEMENTATIONS)),printf '%s\t' $(p) $($(p).folder) '$($(p).family)' \
-	    '$($(p).includes) $(SHARED_INCLUDES)' '$($(p).sources)' '$(SPONGE)' '$(KECCAK_M4)' \
-	    '$(KECCAK_PORTABLE)' '$($(p).namespace)' && echo &&) true
+	@$(foreach p,$(sort $(IMPLEMENTATIONS)),$(info $(call description,$(p))))true

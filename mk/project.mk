@@ -5,7 +5,7 @@ SIGM4 := $(PYTHON_IN_VENV) -m mupq
 QUICKSTART_SCHEMES := perk-128-fast-3 cross-rsdp-1-fast
 C_FILES = $(filter-out common/thumb.h,$(shell find common crypto_sign examples mupq tests -name build -prune -o -name '*.[ch]' -print))
 
-.PHONY: setup setup-dev quickstart lint check check-full tables charts
+.PHONY: setup setup-dev quickstart lint check check-full tables charts perm-tables
 setup:
 	@sh mk/setup.sh
 
@@ -25,16 +25,18 @@ lint: setup-dev
 	@echo cppcheck; $(CPPCHECK) mupq/virtual/core
 	@$(foreach p,$(LINTED),$(CPPCHECK) $($(p).includes:%=-I%) $($(p).HOST_sources) &&) true
 	@$(CPPCHECK) $($(firstword $(LINTED)).includes:%=-I%) common/hal common/keccak common/pqm4 \
-	    mupq/firmware
+	    -imupq/firmware/perm mupq/firmware
+	@$(CPPCHECK) $(crypto_sign/perk-256-short-5-fy/m4.includes:%=-I%) common/perm/m4 common/perm/avx2 \
+	    mupq/firmware/perm
 
 # Between them, these reach every branch of the preprocessor.
-LINTED := $(addprefix crypto_sign/,perk-128-fast-3/m4 perk-256-short-5/m4stack \
+LINTED := $(addprefix crypto_sign/,perk-128-fast-3/m4 perk-256-short-5-fy/m4stack perk-192-fast-3-qo/ref \
                                     cross-rsdp-1-fast/m4 cross-rsdpg-5-small/m4stack)
 CPPCHECK := cppcheck --quiet --error-exitcode=1 --std=c11 --enable=warning,portability \
             --inline-suppr -D__GNUC__ -DMUPQ_NAMESPACE= -DMUPQ_ITERATIONS=1 $(SHARED_CPPFLAGS)
 
 check: lint
-	$(PYTHON_IN_VENV) -m pytest -n auto
+	$(PYTHON_IN_VENV) -m pytest -n auto --dist loadgroup
 
 check-full: check
 	$(PYTHON_IN_VENV) -m pytest -n auto -m long
@@ -42,13 +44,17 @@ check-full: check
 # From new results alone, taken in obj/ so that those in benchmarks/ stay as they are.
 IN_TABLES := cd obj/tables && ../../$(SIGM4)
 IN_SCRATCH := cd obj/scratch && ../../$(SIGM4)
+VARIANTS_GLOBS := '*-fy' '*-qo'
 SCRATCH_AMOUNTS := 0 8192 16384 32768 65536 131072 294912
 
 tables: setup
 	rm -rf obj/tables obj/scratch && mkdir -p obj/tables obj/scratch
-	$(IN_TABLES) bench --no-aio --iterations 10 --nohashing
-	$(IN_TABLES) bench --no-aio --nostack --nospeed --nosize
-	$(IN_TABLES) profile '*' --impl m4 --summary profiles.csv >profiles.txt
+	$(IN_TABLES) bench --exclude $(VARIANTS_GLOBS) --no-aio --iterations 10 --nohashing
+	$(IN_TABLES) bench --exclude $(VARIANTS_GLOBS) --no-aio --nostack --nospeed --nosize
+	$(IN_TABLES) bench $(VARIANTS_GLOBS) --impl m4 --no-aio --iterations 10 --nohashing
+	$(IN_TABLES) profile --exclude $(VARIANTS_GLOBS) --impl 'm4*' --summary profiles.csv >profiles.txt
+	$(IN_TABLES) profile $(VARIANTS_GLOBS) --impl m4 --summary variants.csv >>profiles.txt
+	tail -n +2 obj/tables/variants.csv >>obj/tables/profiles.csv
 	$(IN_TABLES) tables md >benchmarks.md
 	$(IN_TABLES) tables csv >benchmarks.csv
 	for bytes in $(SCRATCH_AMOUNTS); do ($(IN_SCRATCH) bench perk-128-fast-3 cross-rsdpg-1-fast \
@@ -63,3 +69,10 @@ charts: setup
 	$(SIGM4) chart $(QUICKSTART_SCHEMES) --results benchmarks.csv --output docs/cycles-and-stack.svg \
 	    --table docs/figures.md
 	$(SIGM4) chart --results docs/scratch.csv --against scratch --output docs/scratch.svg
+
+# The host's figures want an idle machine.
+perm-tables: setup
+	mkdir -p obj/perm
+	for platform in virtual host; do \
+	    $(SIGM4) bench-perm -p $$platform --output obj/perm >obj/perm.md || exit; \
+	    mv obj/perm.md docs/perm-$$platform.md && mv obj/perm/perm-$$platform.svg docs/; done

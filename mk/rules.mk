@@ -85,6 +85,8 @@ $(foreach p,$(IMPLEMENTATIONS),$(eval $(call implementation,$(p),$(call name_of,
 $(foreach test,$(SELF_TESTS),$(eval $(call program,elf/$(test).elf,,$(CPPFLAGS), \
     mupq/firmware/selftest/$(test).c,$(call support_of,$(test)))))
 
+$(if $(PERM_FOLDER),$(foreach k,portable m4 m4-halfwords avx2,$(eval $(call perm_programs,$(k)))))
+
 bin/%.bin: elf/%.elf
 	@mkdir -p bin
 	$(Q)$(OBJCOPY) -O binary $< $@

@@ -4,9 +4,11 @@ import logging
 import sys
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TypeVar
 
 from tqdm import tqdm
 
@@ -15,6 +17,7 @@ from mupq.catalog import Implementation
 from mupq.errors import BoardLost, DoesNotFit, Failure, Skipped
 
 log = logging.getLogger("mupq")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,28 @@ def _verdict(name: Implementation, failures: Sequence[tuple[Job, Failure]], insi
     return verdict
 
 
+@contextmanager
+def _pool(workers: int) -> Iterator[ThreadPoolExecutor]:
+    """Whatever ends the waiting for it also ends the processes that its threads wait for."""
+    with ThreadPoolExecutor(workers) as pool:
+        try:
+            yield pool
+        except BaseException:
+            processes.cancel_all()
+            pool.shutdown(cancel_futures=True)
+            processes.allow_again()
+            raise
+
+
+def in_parallel(
+    work: Callable[..., Result], workers: int, unit: str, *arguments: Sequence[object]
+) -> list[Result]:
+    """Like map. The first failure ends it."""
+    with _pool(workers) as pool:
+        results = pool.map(work, *arguments)
+        return list(tqdm(results, total=len(arguments[0]), unit=unit, leave=False, disable=None))
+
+
 def run_batch(jobs: Sequence[Job], workers: int, named: Collection[str] = ()) -> bool:
     """True if nothing failed and something passed. A scheme that is `named` must fit."""
     lost = threading.Event()
@@ -60,28 +85,22 @@ def run_batch(jobs: Sequence[Job], workers: int, named: Collection[str] = ()) ->
     verdicts = []
     with (
         tqdm(total=len(jobs), unit="run", leave=False, disable=None) as progress,
-        ThreadPoolExecutor(workers) as pool,
+        _pool(workers) as pool,
     ):
-        try:
-            futures = {pool.submit(attempt, job): job for job in jobs}
-            for future in as_completed(futures):
-                job = futures[future]
-                whose = job.implementation
-                try:
-                    future.result()
-                except processes.Cancelled:  # the job that lost the board is still to come
-                    continue
-                except Failure as failure:
-                    failures[whose].append((job, failure))
-                progress.update()
-                remaining[whose] -= 1
-                if remaining[whose] == 0:
-                    verdicts.append(_verdict(whose, failures[whose], whose.scheme in named))
-        except BaseException:
-            processes.cancel_all()
-            pool.shutdown(cancel_futures=True)
-            processes.allow_again()
-            raise
+        futures = {pool.submit(attempt, job): job for job in jobs}
+        for future in as_completed(futures):
+            job = futures[future]
+            whose = job.implementation
+            try:
+                future.result()
+            except processes.Cancelled:  # the job that lost the board is still to come
+                continue
+            except Failure as failure:
+                failures[whose].append((job, failure))
+            progress.update()
+            remaining[whose] -= 1
+            if remaining[whose] == 0:
+                verdicts.append(_verdict(whose, failures[whose], whose.scheme in named))
     if set(verdicts) <= {"SKIPPED"}:
         _say("nothing ran", to_stderr=True)
     return "SUCCESSFUL" in verdicts and "FAILED" not in verdicts

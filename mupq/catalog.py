@@ -38,6 +38,11 @@ class Implementation:
         return self.path.replace("/", "_")
 
     @property
+    def base_scheme(self) -> str:
+        """The set whose folder it is built from. For a variant, the scheme's name is longer."""
+        return Path(self.folder).parent.name
+
+    @property
     def is_portable(self) -> bool:
         return all(source.endswith(".c") for source in self.sources)
 
@@ -62,7 +67,8 @@ class Implementation:
 
 
 def _describe(tree: Tree) -> list[Implementation]:
-    rows = [line.split("\t") for line in tree.make("describe").splitlines() if "\t" in line]
+    lines = [line for line in tree.make("describe").splitlines() if line.endswith("|")]
+    rows = [[field.strip() for field in line.split("|")] for line in lines]
     return [
         Implementation(
             scheme=Path(path).parent.name,

@@ -14,7 +14,7 @@ from mupq import __version__
 from mupq.errors import BoardLost, Failure, UsageError
 
 COMMANDS = {
-    name: import_module(f"mupq.commands.{name}")
+    name: import_module(f"mupq.commands.{name.replace('-', '_')}")
     for name in (
         "test",
         "kat",
@@ -27,6 +27,8 @@ COMMANDS = {
         "profile",
         "compare",
         "chart",
+        "bench-perm",
+        "perm-config",
         "doctor",
         "watch",
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from mupq.boards.link import Host
 from mupq.build import Builder
@@ -13,6 +14,12 @@ from mupq.protocol import KnownAnswers, read_test_vectors
 from mupq.rig import Rig
 
 PINNED_FILE = "kat.sha256"
+
+
+def pinned_file(each: Implementation) -> Path:
+    """That of the variant -fy is kat-fy.sha256."""
+    file = each.tree.path / each.folder / PINNED_FILE
+    return file.with_stem(file.stem + each.scheme.removeprefix(each.base_scheme))
 
 
 def first_difference(found: Mapping[str, bytes], expected: Mapping[str, bytes]) -> str | None:
@@ -46,7 +53,7 @@ class Examiner:
             firmware.finish()
 
     def _pinned(self, scheme: str) -> list[str]:
-        files = [x.tree.path / x.folder / PINNED_FILE for x in self.catalog if x.scheme == scheme]
+        files = [pinned_file(x) for x in self.catalog if x.scheme == scheme]
         file = next((file for file in files if file.exists()), None)
         return [line for line in read_lines(file) if not line.startswith("#")] if file else []
 

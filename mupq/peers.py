@@ -66,12 +66,23 @@ def points(figures: Iterable[Figure]) -> list[Point]:
     ]
 
 
-def _rival(point: Point, everything: Iterable[Point]) -> Point | None:
+def _base(point: Point, everything: Iterable[Point]) -> Point | None:
+    """For a variant: the same of its base set."""
+    wanted = point.scheme.rpartition("-")[0], point.name, point.operation
+    return next((x for x in everything if (x.scheme, x.name, x.operation) == wanted), None)
+
+
+def _rivals(point: Point, everything: list[Point]) -> Iterator[tuple[str, Point]]:
+    """Each with the title of their table."""
     alike = [x for x in everything if (x.scheme, x.operation) == (point.scheme, point.operation)]
-    rivals = [x for x in alike if x.rival_of == point.name] or [
-        x for x in alike if x.name == DEFAULT
-    ]
-    return next((rival for rival in rivals if rival != point), None)
+    base = _base(point, everything)
+    variant = f" `{point.scheme.removeprefix(base.scheme)}`" if base else ""
+    ours = f"{point.scheme.split('-')[0].upper()}{variant} `{point.name}` against"
+    peers = [x for x in alike if x.rival_of == point.name]
+    for rival in peers or [x for x in alike if x.name == DEFAULT != point.name]:
+        yield f"{ours} `{rival.name}`", rival
+    if base:
+        yield f"{ours} the base sets", base
 
 
 def _table(pairs: list[tuple[Point, Point]]) -> str:
@@ -101,17 +112,17 @@ def _table(pairs: list[tuple[Point, Point]]) -> str:
 
 def markdown(everything: list[Point]) -> str:
     """A table for each family, implementation and operation that has a profile and a rival."""
-    groups: dict[tuple[str, str, str], dict[str, list[tuple[Point, Point]]]] = {}
+    groups: dict[str, dict[str, list[tuple[Point, Point]]]] = {}
     for point in everything:
-        if point.keccak_cycles and (rival := _rival(point, everything)):
-            group = groups.setdefault((point.scheme.split("-")[0], point.name, rival.name), {})
-            group.setdefault(point.operation, []).append((point, rival))
+        for title, rival in _rivals(point, everything) if point.keccak_cycles else []:
+            groups.setdefault(title, {}).setdefault(point.operation, []).append((point, rival))
     parts = [
         "# Every set beside its peer",
-        "Written by `sigm4 chart`. All cycles are modelled; stack is in bytes.",
+        "Written by `sigm4 chart`. Cycles are modelled, unless a peer's name says that they are "
+        "from hardware. Stack is in bytes.",
     ]
-    for (family, name, other), operations in groups.items():
-        parts.append(f"## {family.upper()} `{name}` against `{other}`")
+    for title, operations in groups.items():
+        parts.append(f"## {title}")
         for operation, pairs in operations.items():
             parts += [f"### {TITLES[operation]}", _table(pairs)]
     return "\n\n".join(parts) + "\n"

@@ -17,6 +17,8 @@ from mupq.virtual.board import VirtualBoard
 TESTS = Path(__file__).resolve().parent
 ROOT = TESTS.parent
 SCHEMES = sorted(path.parent.parent.name for path in ROOT.glob("crypto_sign/*/m4/api.h"))
+VARIANTS = [f"{name}-{x}" for name in SCHEMES if name.startswith("perk") for x in ("fy", "qo")]
+HAS_AVX2 = "avx2" in Path("/proc/cpuinfo").read_text().split()
 SIGM4 = [sys.executable, "-m", "mupq"]
 CORTEX_M4 = ["-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"]
 STRICT = ["-Wall", "-Wextra", "-Werror"]
@@ -77,6 +79,7 @@ class Workshop:
         self.numbers = count()
         self.libraries = {}
         self.tree.make("support")
+        self.sanitized.builder.make(self.tree, "host-support")
 
     def implementation(self, scheme, name):
         (found,) = catalog.select(self.catalog, [scheme], [name])
@@ -127,16 +130,17 @@ class Workshop:
                 *more,
                 cwd=self.tree.path,
             )
-            self.libraries[scheme, more] = Library(scheme, path)
+            self.libraries[scheme, more] = Library(ref, path)
         return self.libraries[scheme, more]
 
 
 class Library:
-    def __init__(self, scheme, path):
+    def __init__(self, ref, path):
         self.handle = ctypes.CDLL(str(path))
-        self.prefix = scheme.replace("-", "_") + "_ref_"
-        header = (ROOT / "crypto_sign" / scheme / "m4/api.h").read_text()
-        words = [line.split() for line in header.splitlines() if line.startswith("#define")]
+        self.prefix = ref.scheme.replace("-", "_") + "_ref_"
+        includes = (f"-I{folder}" for folder in ref.includes)
+        header = check("cc", "-E", "-dM", *includes, f"{ref.folder}/api.h", cwd=ref.tree.path)
+        words = [line.split() for line in header.splitlines()]
         self.numbers = {w[1]: int(w[2]) for w in words if len(w) > 2 and w[2].isdecimal()}
 
     def call(self, name, *arguments):

@@ -52,6 +52,16 @@ def test_a_profile_is_not_misled_by_interrupts_or_tail_calls(here):
     assert "keccak_permute >" not in output
 
 
+@pytest.mark.parametrize("scheme", ["perk-128-fast-3", "cross-rsdp-1-fast", "cross-rsdpg-1-fast"])
+def test_no_hot_loop_has_an_unaligned_access(here, scheme):
+    """The message has 59 bytes, so what follows it lies at odd places, in sponges and in memory."""
+    output = check(*SIGM4, "profile", scheme, "--impl", "m4", "--unaligned")
+    for operation in output.split(f"{scheme} - m4, ")[2:]:
+        cycles = number(r"([\d,]+) modelled", operation)
+        assert number(r"Unaligned accesses: ([\d,]+)", operation) < cycles / 10_000
+    assert re.search(r"Unaligned accesses: [1-9]", output)  # those of the few that are not hot
+
+
 def tree(name, cycles=20000, stack=500, **changes):
     results.store(Path(name), [result("speed", 1000, cycles, 3, **changes)])
     results.store(Path(name), [result("stack", 7000, stack, 8, **changes)])

@@ -6,10 +6,10 @@ import mmap
 import re
 
 import pytest
-from support import ROOT, SCHEMES, SIGM4, check
+from support import ROOT, SCHEMES, SIGM4, VARIANTS, check
 
 from mupq import nist
-from mupq.known_answers import Examiner
+from mupq.known_answers import Examiner, pinned_file
 
 REQUESTS = nist.standard_requests()
 # The first records with party 0 hidden, and with H ending exactly on a block boundary.
@@ -30,8 +30,9 @@ ONE_OF_EACH_KIND = [*ONE_OF_EACH_FAMILY, "perk-128-short-5", "cross-rsdp-3-fast"
 
 def assert_pinned(workshop, rig, scheme, name, counts):
     requests = [REQUESTS[count] for count in counts]
-    answers = Examiner(rig, workshop.catalog).check(workshop.implementation(scheme, name), requests)
-    pinned = (ROOT / "crypto_sign" / scheme / "m4/kat.sha256").read_text().splitlines()[-100:]
+    implementation = workshop.implementation(scheme, name)
+    answers = Examiner(rig, workshop.catalog).check(implementation, requests)
+    pinned = re.findall(r"^\w{64}$", pinned_file(implementation).read_text(), re.MULTILINE)
     assert [answer.digest() for answer in answers] == [pinned[count] for count in counts]
 
 
@@ -51,6 +52,28 @@ def test_the_other_implementations_on_both_platforms(workshop, scheme):
         assert_pinned(workshop, workshop.sanitized, scheme, name, RARE_CASES.get(scheme, [0])[:1])
         if "short" not in scheme:
             assert_pinned(workshop, workshop.virtual, scheme, name, [1])
+
+
+@pytest.mark.parametrize(
+    ("scheme", "name"),
+    [
+        ("perk-128-fast-3-fy", "m4"),
+        ("perk-128-fast-5-fy", "m4ct"),
+        ("perk-128-fast-3-qo", "m4stack"),
+    ],
+)
+def test_the_variants(workshop, scheme, name):
+    assert_pinned(workshop, workshop.virtual, scheme, name, [2])
+    assert_pinned(workshop, workshop.sanitized, scheme, name, [0, 1])
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("scheme", VARIANTS)
+def test_every_variant(workshop, scheme):
+    assert "ref SUCCESSFUL" in check(
+        *SIGM4, "kat", scheme, "-p", "host", "--impl", "ref", "--records", "10", cwd=workshop.folder
+    )
+    assert_pinned(workshop, workshop.virtual, scheme, "m4", [0])
 
 
 @pytest.mark.parametrize("scheme", ONE_OF_EACH_KIND)

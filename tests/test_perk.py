@@ -6,7 +6,7 @@ import math
 from functools import cache
 
 import pytest
-from support import SCHEMES, get_bits, seeded, with_bits
+from support import SCHEMES, TESTS, get_bits, seeded, with_bits
 
 MESSAGE = b"a message"
 Q = 1021
@@ -160,3 +160,25 @@ def test_kappa_is_drawn_again_only_while_all_of_it_is_zero(workshop):
     kappa = (ctypes.c_uint16 * 3)()
     workshop.library("perk-128-fast-3").call("sample_kappa", kappa, sponge)
     assert list(kappa) == [0, 5, 0]
+
+
+def test_a_variant_takes_the_base_sets_keys_only_if_it_is_qo(workshop):
+    base, fy, qo = (workshop.library(f"perk-128-fast-3{end}") for end in ("", "-fy", "-qo"))
+    pk, sk = base.keypair()
+    signature = base.sign(MESSAGE, sk)
+    assert not fy.accepts(signature, MESSAGE, pk, signature + MESSAGE)
+    signature = qo.sign(MESSAGE, sk)
+    assert qo.accepts(signature, MESSAGE, pk, signature + MESSAGE)
+    end = 8 * len(signature) - 4  # 30 codes of 394 bits; the last word has 32
+    for changed, rule in ((end + 3, 1, 1), R4), ((end - 32, 32, math.perm(79, 5)), R5):
+        spoilt = with_bits(signature, *changed)
+        assert qo.call("verify", spoilt, len(spoilt), MESSAGE, len(MESSAGE), pk) == rule
+
+
+@pytest.mark.parametrize("scheme", ["perk-128-fast-3", "perk-192-fast-3", "perk-256-fast-5"])
+def test_the_kernels_equal_their_twins_and_add_in_one_time(workshop, scheme):
+    includes = [f"-I{folder}" for folder in workshop.implementation(scheme, "m4").includes]
+    kernels = "crypto_sign/perk/m4/perk_vectors_m4.S"
+    lines = workshop.lines(workshop.link(TESTS / "programs/perk_twins.c", kernels, *includes))
+    assert len(lines) >= 4 * 79
+    assert len(set(lines)) == 2

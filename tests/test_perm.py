@@ -1,112 +1,248 @@
+"""The permutation library on the host, against the definitions."""
+
 import ctypes
 import math
+from collections import Counter
+from functools import cache
+from itertools import pairwise, permutations, product
 
 import pytest
-from support import ROOT, STRICT, TESTS, check, seeded
+from support import HAS_AVX2, ROOT, STRICT, check, get_bits, seeded, with_bits
 
-METHODS = {"direct": 0, "by sorting": 1}
+from mupq import perm_config
 
-
-def configuration(folder, length):
-    (folder / "perm_config.h").write_text(
-        f"#define PERM_LENGTH {length}\n#define PERM_NAME(name) name\n"
-    )
-    return f"-I{folder}"
+DIRECT, BY_SORTING, BY_SCAN = METHODS = range(3)
+FALLING, RISING = range(2)
+VERDICTS = ["from_keys", "draw_bounded", "is_valid", "get_pairs", "get_rank", "get_quasi"]
+BUILDS = ["2", "79", "79 halfwords avx2", "150 avx2", "255 avx2", "1024", "2049 avx2", "4096"]
 
 
-@pytest.mark.parametrize("length", [2, 3, 64, 65, 79, 83, 112, 116, 146, 150, 255])
-def test_the_assembly_sorts_equal_their_twins_and_take_one_time_for_all_inputs(
-    workshop, tmp_path, length
-):
-    (tmp_path / "perm_config.h").write_text(
-        f"#define PERM_LENGTH {length}\n#define PERM_NAME(name) tuned_##name\n"
-    )
-    kernels = [f"common/perm/m4/perm_{name}_m4.S" for name in ("sort", "count")]
-    lines = workshop.lines(
-        workshop.link(f"-I{tmp_path}", TESTS / "programs/sort_twins.c", *kernels)
-    )
-    times = set(zip(lines[::2], map(int, lines[1::2]), strict=True))
-    assert len(lines) == 2 * (48 + length)
-    assert len({cycles for label, cycles in times if label == "cycles:"}) == 1
-    assert len({cycles for label, cycles in times if label == "counting:"}) == 1
-    assert length != 79 or dict(times)["cycles:"] <= 7000
+class Library:
+    def __init__(self, folder, n, *options):
+        self.n, self.cuts = n, perm_config.Search(n).usual()
+        self.entry = ctypes.c_uint16 if n > 255 or "halfwords" in options else ctypes.c_uint8
+        size = f"#define PERM_ENTRY_BYTES {ctypes.sizeof(self.entry)}\n"
+        (folder / "perm_config.h").write_text(perm_config.header(n, self.cuts) + size)
+        sources = set(ROOT.glob("common/perm/*.c"))
+        if "avx2" in options:
+            sources -= set(ROOT.glob("common/perm/perm_s*_portable.c"))
+            sources |= {"-mavx2", *ROOT.glob("common/perm/avx2/*.c")}
+        includes = (f"-I{path}" for path in (folder, ROOT / "common", ROOT / "common/perm"))
+        check(
+            "cc", "-Og", "-shared", "-fPIC", *STRICT, *includes, *sources, "-o", folder / "perm.so"
+        )
+        self.handle = ctypes.CDLL(str(folder / "perm.so"))
+        for name in VERDICTS:
+            getattr(self.handle, f"perm_{name}").restype = ctypes.c_bool
+        self.scratch = (ctypes.c_uint64 * (n + 128))()
+
+    def array(self, values, kind=None):
+        return ((kind or self.entry) * len(values))(*values)
+
+    def call(self, name, *arguments):
+        """Lists become arrays of entries. A call that takes no scratch ignores it."""
+        words = [self.array(x) if isinstance(x, list | tuple) else x for x in arguments]
+        sized = [ctypes.c_size_t(x) if isinstance(x, int) else x for x in words]
+        return getattr(self.handle, f"perm_{name}")(*sized, self.scratch)
+
+    def result(self, name, *arguments, kind=None):
+        """The first argument, or None if the call says that it is invalid."""
+        out = self.array([0] * self.n, kind)
+        return list(out) if self.call(name, out, *arguments) or name not in VERDICTS else None
+
+    def from_keys(self, keys, method):
+        wide = ctypes.c_uint16 if self.entry is ctypes.c_uint8 else ctypes.c_uint32
+        return self.result("from_keys", self.array(keys, wide), method)
+
+    def shuffles(self, falling, rising):
+        return [
+            *(self.result(name, falling) for name in ("fisher_yates", "sendrier", "natural")),
+            *(self.result("inside_out", rising, method) for method in (DIRECT, BY_SCAN)),
+        ]
 
 
-@pytest.fixture(scope="module", params=[2, 79, 150, 255])
-def perm(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("perm")
-    check(
-        *("cc", "-O2", "-shared", "-fPIC", *STRICT, configuration(folder, request.param)),
-        *(f"-I{ROOT / 'common'}", *ROOT.glob("common/perm/*.c"), "-o", folder / "perm.so"),
-    )
-    library = ctypes.CDLL(str(folder / "perm.so"))
-    for name in ("perm_from_keys", "perm_gather_by_keys", "perm_is_valid", "perm_unrank"):
-        getattr(library, name).restype = ctypes.c_bool
-    library.n = request.param
-    library.scratch = (ctypes.c_uint32 * 512)()
+@pytest.fixture(scope="module")
+def build(tmp_path_factory):
+    @cache
+    def library(words):
+        if "avx2" in words and not HAS_AVX2:
+            pytest.skip("this processor has no AVX2")
+        length, *options = words.split()
+        return Library(tmp_path_factory.mktemp("perm"), int(length), *options)
+
     return library
 
 
-def array(kind, values):
-    return (kind * len(values))(*values)
+@pytest.fixture(params=[pytest.param(x, marks=pytest.mark.xdist_group(x)) for x in BUILDS])
+def perm(request, build):
+    return build(request.param)
 
 
-@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
-def test_keys_give_their_order_unless_two_are_equal(perm, method):
-    random, out = seeded(), array(ctypes.c_uint8, [0] * perm.n)
-    for keys in (range(65536), range(256), range(0, 65536, 256), range(65280, 65536)) * 5:
-        keys = random.sample(keys, perm.n)
-        assert perm.perm_from_keys(out, array(ctypes.c_uint16, keys), method, perm.scratch)
-        assert list(out) == sorted(range(perm.n), key=keys.__getitem__)
-        words = array(ctypes.c_uint16, keys)
-        assert perm.perm_gather_by_keys(words, array(ctypes.c_uint16, keys), words, perm.scratch)
-        assert list(words) == sorted(keys)
+def some(perm, count=2):
+    random, identity = seeded(), list(range(perm.n))
+    return [identity, identity[::-1], *(random.sample(identity, perm.n) for _ in range(count))]
+
+
+def lehmer(p):
+    unused, digits = sorted(p), []
+    for entry in p:
+        digits.append(unused.index(entry))
+        del unused[digits[-1]]
+    return digits
+
+
+@pytest.mark.parametrize("n", range(2, 8))
+def test_every_input_gives_another_permutation(build, n):
+    perm, everything = build(str(n)), [list(p) for p in permutations(range(n))]
+    draws = product(*(range(n - k) for k in range(n)))
+    for results in zip(*(perm.shuffles(x, x[::-1]) for x in draws), strict=True):
+        assert sorted(results) == everything
+    for method in DIRECT, BY_SORTING:
+        keys = ([9001 * k for k in order] for order in everything)
+        assert sorted(perm.from_keys(x, method) for x in keys) == everything
+
+
+def test_keys_give_their_order_unless_two_are_equal(perm):
+    random = seeded()
+    if perm.entry is ctypes.c_uint8:
+        spans = range(65536), range(256), range(0, 65536, 256), range(65280, 65536)
+    else:
+        unit = 1 if perm.n > 1024 else 1024
+        spans = range(0, 2**32, unit), range(2**32 - unit * perm.n, 2**32, unit)
+    for span, method in product(spans, (DIRECT, BY_SORTING)):
+        keys = random.sample(span, perm.n)
+        assert perm.from_keys(keys, method) == sorted(range(perm.n), key=keys.__getitem__)
+        if perm.entry is ctypes.c_uint8:
+            words = perm.array(keys, ctypes.c_uint16)
+            assert perm.result("gather_by_keys", words, words, kind=ctypes.c_uint16) == sorted(keys)
         first, second = random.sample(range(perm.n), 2)
         keys[first] = keys[second]
-        assert not perm.perm_from_keys(out, array(ctypes.c_uint16, keys), method, perm.scratch)
+        assert perm.from_keys(keys, method) is None
 
 
-@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
-def test_the_algebra(perm, method):
-    random = seeded()
-    p, r = (random.sample(range(perm.n), perm.n) for _ in range(2))
-    v = [random.randrange(65536) for _ in p]
-    entries, words = array(ctypes.c_uint8, p), array(ctypes.c_uint16, v)
-    perm.perm_compose(entries, bytes(p), bytes(r), method, perm.scratch)
-    assert list(entries) == [p[k] for k in r]
-    perm.perm_invert(entries, bytes(p), method, perm.scratch)
-    assert [entries[k] for k in p] == list(range(perm.n))
-    perm.perm_apply(words, bytes(p), array(ctypes.c_uint16, v), method, perm.scratch)
-    assert [words[k] for k in p] == v
-    perm.perm_apply_inverse(words, bytes(p), array(ctypes.c_uint16, v), method, perm.scratch)
-    assert list(words) == [v[k] for k in p]
+def test_lemires_draws_are_exactly_uniform(perm):
+    draws, counts = perm.array([0] * perm.n), Counter()
+    last, word = ctypes.c_size_t(perm.n - 1), ctypes.c_uint16()
+    for word.value in range(65536):
+        if perm.handle.perm_draw_lemire(draws, last, RISING, ctypes.byref(word)) == perm.n:
+            counts[draws[-1]] += 1
+    assert counts == dict.fromkeys(range(perm.n), 65536 // perm.n)
+
+
+@pytest.mark.parametrize("order", [FALLING, RISING])
+def test_both_kinds_of_draws_follow_their_rules(perm, order):
+    random, n = seeded(), perm.n
+    bounds = [k + 1 if order == RISING else n - k for k in range(n)]
+    draws, expected = perm.array([0] * n), []
+    while (done := len(expected)) < n:
+        words = [random.choice([0, *[random.randrange(65536)] * 9]) for _ in range(n - done)]
+        for word in words:
+            high, low = divmod(word * bounds[len(expected)], 65536)
+            expected += [high] * (low >= 65536 % bounds[len(expected)])
+        given = perm.array(words, ctypes.c_uint16)
+        assert perm.call("draw_lemire", draws, done, order, given) == len(expected)
+    assert list(draws) == expected
+
+    expected = [None] * n
+    for number in range(30):
+        words = [random.getrandbits(8 * ctypes.sizeof(perm.entry)) for _ in range(n)]
+        masked = (x % 2 ** (b - 1).bit_length() for x, b in zip(words, bounds, strict=True))
+        expected = [x if x < b else old for x, b, old in zip(masked, bounds, expected, strict=True)]
+        assert perm.call("draw_bounded", draws, number, order, words) == (None not in expected)
+    assert list(draws) == expected
+
+
+def test_the_shuffles_follow_their_rules(perm):
+    for p in some(perm):
+        falling, swapped, grown = lehmer(p), list(range(perm.n)), []
+        for k, (draw, j) in enumerate(zip(falling, falling[::-1], strict=True)):
+            swapped[k], swapped[k + draw] = swapped[k + draw], swapped[k]
+            grown.append(k)
+            grown[k], grown[j] = grown[j], k
+        assert perm.shuffles(falling, falling[::-1]) == [swapped, swapped, p, grown, grown]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_algebra_and_its_laws(perm, method):
+    identity, _, p, q, r = some(perm, 3)
+
+    def compose(a, b):
+        return perm.result("compose", a, b, method)
+
+    def apply(name, a, vector):
+        kind = ctypes.c_uint16
+        return perm.result(name, a, perm.array(vector, kind), method, kind=kind)
+
+    v, inverse, pq = [x * 40503 % 65536 for x in r], perm.result("invert", p, method), compose(p, q)
+    assert pq == [p[k] for k in q]
+    assert compose(p, inverse) == compose(inverse, p) == identity
+    assert compose(pq, r) == perm.result("compose_chain", p + q + r, 3, method)
+    assert perm.result("compose_chain", p, 0, method) == identity
+    assert apply("apply_inverse", p, v) == [v[k] for k in p] == apply("apply", inverse, v)
+    assert apply("apply", pq, v) == apply("apply", p, apply("apply", q, v))
 
 
 def test_validity(perm):
     identity = list(range(perm.n))
-    assert perm.perm_is_valid(bytes(identity))
-    assert not perm.perm_is_valid(bytes([*identity[:-1], perm.n]))
-    assert not perm.perm_is_valid(bytes([*identity[:-1], 0]))
+    assert perm.call("is_valid", identity)
+    assert not perm.call("is_valid", [*identity[:-1], perm.n])
+    assert not perm.call("is_valid", [*identity[:-1], 0])
 
 
-def test_ranks_are_lexicographic_and_end_below_n_factorial(perm):
-    random, n, limit = seeded(), perm.n, math.factorial(perm.n)
-    length = limit.bit_length() // 8 + 1
-    size, out = ctypes.c_size_t(length), array(ctypes.c_uint8, [0] * n)
-    for p in (
-        list(range(n)),
-        list(range(n))[::-1],
-        *(random.sample(range(n), n) for _ in range(5)),
-    ):
-        rank = array(ctypes.c_uint8, [0xFF] * length)
-        perm.perm_rank(rank, size, bytes(p))
-        digits = [sum(later < p[k] for later in p[k:]) for k in range(n)]
-        assert int.from_bytes(rank, "little") == sum(
-            d * math.factorial(n - 1 - k) for k, d in enumerate(digits)
+def mixed_radix(digits, start, end):
+    number = 0
+    for k in reversed(range(start, end)):
+        number = number * (k + 1) + digits[k]
+    return number
+
+
+def fields(perm, code, ps):
+    """Each field of a list: its value, its width, and the least value that it cannot have."""
+    if code == "pairs":
+        width = perm_config.pair_bits(perm.n)
+        radix, entries = math.isqrt(2**width), [entry for p in ps for entry in p] + [0]
+        pairs = zip(entries[::2], entries[1::2], strict=False)
+        return [(low + radix * high, width, radix * perm.n) for low, high in pairs]
+    cuts = perm.cuts if code == "quasi" else [1, perm.n]
+    runs = [(run, perm_config.run_bound(*run)) for run in pairwise(cuts)]
+    unit = 8 if code == "rank" else 1
+    return [
+        (mixed_radix(digits, *run), -(-perm_config.width(bound) // unit) * unit, bound)
+        for digits in (lehmer(p)[::-1] for p in ps)
+        for run, bound in runs
+    ]
+
+
+@pytest.mark.parametrize("code", ["pairs", "rank", "quasi"])
+def test_a_list_is_as_defined_and_nothing_else_is_accepted(perm, code):
+    random, ps = seeded(), some(perm, 1)
+    parts, number, length = [], 0, 0
+    for value, width, bound in fields(perm, code, ps):
+        parts.append((length, width, bound))
+        number, length = number | value << length, length + width
+    expected = number.to_bytes(-(-length // 8), "little")
+    written = ctypes.create_string_buffer(len(expected))
+    for index, which in (2, 1), (0, 2), (1, 1), (2, 2), (0, 0):  # each changes only its own
+        perm.call(f"put_{code}", written, index, ps[which])
+    assert written.raw == expected
+
+    def read(data):
+        return [perm.result(f"get_{code}", data, index, 3) for index in range(3)]
+
+    assert read(expected) == ps
+    for bit in range(length, 8 * len(expected)):
+        assert read(with_bits(expected, bit, 1, 1)) == [*ps[:2], None]
+    for at, width, bound in [parts[0], parts[-1], *random.choices(parts, k=4000 // perm.n % 99)]:
+        for value in {bound, 2**width - 1, get_bits(expected, at, width) + bound}:
+            assert not bound <= value < 2**width or None in read(
+                with_bits(expected, at, width, value)
+            )
+    for _ in range(3 if perm.n > 255 else 50):
+        changed = with_bits(
+            expected, bit := random.randrange(length), 1, 1 - get_bits(expected, bit, 1)
         )
-        assert perm.perm_unrank(out, rank, size)
-        assert list(out) == p
-    for number in (limit, 256**length - 1):
-        assert not perm.perm_unrank(
-            out, array(ctypes.c_uint8, number.to_bytes(length, "little")), size
-        )
+        assert read(changed) != ps
+    if code == "pairs" and perm.n % 2:  # the half of the last field that is spare
+        at, width, _ = parts[-1]
+        spare = get_bits(expected, at, width) + math.isqrt(2**width)
+        assert read(with_bits(expected, at, width, spare))[2] is None

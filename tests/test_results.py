@@ -7,6 +7,7 @@ import pytest
 from support import ROOT, SCHEMES, SIGM4, check, refused, sigm4
 
 from mupq import report, results
+from mupq.figures import read_figures
 from mupq.results import LABELS, Provenance, Result
 
 SETTING = Provenance("virtual", "SRAM1", "gcc 12", "-O3", "24 MHz", "abc", "123")
@@ -185,3 +186,14 @@ def test_the_committed_tables_have_every_implementation_ten_times():
         assert [
             x for x in SCHEMES for y in ("m4", "m4stack", "ref") if pattern.format(x, y) not in text
         ] == []
+
+
+def test_every_committed_implementation_has_at_most_32_kib_of_code_and_no_static_data(workshop):
+    sizes = check("arm-none-eabi-size", "obj/libhashing.a", cwd=workshop.tree.path).splitlines()
+    keccak = sum(int(line.split()[0]) for line in sizes if "keccak_" in line or "sponge" in line)
+    figures = read_figures(ROOT / "benchmarks.csv")
+    totals = [x.value for x in figures if x.measure == "size"]
+    assert len(totals) >= 3 * len(SCHEMES)
+    for total in totals:  # code, data, zeroed data, and all of them
+        assert f",{total},0,0,{total}," in (ROOT / "benchmarks.csv").read_text()
+    assert max(totals) + keccak <= 32 * 1024

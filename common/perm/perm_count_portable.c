@@ -1,6 +1,8 @@
 /* Two stable counting passes: by the low byte, then by the high one. */
 #include "bytes.h"
-#include "perm.h"
+#include "perm_kernels.h"
+
+#if PERM_ENTRY_BYTES == 1
 
 /* Replaces each of 256 counts by the sum of those before it. One multiplication sums four counts,
  * and no byte carries, because all the counts add up to n < 256. */
@@ -44,3 +46,5 @@ bool perm_sort_by_counting(uint8_t p[PERM_LENGTH], const uint8_t keys[2 * PERM_L
     }
     return repeated >> 31 == 0;
 }
+
+#endif

@@ -1,54 +1,94 @@
-/* Lexicographic ranking. The rank is the sum of D_k * k!, where the digit D_k counts how many of
- * the last k entries are below the entry before them. Only small factors and divisors occur. */
-#include <string.h>
+/* Optimal ranking. The rank has the Lehmer code as its digits, the first the highest, and digit k
+ * has radix n - k. It is held in limbs of 16 bits, which take as many digits at a time as fit one.
+ */
+#include "perm_kernels.h"
+#include "unaligned.h"
 
-#include "perm.h"
+#ifdef PERM_RANK_BYTES
 
-/* 1 if a < b, else 0, for bytes */
-static uint32_t is_below(uint32_t a, uint32_t b) {
-    return (a - b) >> 31;
+#define LIMBS ((PERM_RANK_BYTES + 1) / 2)
+#define LIST_BYTES (PERM_LENGTH * sizeof(perm_entry))
+
+static uint32_t radix_of(size_t k) {
+    return (uint32_t)(PERM_LENGTH - k);
 }
 
-void perm_rank(uint8_t *rank, size_t bytes, const uint8_t p[PERM_LENGTH]) {
-    memset(rank, 0, bytes);
-    for (size_t first = 0; first < PERM_LENGTH - 1; first++) {
-        uint32_t carry = 0, radix = (uint32_t)(PERM_LENGTH - first);
-        for (size_t later = first + 1; later < PERM_LENGTH; later++) {
-            carry += is_below(p[later], p[first]);
+void perm_put_rank(uint8_t *list, size_t index, const perm_entry p[PERM_LENGTH],
+                   union perm_scratch *scratch) {
+    perm_entry *digits = scratch->scan.lanes;
+    uint16_t *limbs = scratch->scan.limbs;
+    memcpy(digits, p, LIST_BYTES);
+    perm_scan_to_digits(digits);
+    memset(limbs, 0, LIMBS * sizeof *limbs);
+    for (size_t k = 0, used = 0; k < PERM_LENGTH;) {
+        uint32_t carry = 0, factor = 1;
+        for (; k < PERM_LENGTH && factor * radix_of(k) < 0x10000; k++) {
+            carry = carry * radix_of(k) + digits[k];
+            factor *= radix_of(k);
         }
-        for (size_t i = 0; i < bytes; i++) {
-            carry += rank[i] * radix;
-            rank[i] = (uint8_t)carry;
-            carry >>= 8;
+        used += used < LIMBS;
+        for (size_t i = 0; i < used; i++) {
+            carry += limbs[i] * factor;
+            limbs[i] = (uint16_t)carry;
+            carry >>= 16;
         }
+    }
+    lone_byte *rank = list + index * PERM_RANK_BYTES;
+    for (size_t i = 0; i < PERM_RANK_BYTES; i++) {
+        rank[i] = (uint8_t)(limbs[i / 2] >> i % 2 * 8);
     }
 }
 
-/* Divides in place by a public radix < 256 and returns the remainder. Each step divides a number
- * below 256 * radix. The reciprocal is too large by less than 1, so the product is off by less
- * than 256 * radix / 2^24 < 1 / radix, which cannot reach the next quotient. */
-static uint32_t divide(uint8_t *number, size_t bytes, uint32_t radix) {
-    uint32_t reciprocal = ((UINT32_C(1) << 24) + radix - 1) / radix, remainder = 0;
-    for (size_t i = bytes; i-- > 0;) {
-        uint32_t part = remainder << 8 | number[i], quotient = part * reciprocal >> 24;
-        number[i] = (uint8_t)quotient;
-        remainder = part - quotient * radix;
-    }
-    return remainder;
+/* Leaves the remainder in *part, for a public divisor from 2 to 2^16. The reciprocal is too large
+ * by less than 1, so the quotient is at first too large by at most 1. */
+static ALWAYS_INLINE uint32_t divide(uint32_t *part, uint32_t divisor, uint32_t reciprocal) {
+    uint32_t quotient = (uint32_t)((uint64_t)*part * reciprocal >> 32);
+    uint32_t rest = *part - quotient * divisor, too_large = rest >> 31;
+    *part = rest + too_large * divisor;
+    return quotient - too_large;
 }
 
-bool perm_unrank(uint8_t p[PERM_LENGTH], uint8_t *rank, size_t bytes) {
-    p[PERM_LENGTH - 1] = 0;
-    for (size_t first = PERM_LENGTH - 1; first-- > 0;) {
-        uint32_t digit = divide(rank, bytes, (uint32_t)(PERM_LENGTH - first));
-        p[first] = (uint8_t)digit;
-        for (size_t later = first + 1; later < PERM_LENGTH; later++) {
-            p[later] = (uint8_t)(p[later] + 1 - is_below(p[later], digit));
+static uint32_t reciprocal_of(uint32_t divisor) {
+    return UINT32_MAX / divisor + 1;
+}
+
+bool perm_get_rank(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index, size_t count,
+                   union perm_scratch *scratch) {
+    (void)count; /* there is no padding */
+    perm_entry *digits = scratch->scan.lanes;
+    uint16_t *limbs = scratch->scan.limbs;
+    const lone_byte *rank = list + index * PERM_RANK_BYTES;
+    for (size_t i = 0; i < LIMBS; i++) {
+        limbs[i] =
+            (uint16_t)(rank[2 * i] | (2 * i + 1 < PERM_RANK_BYTES ? rank[2 * i + 1] << 8 : 0));
+    }
+    digits[PERM_LENGTH - 1] = 0;
+    for (size_t end = PERM_LENGTH - 1; end > 0;) {
+        size_t start = end;
+        uint32_t divisor = 1, rest = 0;
+        while (start > 0 && divisor * radix_of(start - 1) < 0x10000) {
+            divisor *= radix_of(--start);
+        }
+        const uint32_t reciprocal = reciprocal_of(divisor);
+        /* What is left of a valid rank has `end` digits, none larger than an entry. */
+        size_t used = (end * sizeof(perm_entry) + 1) / 2;
+        for (size_t i = used < LIMBS ? used : LIMBS; i-- > 0;) {
+            rest = rest << 16 | limbs[i];
+            limbs[i] = (uint16_t)divide(&rest, divisor, reciprocal);
+        }
+        for (; end > start; end--) {
+            uint32_t higher = divide(&rest, radix_of(end - 1), reciprocal_of(radix_of(end - 1)));
+            digits[end - 1] = (perm_entry)rest;
+            rest = higher;
         }
     }
     uint32_t left_over = 0;
-    for (size_t i = 0; i < bytes; i++) {
-        left_over |= rank[i];
+    for (size_t i = 0; i < LIMBS; i++) {
+        left_over |= limbs[i];
     }
+    perm_scan_from_digits(digits);
+    memcpy(p, digits, LIST_BYTES);
     return left_over == 0;
 }
+
+#endif

@@ -1,51 +1,90 @@
-/* Permutations from sort keys. */
+/* Permutations from sort keys. A word has its key above what travels with it. */
 #include "bytes.h"
 #include "inlining.h"
-#include "perm.h"
+#include "perm_kernels.h"
+#include "perm_network.h"
 
-/* Bit 31 is set if two 16-bit keys are equal. */
-static uint32_t sign_if_equal(uint32_t a, uint32_t b) {
-    return (a ^ b) - 1;
+#if PERM_LENGTH > 1024
+
+typedef uint64_t word;
+#define WORDS(scratch) (scratch)->wide_words
+#define CARGO_BITS 16
+#define KEY(keys, k) load_le32((keys) + 4 * (k))
+
+/* Words are below 2^48, so their difference shows its sign. */
+static inline void minmax(word *low, word *high) {
+    word difference = *high - *low, excess = difference & -(difference >> 63);
+    *low += excess;
+    *high -= excess;
 }
 
-static bool by_network(uint8_t *restrict p, const uint8_t *restrict keys,
-                       uint32_t *restrict words) {
-    UNROLLED
-    for (size_t k = 0; k < PERM_LENGTH; k++) {
-        words[k] = (uint32_t)load_le16(keys + 2 * k) << 16 | (uint32_t)k;
-    }
-    perm_sort(words);
-    uint32_t repeated = 0, previous = 1u << 16;
-    UNROLLED
-    for (size_t k = 0; k < PERM_LENGTH; k++) {
-        p[k] = (uint8_t)words[k];
-        repeated |= sign_if_equal(words[k] >> 16, previous);
-        previous = words[k] >> 16;
-    }
-    return repeated >> 31 == 0;
+static void sort(word *words) {
+    NETWORK_SORT(word, words, minmax)
 }
 
-bool perm_from_keys(uint8_t p[PERM_LENGTH], const uint8_t keys[2 * PERM_LENGTH],
+#else
+
+typedef uint32_t word;
+#define WORDS(scratch) (scratch)->network.words
+#define CARGO_BITS (PERM_KEY_BYTES == 2 ? 16 : 10)
+#define KEY(keys, k)                                                                               \
+    (PERM_KEY_BYTES == 2 ? load_le16((keys) + 2 * (k)) : load_le32((keys) + 4 * (k)) >> 10)
+#define sort perm_sort
+
+#endif
+
+/* Its top bit is set if word k has the key of the word before. */
+static ALWAYS_INLINE word sign_if_repeated(const word *words, size_t k) {
+    return ((words[k] ^ words[k - 1]) >> CARGO_BITS) - 1;
+}
+
+#define IS_POSITIVE(x) ((x) >> (8 * sizeof(word) - 1) == 0)
+
+static bool by_network(perm_entry *restrict p, const uint8_t *restrict keys, word *restrict words) {
+    UNROLLED
+    for (size_t k = 0; k < PERM_LENGTH; k++) {
+        words[k] = (word)KEY(keys, k) << CARGO_BITS | (word)k;
+    }
+    sort(words);
+    word repeated = 0;
+    p[0] = (perm_entry)(words[0] % (1u << CARGO_BITS));
+    UNROLLED
+    for (size_t k = 1; k < PERM_LENGTH; k++) {
+        p[k] = (perm_entry)(words[k] % (1u << CARGO_BITS));
+        repeated |= sign_if_repeated(words, k);
+    }
+    return IS_POSITIVE(repeated);
+}
+
+bool perm_from_keys(perm_entry p[PERM_LENGTH], const uint8_t keys[PERM_KEY_BYTES * PERM_LENGTH],
                     enum perm_method method, union perm_scratch *scratch) {
-    return method == PERM_DIRECT ? perm_sort_by_counting(p, keys, scratch)
-                                 : by_network(p, keys, scratch->network.words);
+#if PERM_KEY_BYTES == 2
+    if (method == PERM_DIRECT) {
+        return perm_sort_by_counting(p, keys, scratch);
+    }
+#endif
+    (void)method;
+    return by_network(p, keys, WORDS(scratch));
 }
+
+#if PERM_KEY_BYTES == 2
 
 bool perm_gather_by_keys(uint16_t out[PERM_LENGTH], const uint8_t keys[2 * PERM_LENGTH],
                          const uint16_t in[PERM_LENGTH], union perm_scratch *scratch) {
-    uint32_t *words = scratch->network.words;
+    word *words = WORDS(scratch);
     UNROLLED
     for (size_t k = 0; k < PERM_LENGTH; k++) {
-        words[k] = (uint32_t)load_le16(keys + 2 * k) << 16 | in[k];
+        words[k] = (word)KEY(keys, k) << CARGO_BITS | in[k];
     }
-    perm_sort(words);
-    uint32_t repeated = 0, previous = 1u << 16;
+    sort(words);
+    word repeated = 0;
+    out[0] = (uint16_t)words[0];
     UNROLLED
-    for (size_t k = 0; k < PERM_LENGTH; k++) {
-        uint32_t word = words[k];
-        out[k] = (uint16_t)word;
-        repeated |= sign_if_equal(word >> 16, previous);
-        previous = word >> 16;
+    for (size_t k = 1; k < PERM_LENGTH; k++) {
+        repeated |= sign_if_repeated(words, k);
+        out[k] = (uint16_t)words[k];
     }
-    return repeated >> 31 == 0;
+    return IS_POSITIVE(repeated);
 }
+
+#endif

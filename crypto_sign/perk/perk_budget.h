@@ -6,7 +6,7 @@
 
 #ifdef PERK_LEAST_RAM
 /* H is never stored. The verifier squeezes it once for a batch of rounds, and walks each tree
- * twice. */
+ * and decodes each p_0 twice. */
 #define PERK_KEYGEN_ROWS 0
 #define PERK_VERIFIER_ROWS 0
 #define PERK_VERIFIER_BATCH 4

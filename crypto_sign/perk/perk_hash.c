@@ -1,7 +1,5 @@
 #include "perk_hash.h"
 
-#include "bytes.h"
-
 #define SALT_LANES (PERK_DIGEST_BYTES / KECCAK_LANE_BYTES)
 
 void perk_set_salt(struct perk_hasher *hasher, const uint8_t salt[PERK_DIGEST_BYTES]) {
@@ -11,24 +9,27 @@ void perk_set_salt(struct perk_hasher *hasher, const uint8_t salt[PERK_DIGEST_BY
     sponge_prepare_prefix(hasher->prefix, &hasher->sponge, salt, SALT_LANES);
 }
 
-/* Absorbs the salt, the `numbers` bytes that the hasher's input starts with, a seed and a domain.
- */
-static inline void absorb_seed(struct sponge *sponge, const struct sponge_recipe *recipe,
-                               struct perk_hasher *hasher, size_t numbers, const uint8_t *seed,
-                               enum perk_domain domain) {
+/* Absorbs the salt, `count` < 3 bytes that are in `numbers`, a seed and a domain. */
+static ALWAYS_INLINE void absorb_seed(struct sponge *sponge, const struct sponge_recipe *recipe,
+                                      struct perk_hasher *hasher, uint32_t numbers, size_t count,
+                                      const uint8_t *seed, enum perk_domain domain) {
+    uint32_t waiting = numbers;
     for (size_t i = 0; i < PERK_SEED_BYTES; i += 4) {
-        COPY_WORD(hasher->input + numbers + i, seed + i);
+        uint32_t word = load_le32(seed + i);
+        store_le32(hasher->input + i, waiting | word << 8 * count);
+        waiting = word >> 1 >> (31 - 8 * count);
     }
-    hasher->input[numbers + PERK_SEED_BYTES] = (uint8_t)domain;
+    store_le32(hasher->input + PERK_SEED_BYTES, waiting | (uint32_t)domain << 8 * count);
     sponge_absorb_whole(sponge, recipe, hasher->prefix, SALT_LANES, hasher->input,
-                        numbers + PERK_SEED_BYTES + 1);
+                        count + PERK_SEED_BYTES + 1);
 }
 
 /* Starts a commitment whose input is longer. */
-static void absorb_numbers(struct perk_hasher *hasher, size_t numbers) {
+static void absorb_numbers(struct perk_hasher *hasher, uint32_t numbers, size_t count) {
+    store_le32(hasher->input, numbers);
     sponge_init(&hasher->sponge, PERK_HASH_RATE);
     sponge_absorb(&hasher->sponge, hasher->salt, PERK_DIGEST_BYTES);
-    sponge_absorb(&hasher->sponge, hasher->input, numbers);
+    sponge_absorb(&hasher->sponge, hasher->input, count);
 }
 
 void perk_open_stream(struct sponge *stream, const uint8_t seed[PERK_SEED_BYTES]) {
@@ -41,13 +42,12 @@ void perk_open_stream(struct sponge *stream, const uint8_t seed[PERK_SEED_BYTES]
 
 void perk_open_salted_stream(struct sponge *stream, struct perk_hasher *hasher,
                              const uint8_t seed[PERK_SEED_BYTES], enum perk_domain domain) {
-    absorb_seed(stream, &hasher->stream, hasher, 0, seed, domain);
+    absorb_seed(stream, &hasher->stream, hasher, 0, 0, seed, domain);
 }
 
 void perk_hash_node(uint8_t children[2 * PERK_SEED_BYTES], struct perk_hasher *hasher, size_t node,
                     const uint8_t seed[PERK_SEED_BYTES]) {
-    hasher->input[0] = (uint8_t)node;
-    absorb_seed(&hasher->sponge, &hasher->hash, hasher, 1, seed, PERK_DOMAIN_TREE);
+    absorb_seed(&hasher->sponge, &hasher->hash, hasher, (uint8_t)node, 1, seed, PERK_DOMAIN_TREE);
     sponge_squeeze(&hasher->sponge, children, 2 * PERK_SEED_BYTES);
 }
 
@@ -55,23 +55,21 @@ void perk_commit_party(uint8_t commitment[PERK_DIGEST_BYTES], struct perk_hasher
                        size_t round, size_t party, const uint8_t seed[PERK_SEED_BYTES],
                        const uint8_t first[PERK_LENGTH]) {
     struct sponge *sponge = &hasher->sponge;
-    hasher->input[0] = (uint8_t)round;
-    hasher->input[1] = (uint8_t)party;
+    uint32_t numbers = (uint32_t)(round | party << 8);
     if (party == 0) {
-        absorb_numbers(hasher, 2);
+        absorb_numbers(hasher, numbers, 2);
         sponge_absorb(sponge, first, PERK_LENGTH);
         sponge_absorb(sponge, seed, PERK_SEED_BYTES);
         perk_end_digest(commitment, sponge, PERK_DOMAIN_COMMITMENT);
     } else {
-        absorb_seed(sponge, &hasher->hash, hasher, 2, seed, PERK_DOMAIN_COMMITMENT);
+        absorb_seed(sponge, &hasher->hash, hasher, numbers, 2, seed, PERK_DOMAIN_COMMITMENT);
         sponge_squeeze(sponge, commitment, PERK_DIGEST_BYTES);
     }
 }
 
 void perk_commit_round(uint8_t commitment[PERK_DIGEST_BYTES], struct perk_hasher *hasher,
                        size_t round, const uint16_t u[PERK_ROWS]) {
-    hasher->input[0] = (uint8_t)round;
-    absorb_numbers(hasher, 1);
+    absorb_numbers(hasher, (uint32_t)round, 1);
     perk_absorb_elements(&hasher->sponge, u, PERK_ROWS);
     perk_end_digest(commitment, &hasher->sponge, PERK_DOMAIN_COMMITMENT);
 }

@@ -1,6 +1,5 @@
 #include "perk_instance.h"
 
-#include "bytes.h"
 #include "perk_hash.h"
 #include "perk_sample.h"
 
@@ -26,14 +25,14 @@ void perk_instance_expand(struct perk_instance *instance, const uint8_t seed[PER
             memcpy(instance->matrix + row * PERK_ROW_BYTES, instance->stream,
                    sizeof(struct sponge));
         }
-        perk_sample_elements(instance->row->entries, PERK_LENGTH, instance->stream);
+        perk_sample_vector(instance->row, instance->stream);
         if (row < instance->stored_rows) {
             store_row(instance->matrix + row * PERK_ROW_BYTES, instance->row);
         }
     }
     sponge_skip_to_block(instance->stream);
     for (size_t j = 0; j < PERK_SYNDROMES; j++) {
-        perk_sample_elements(instance->row->entries, PERK_LENGTH, instance->stream);
+        perk_sample_vector(instance->row, instance->stream);
         store_row(instance->x[j], instance->row);
     }
 }
@@ -92,7 +91,7 @@ void perk_instance_multiply(uint16_t (*products)[PERK_ROWS], const union perk_ve
             memcpy(instance->stream, instance->matrix + row * PERK_ROW_BYTES,
                    sizeof(struct sponge));
         }
-        perk_sample_elements(instance->row->entries, PERK_LENGTH, instance->stream);
+        perk_sample_vector(instance->row, instance->stream);
         for (size_t i = 0; i < count; i++) {
             products[i][row] = row_times(instance->row->entries, vectors[i].entries);
         }

@@ -17,7 +17,8 @@
 #define PERK_MATRIX_BYTES(rows)                                                                    \
     ((rows)*PERK_ROW_BYTES + ((rows) < PERK_ROWS ? sizeof(struct sponge) : 0))
 
-/* The caller sets the first four. The stream and the row are scratch, used only during a call. */
+/* The caller sets the first four. The stream and the row are scratch, used only during a call.
+ * The row is sampled, so it needs padding. */
 struct perk_instance {
     uint8_t *matrix;
     size_t stored_rows;

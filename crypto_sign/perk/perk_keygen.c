@@ -13,11 +13,15 @@ struct secrets {
         struct perk_sorter sorter;
         uint16_t y[PERK_SYNDROMES][PERK_ROWS];
     };
-    union perk_vector row, permuted[PERK_SYNDROMES];
+    union {
+        union perk_vector row;
+        uint8_t padded_row[sizeof(union perk_vector) + SPONGE_PADDING_BYTES];
+    };
+    union perk_vector permuted[PERK_SYNDROMES];
     uint8_t pi[PERK_LENGTH];
 };
 
-/* pi is the long-term key and is sorted just once, so every profile gives it the network. */
+/* pi is the long-term key and is sampled just once, so no profile makes it an address there. */
 static NOINLINE void derive_syndromes(uint8_t *pk, const uint8_t *secret_seed,
                                       struct perk_instance *instance, struct secrets *secrets) {
     perk_instance_expand(instance, pk);

@@ -3,39 +3,26 @@
 #define PERK_PARAMS_H
 
 #include "api.h"
+#include "bit_string.h"
+#include "perk_kernels.h"
+#include "perm.h"
 #include "sponge.h"
 
-#define PERK_Q 1021
 #define PERK_ELEMENT_BITS 10
 #define PERK_DIGEST_BYTES (2 * PERK_SEED_BYTES) /* also of salts and commitments */
 #define PERK_PARTIES (1 << PERK_TREE_DEPTH)
-#define PERK_BYTES_FOR(bits) (((bits) + 7) / 8)
 
 #if PERK_SEED_BYTES == 16
 #define PERK_HASH_RATE SHA3_256_RATE
 #define PERK_STREAM_RATE SHAKE128_RATE
-#define PERK_PAIR_RADIX 90
-#define PERK_PAIR_BITS 13
 #elif PERK_SEED_BYTES == 24
 #define PERK_HASH_RATE SHA3_384_RATE
 #define PERK_STREAM_RATE SHAKE256_RATE
-#define PERK_PAIR_RADIX 128
-#define PERK_PAIR_BITS 14
 #elif PERK_SEED_BYTES == 32
 #define PERK_HASH_RATE SHA3_512_RATE
 #define PERK_STREAM_RATE SHAKE256_RATE
-#define PERK_PAIR_RADIX 181
-#define PERK_PAIR_BITS 15
 #else
 #error "PERK has seeds of 16, 24 or 32 bytes"
-#endif
-
-/* The short sets rank their permutations, in the bytes that n! - 1 needs. The fast sets pair up
- * the entries. */
-#ifdef PERK_RANK_BYTES
-#define PERK_PERMUTATIONS_BITS (PERK_ROUNDS * PERK_RANK_BYTES * 8)
-#else
-#define PERK_PERMUTATIONS_BITS (PERK_ROUNDS * PERK_LENGTH / 2 * PERK_PAIR_BITS)
 #endif
 
 #define PERK_SYNDROMES_BITS (PERK_SYNDROMES * PERK_ROWS * PERK_ELEMENT_BITS)
@@ -49,12 +36,12 @@ enum {
     PERK_AT_H2 = PERK_AT_H1 + PERK_DIGEST_BYTES,
     PERK_AT_OPENINGS = PERK_AT_H2 + PERK_DIGEST_BYTES,
     PERK_AT_VECTORS = PERK_AT_OPENINGS + PERK_ROUNDS * PERK_OPENING_BYTES,
-    PERK_AT_PERMUTATIONS = PERK_AT_VECTORS + PERK_BYTES_FOR(PERK_VECTORS_BITS)
+    PERK_AT_PERMUTATIONS = PERK_AT_VECTORS + BYTES_FOR_BITS(PERK_VECTORS_BITS)
 };
 
-_Static_assert(CRYPTO_BYTES == PERK_AT_PERMUTATIONS + PERK_BYTES_FOR(PERK_PERMUTATIONS_BITS),
+_Static_assert(CRYPTO_BYTES == PERK_AT_PERMUTATIONS + BYTES_FOR_BITS(PERK_PERMUTATIONS_BITS),
                "the signature's size");
-_Static_assert(CRYPTO_PUBLICKEYBYTES == PERK_SEED_BYTES + PERK_BYTES_FOR(PERK_SYNDROMES_BITS),
+_Static_assert(CRYPTO_PUBLICKEYBYTES == PERK_SEED_BYTES + BYTES_FOR_BITS(PERK_SYNDROMES_BITS),
                "the public key is a seed and the syndromes");
 _Static_assert(CRYPTO_SECRETKEYBYTES == PERK_SEED_BYTES + CRYPTO_PUBLICKEYBYTES,
                "the secret key is a seed and the public key");

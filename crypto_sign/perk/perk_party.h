@@ -15,7 +15,7 @@ struct perk_party {
     struct perk_hasher hasher;
     struct perk_sorter sorter; /* and the mask */
     enum perm_method method;
-    uint8_t permutation[PERK_LENGTH];
+    _Alignas(4) uint8_t permutation[PERK_LENGTH];
 };
 
 /* Deriving the permutation spoils the mask. Party 0's is not sampled: the signer solves for it. */
@@ -26,9 +26,14 @@ void perk_party_derive_mask(struct perk_party *party, const uint8_t seed[PERK_SE
 void perk_party_step(struct perk_party *party, union perk_vector *s);
 void perk_party_undo(struct perk_party *party, union perk_vector *s);
 
-/* Replaces entry k of the first two vectors by entry p(k), for the permutation of that seed. By
- * sorting it is left unknown, unless `wants_permutation`, and the third vector is scratch. */
+/* Two vectors, and room for a third. They change places as they are permuted. */
+struct perk_vectors {
+    union perk_vector *first, *second, *spare;
+};
+
+/* Replaces entry k of both by entry p(k), for the permutation of that seed. Unless
+ * `wants_permutation`, that may be left unknown. */
 void perk_party_gather(struct perk_party *party, const uint8_t seed[PERK_SEED_BYTES],
-                       union perk_vector *vectors, bool wants_permutation);
+                       struct perk_vectors *vectors, bool wants_permutation);
 
 #endif

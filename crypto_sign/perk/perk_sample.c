@@ -1,49 +1,45 @@
 #include "perk_sample.h"
 
-#include "bytes.h"
-
-/* Masks two words at a time up to the first that is rejected, which most vectors do not have.
- * Adding 3 carries 1021 to 1023 into bit 10. */
-static uint16_t *accept_in_place(uint16_t *elements, size_t count) {
-    uint8_t *words = (uint8_t *)elements;
-    UNROLLED
-    for (size_t i = 0; i < count / 2; i++) {
-        uint32_t pair = load_le32(words + 4 * i) & 0x03FF03FF;
-        if ((pair + 0x00030003) & 0x04000400) {
-            return elements + 2 * i;
-        }
-        store_le32(words + 4 * i, pair);
-    }
-    return elements + count / 2 * 2;
-}
-
-/* Squeezes as many words as are missing into their place, then closes the gaps. */
-void perk_sample_elements(uint16_t *elements, size_t count, struct sponge *stream) {
-    uint16_t *const end = elements + count;
-    while (elements < end) {
-        sponge_squeeze(stream, (uint8_t *)elements, 2 * (size_t)(end - elements));
-        if (is_little_endian()) {
-            elements = accept_in_place(elements, (size_t)(end - elements));
-        }
+/* Closes the gaps between the words from `elements` on, which are squeezed already. Then squeezes
+ * as many as are missing into their place, and so on. */
+static void reject_and_refill(uint16_t *elements, const uint16_t *end, struct sponge *stream) {
+    while (true) {
         for (const uint16_t *word = elements; word < end; word++) {
             uint32_t candidate = load_le16((const uint8_t *)word) & 1023;
             *elements = (uint16_t)candidate;
             elements += (candidate - PERK_Q) >> 31;
         }
+        if (elements == end) {
+            return;
+        }
+        sponge_squeeze(stream, (uint8_t *)elements, 2 * (size_t)(end - elements));
     }
+}
+
+void perk_sample_vector(union perk_vector *vector, struct sponge *stream) {
+    sponge_squeeze_padded(stream, (uint8_t *)vector, sizeof vector->entries);
+    reject_and_refill(vector->entries + perk_accept(vector), vector->entries + PERK_LENGTH, stream);
 }
 
 void perk_sample_permutation(uint8_t p[PERK_LENGTH], struct sponge *stream, enum perm_method method,
                              struct perk_sorter *sorter) {
+#ifdef PERK_FISHER_YATES
+    for (size_t done = 0; done < PERK_LENGTH;) {
+        sponge_squeeze_padded(stream, sorter->keys, 2 * (PERK_LENGTH - done));
+        done = perm_draw_lemire(p, done, PERM_RISING, sorter->keys);
+    }
+    perm_inside_out(p, p, method, &sorter->scratch);
+#else
     do {
-        sponge_squeeze(stream, sorter->keys, sizeof sorter->keys);
+        sponge_squeeze_padded(stream, sorter->keys, 2 * PERK_LENGTH);
     } while (!perm_from_keys(p, sorter->keys, method, &sorter->scratch));
+#endif
 }
 
 void perk_sample_kappa(uint16_t kappa[PERK_SYNDROMES], struct sponge *stream) {
-    uint32_t any = 0;
-    while (any == 0) {
-        perk_sample_elements(kappa, PERK_SYNDROMES, stream);
+    for (uint32_t any = 0; any == 0;) {
+        sponge_squeeze(stream, (uint8_t *)kappa, 2 * PERK_SYNDROMES);
+        reject_and_refill(kappa, kappa + PERK_SYNDROMES, stream);
         for (size_t j = 0; j < PERK_SYNDROMES; j++) {
             any |= kappa[j];
         }

@@ -3,12 +3,10 @@
 #ifndef PERK_SAMPLE_H
 #define PERK_SAMPLE_H
 
-#include "inlining.h"
 #include "perk_budget.h"
 #include "perk_field.h"
-#include "perm.h"
 
-#define perk_sample_elements PERK_NAME(sample_elements)
+#define perk_sample_vector PERK_NAME(sample_vector)
 #define perk_sample_permutation PERK_NAME(sample_permutation)
 #define perk_sample_kappa PERK_NAME(sample_kappa)
 #define perk_sample_hidden PERK_NAME(sample_hidden)
@@ -21,12 +19,13 @@ struct perk_sorter {
         uint16_t products[PERK_VERIFIER_BATCH][PERK_ROWS];
     };
     union {
-        uint8_t keys[2 * PERK_LENGTH];
+        uint8_t keys[2 * PERK_LENGTH + SPONGE_PADDING_BYTES];
         union perk_vector mask; /* once the keys are sorted */
     };
 };
 
-void perk_sample_elements(uint16_t *elements, size_t count, struct sponge *stream);
+/* There must be SPONGE_PADDING_BYTES to spare behind the vector, as there are behind a mask. */
+void perk_sample_vector(union perk_vector *vector, struct sponge *stream);
 void perk_sample_permutation(uint8_t p[PERK_LENGTH], struct sponge *stream, enum perm_method method,
                              struct perk_sorter *sorter);
 

@@ -26,15 +26,21 @@ _Static_assert(PERK_LENGTH *PERK_ELEMENT_BITS <= 8 * PERK_OPENING_BYTES, "room f
 
 struct kept_party {
     union perk_vector mask;
-    uint8_t permutation[PERK_LENGTH], commitment[PERK_DIGEST_BYTES];
+    uint8_t commitment[PERK_DIGEST_BYTES], permutation[PERK_LENGTH];
 };
 
-/* Scratch buys the trees of the last rounds, which save the most for their size, then parties. */
+/* Scratch buys the trees of the last rounds, which save the most for their size, then parties,
+ * and last the first challenges. */
 #define TREE_BYTES ((PERK_PARTIES - 1) * sizeof(struct perk_children))
 #define KEPT_TREES AFFORDED(SCRATCH_BUDGET, TREE_BYTES, PERK_ROUNDS)
 #define KEPT_PARTIES                                                                               \
     AFFORDED(SCRATCH_BUDGET - KEPT_TREES * TREE_BYTES, sizeof(struct kept_party),                  \
              PERK_ROUNDS * PERK_PARTIES)
+
+#define KAPPA_BYTES (PERK_SYNDROMES * sizeof(uint16_t))
+#define KEEPS_KAPPAS                                                                               \
+    (SCRATCH_BUDGET >=                                                                             \
+     PERK_ROUNDS * (TREE_BYTES + PERK_PARTIES * sizeof(struct kept_party) + KAPPA_BYTES))
 
 struct signer {
     uint8_t *signature;
@@ -43,10 +49,12 @@ struct signer {
     struct perk_tree tree;
     struct perk_instance instance;
     struct sponge roots, h1, h2; /* once a digest is done, its sponge streams its challenge */
-    union perk_vector vectors[PERK_SECRET_METHOD == PERM_DIRECT ? 2 : 3];
-    uint8_t randomness[PERK_SEED_BYTES + PERK_DIGEST_BYTES]; /* the master seed, then the salt */
+    union perk_vector vectors[3];
+    uint16_t kappas[KEEPS_KAPPAS ? PERK_ROUNDS : 1][PERK_SYNDROMES];
+    _Alignas(4) uint8_t
+        randomness[PERK_SEED_BYTES + PERK_DIGEST_BYTES]; /* the master seed, then the salt */
     uint8_t commitment[PERK_DIGEST_BYTES];
-    uint8_t pi[PERK_LENGTH], first[PERK_LENGTH];
+    uint8_t first[PERK_LENGTH], pi[PERK_LENGTH];
 #if SCRATCH_BUDGET > 0
     struct perk_children trees[KEPT_TREES * (PERK_PARTIES - 1) + 1];
     struct kept_party parties[KEPT_PARTIES + 1];
@@ -76,6 +84,20 @@ static uint8_t *permutations(const struct signer *signer) {
     return signer->signature + PERK_AT_PERMUTATIONS;
 }
 
+static void put_first(struct signer *signer) {
+    PERK_CODE(put)
+    (permutations(signer), signer->round, signer->first, &signer->party.sorter.scratch);
+}
+
+static void get_first(struct signer *signer) {
+    union perm_scratch *scratch = &signer->party.sorter.scratch;
+#ifdef PERM_PAIR_BITS
+    perm_unpack_pairs(signer->first, permutations(signer), signer->round, scratch);
+#else
+    (void)PERK_CODE(get)(signer->first, permutations(signer), signer->round, PERK_ROUNDS, scratch);
+#endif
+}
+
 static void plant_tree(struct signer *signer, bool first_time) {
     struct perk_tree *tree = &signer->tree;
     tree->copath = NULL;
@@ -93,9 +115,9 @@ static void plant_tree(struct signer *signer, bool first_time) {
 
 /* From the product T of all other permutations, and W: sets p_0 = T^-1 o pi, which makes the whole
  * product pi, and replaces W by the sum of all masks as they leave the chain, T[W]. */
-static void solve_first_party(struct signer *signer) {
+static void solve_first_party(struct signer *signer, union perk_vector *masks,
+                              union perk_vector *product) {
     struct perk_party *party = &signer->party;
-    union perk_vector *masks = &signer->vectors[0], *product = &signer->vectors[1];
     for (size_t k = 0; k < PERK_LENGTH; k++) {
         signer->first[k] = (uint8_t)product->entries[k];
     }
@@ -109,27 +131,27 @@ static void solve_first_party(struct signer *signer) {
 }
 
 /* Goes down through the parties, as h1 lists them. Before party i, T is p_{N-1} o ... o p_{i+1},
- * and T[W] is the sum of the masks so far. So p_i moves the entries of both alike. */
+ * and T[W] is the sum of the masks so far. So p_i moves the entries of both, W and T, alike. */
 static void commit_round(struct signer *signer) {
     struct perk_party *party = &signer->party;
-    union perk_vector *masks = &signer->vectors[0], *product = &signer->vectors[1];
+    struct perk_vectors both = {&signer->vectors[0], &signer->vectors[1], &signer->vectors[2]};
     for (size_t k = 0; k < PERK_LENGTH; k++) {
-        masks->entries[k] = 0;
-        product->entries[k] = (uint16_t)k;
+        both.first->entries[k] = 0;
+        both.second->entries[k] = (uint16_t)k;
     }
     plant_tree(signer, true);
     for (size_t i = PERK_PARTIES; i-- > 0;) {
         const uint8_t *seed = perk_tree_leaf(&signer->tree, i, &party->hasher);
         struct kept_party *kept = kept_party(signer, i);
         perk_party_derive_mask(party, seed);
-        perk_add(masks, masks, &party->sorter.mask);
+        perk_add(both.first, both.first, &party->sorter.mask);
         if (kept != NULL) {
             kept->mask = party->sorter.mask;
         }
         if (i > 0) {
-            perk_party_gather(party, seed, signer->vectors, kept != NULL);
+            perk_party_gather(party, seed, &both, kept != NULL);
         } else {
-            solve_first_party(signer);
+            solve_first_party(signer, both.first, both.second);
         }
         perk_commit_party(signer->commitment, &party->hasher, signer->round, i, seed,
                           signer->first);
@@ -139,20 +161,22 @@ static void commit_round(struct signer *signer) {
             memcpy(kept->commitment, signer->commitment, PERK_DIGEST_BYTES);
         }
     }
-    uint16_t(*u)[PERK_ROWS] = (uint16_t(*)[PERK_ROWS])product->entries;
-    perk_instance_multiply(u, masks, 1, &signer->instance);
+    uint16_t(*u)[PERK_ROWS] = (uint16_t(*)[PERK_ROWS])both.spare->entries;
+    perk_instance_multiply(u, both.first, 1, &signer->instance);
     perk_commit_round(signer->commitment, &party->hasher, signer->round, *u);
     sponge_absorb(&signer->h1, signer->commitment, PERK_DIGEST_BYTES);
-    perk_put_permutation(permutations(signer), signer->round, signer->first);
+    put_first(signer);
 }
 
 /* Takes up the round again, and sets the first vector to the input of its chain. */
-static void resume_round(struct signer *signer) {
-    uint16_t kappa[PERK_SYNDROMES];
-    perk_sample_kappa(kappa, &signer->h1);
+static void resume_round(struct signer *signer, bool first_time) {
+    uint16_t *kappa = signer->kappas[KEEPS_KAPPAS ? signer->round : 0];
+    if (first_time || !KEEPS_KAPPAS) {
+        perk_sample_kappa(kappa, &signer->h1);
+    }
     perk_instance_combine(signer->vectors, kappa, &signer->instance);
     plant_tree(signer, false);
-    (void)perk_get_permutation(signer->first, permutations(signer), signer->round);
+    get_first(signer);
 }
 
 static void recall_party(struct signer *signer, size_t index) {
@@ -174,7 +198,7 @@ static void recall_party(struct signer *signer, size_t index) {
 
 static void chain_round(struct signer *signer) {
     const uint16_t *s = signer->vectors->entries;
-    resume_round(signer);
+    resume_round(signer, true);
     for (size_t i = 0; i < PERK_PARTIES; i++) {
         recall_party(signer, i);
         perk_party_step(&signer->party, signer->vectors);
@@ -194,7 +218,7 @@ static void open_round(struct signer *signer, size_t hidden) {
     uint8_t *vectors = signer->signature + PERK_AT_VECTORS;
     uint16_t *s = signer->vectors->entries;
     size_t round = signer->round, steps = 0, wanted = hidden + 1;
-    resume_round(signer);
+    resume_round(signer, false);
     if (2 * wanted > FIRST_CHECKPOINT + SECOND_CHECKPOINT) {
         steps = SECOND_CHECKPOINT;
         (void)perk_get_elements(s, PERK_LENGTH, vectors, round * PERK_LENGTH);
@@ -215,14 +239,14 @@ static void open_round(struct signer *signer, size_t hidden) {
     const uint8_t *seed = perk_tree_leaf(&signer->tree, hidden, &party->hasher);
     const struct kept_party *kept = kept_party(signer, hidden);
     if (kept != NULL) {
-        memcpy(opening(signer), kept->commitment, PERK_DIGEST_BYTES);
+        copy_unaligned(opening(signer), kept->commitment, PERK_DIGEST_BYTES);
     } else {
         perk_commit_party(opening(signer), &party->hasher, round, hidden, seed, signer->first);
     }
     perk_tree_copath(opening(signer) + PERK_DIGEST_BYTES, &signer->tree);
     if (hidden == 0) {
         perm_identity(signer->first);
-        perk_put_permutation(permutations(signer), round, signer->first);
+        put_first(signer);
     }
 }
 

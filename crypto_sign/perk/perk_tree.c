@@ -1,7 +1,5 @@
 #include "perk_tree.h"
 
-#include <string.h>
-
 /* The place, within its level, of the node above a leaf. */
 static size_t ancestor(size_t leaf, size_t level) {
     return leaf >> (PERK_TREE_DEPTH - level);
@@ -34,8 +32,8 @@ const uint8_t *perk_tree_leaf(struct perk_tree *tree, size_t leaf, struct perk_h
         size_t place = ancestor(leaf, level);
         if (tree->copath != NULL && place == ancestor(tree->hidden, level)) {
             size_t sibling = (ancestor(tree->hidden, level + 1) ^ 1) % 2;
-            memcpy(children->seeds[sibling], tree->copath + level * PERK_SEED_BYTES,
-                   PERK_SEED_BYTES);
+            copy_unaligned(children->seeds[sibling], tree->copath + level * PERK_SEED_BYTES,
+                           PERK_SEED_BYTES);
         } else {
             perk_hash_node((uint8_t *)children, hasher, node_number(level, place), seed);
         }
@@ -45,7 +43,7 @@ const uint8_t *perk_tree_leaf(struct perk_tree *tree, size_t leaf, struct perk_h
 void perk_tree_copath(uint8_t copath[PERK_TREE_DEPTH * PERK_SEED_BYTES], struct perk_tree *tree) {
     for (size_t level = 0; level < PERK_TREE_DEPTH; level++) {
         size_t sibling = (ancestor(tree->leaf, level + 1) ^ 1) % 2;
-        memcpy(copath + level * PERK_SEED_BYTES,
-               children_above(tree, tree->leaf, level)->seeds[sibling], PERK_SEED_BYTES);
+        copy_unaligned(copath + level * PERK_SEED_BYTES,
+                       children_above(tree, tree->leaf, level)->seeds[sibling], PERK_SEED_BYTES);
     }
 }

@@ -10,7 +10,7 @@
 #define perk_tree_copath PERK_NAME(tree_copath)
 
 struct perk_children {
-    uint8_t seeds[2][PERK_SEED_BYTES];
+    _Alignas(4) uint8_t seeds[2][PERK_SEED_BYTES];
 };
 
 /* Holds both children of each node above one leaf. Moving to another leaf hashes only the nodes
@@ -21,7 +21,7 @@ struct perk_tree {
     size_t hidden;
     struct perk_children *whole; /* NULL, or room for the children of all N - 1 inner nodes */
     bool whole_is_known;
-    uint8_t root[PERK_SEED_BYTES];
+    _Alignas(4) uint8_t root[PERK_SEED_BYTES];
     struct perk_children above[PERK_TREE_DEPTH];
 };
 

@@ -2,8 +2,6 @@
  * public. */
 #include "perk_verify.h"
 
-#include <string.h>
-
 #include "perk_budget.h"
 #include "perk_encode.h"
 #include "perk_instance.h"
@@ -26,6 +24,7 @@ struct verifier {
     union perk_vector s[PERK_VERIFIER_BATCH];
 #if PERK_VERIFIER_KEEPS_LEAVES /* h2 needs them upwards, and then h1 downwards */
     _Alignas(4) uint8_t leaves[PERK_PARTIES][PERK_SEED_BYTES];
+    uint8_t first_commitment[PERK_DIGEST_BYTES]; /* made while p_0 is at hand */
 #endif
     _Alignas(4) uint8_t matrix[PERK_MATRIX_BYTES(PERK_VERIFIER_ROWS)];
 };
@@ -56,10 +55,11 @@ static const uint8_t *seed_of(struct verifier *verifier, size_t index, bool firs
 #endif
 }
 
-static enum perk_verdict decode_first(uint8_t first[PERK_LENGTH], const struct verifier *verifier,
-                                      const struct round *round) {
-    if (!perk_get_permutation(first, verifier->signature + PERK_AT_PERMUTATIONS, round->number) ||
-        !perm_is_valid(first)) {
+/* Into the party's permutation. */
+static enum perk_verdict decode_first(struct verifier *verifier, const struct round *round) {
+    uint8_t *first = verifier->party.permutation;
+    if (!PERK_CODE(get)(first, verifier->signature + PERK_AT_PERMUTATIONS, round->number,
+                        PERK_ROUNDS, &verifier->party.sorter.scratch)) {
         return PERK_NOT_A_PERMUTATION;
     }
     for (size_t k = 0; round->hidden == 0 && k < PERK_LENGTH; k++) {
@@ -74,7 +74,7 @@ static enum perk_verdict decode_first(uint8_t first[PERK_LENGTH], const struct v
 static enum perk_verdict absorb_chain(struct verifier *verifier, const struct round *round,
                                       union perk_vector *s) {
     struct perk_party *party = &verifier->party;
-    enum perk_verdict verdict = decode_first(party->permutation, verifier, round);
+    enum perk_verdict verdict = decode_first(verifier, round);
     if (verdict != PERK_ACCEPTED) {
         return verdict;
     }
@@ -86,6 +86,12 @@ static enum perk_verdict absorb_chain(struct verifier *verifier, const struct ro
             if (i != 0) {
                 perk_party_derive_permutation(party, seed);
             }
+#if PERK_VERIFIER_KEEPS_LEAVES
+            if (i == 0) {
+                perk_commit_party(verifier->first_commitment, &party->hasher, round->number, 0,
+                                  seed, party->permutation);
+            }
+#endif
             perk_party_derive_mask(party, seed);
             perk_party_step(party, s);
         } else if (!perk_get_elements(s->entries, PERK_LENGTH,
@@ -98,20 +104,32 @@ static enum perk_verdict absorb_chain(struct verifier *verifier, const struct ro
     return PERK_ACCEPTED;
 }
 
+/* Where it is, or else `room` once it is computed there. */
+static const uint8_t *commitment_of(struct verifier *verifier, const struct round *round,
+                                    size_t index, uint8_t room[PERK_DIGEST_BYTES]) {
+    if (index == round->hidden) {
+        return opening(verifier, round);
+    }
+    if (index == 0) {
+#if PERK_VERIFIER_KEEPS_LEAVES
+        return verifier->first_commitment;
+#else
+        (void)decode_first(verifier, round);
+#endif
+    }
+    perk_commit_party(room, &verifier->party.hasher, round->number, index,
+                      seed_of(verifier, index, false), verifier->party.permutation);
+    return room;
+}
+
 /* `u` comes as H * s, and still lacks the sum of kappa_j * y_j. */
 static void absorb_commitments(struct verifier *verifier, const struct round *round,
                                uint16_t u[PERK_ROWS]) {
     struct perk_party *party = &verifier->party;
     _Alignas(4) uint8_t commitment[PERK_DIGEST_BYTES];
-    (void)perk_get_permutation(party->permutation, verifier->signature + PERK_AT_PERMUTATIONS,
-                               round->number);
     plant_tree(verifier, round);
     for (size_t i = PERK_PARTIES; i-- > 0;) {
-        if (i != round->hidden) {
-            perk_commit_party(commitment, &party->hasher, round->number, i,
-                              seed_of(verifier, i, false), party->permutation);
-        }
-        sponge_absorb(&verifier->h1, i == round->hidden ? opening(verifier, round) : commitment,
+        sponge_absorb(&verifier->h1, commitment_of(verifier, round, i, commitment),
                       PERK_DIGEST_BYTES);
     }
     for (size_t j = 0; j < PERK_SYNDROMES; j++) {
@@ -140,8 +158,11 @@ static enum perk_verdict replay_batch(struct verifier *verifier, size_t first) {
     }
     uint16_t(*products)[PERK_ROWS] = verifier->party.sorter.products;
     perk_instance_multiply(products, verifier->s, count, &verifier->instance);
+    for (size_t i = 0; i < count; i++) { /* out of the scratch, which decoding needs */
+        memcpy(verifier->s[i].entries, products[i], sizeof products[i]);
+    }
     for (size_t i = 0; i < count; i++) {
-        absorb_commitments(verifier, &verifier->rounds[i], products[i]);
+        absorb_commitments(verifier, &verifier->rounds[i], verifier->s[i].entries);
     }
     return PERK_ACCEPTED;
 }
@@ -160,8 +181,8 @@ enum perk_verdict perk_verify(const uint8_t *signature, size_t signature_length,
     if (!perk_public_key_is_well_formed(pk)) {
         return PERK_MALFORMED_KEY;
     }
-    if (!perk_padding_is_zero(signature + PERK_AT_VECTORS, PERK_VECTORS_BITS) ||
-        !perk_padding_is_zero(signature + PERK_AT_PERMUTATIONS, PERK_PERMUTATIONS_BITS)) {
+    if (!bits_padding_is_zero(signature + PERK_AT_VECTORS, PERK_VECTORS_BITS) ||
+        !bits_padding_is_zero(signature + PERK_AT_PERMUTATIONS, PERK_PERMUTATIONS_BITS)) {
         return PERK_PADDING_NOT_ZERO;
     }
 

@@ -33,7 +33,7 @@ def _fit(each: Implementation, platform: str, rows: Sequence[report.Row]) -> str
     ]
     if skips := [row for row in own if row.kind == "skipped"]:
         return f"no: {skips[0].results[-1].reason}"
-    is_shipped = alike is SAME_MEMORY and (each.scheme, each.name) in report.shipped_cycles()
+    is_shipped = alike is SAME_MEMORY and (each.base_scheme, each.name) in report.shipped_cycles()
     return "yes" if is_shipped or any(row.kind != "size" for row in own) else "not measured"
 
 
@@ -50,4 +50,7 @@ def run(arguments: Namespace) -> bool:
             body.append([each.scheme, each.name, *cells])
     header = [*report.KEY, "Public key", "Secret key", "Signature", f"Fits {arguments.platform}"]
     print(tabulate(body, header, intfmt=","))
+    if variants := {x.scheme.removeprefix(x.base_scheme) for x in chosen} - {""}:
+        endings = " and ".join(sorted(variants))
+        print(f"\nThe variants that end in {endings} do not interoperate with their base sets.")
     return True

@@ -76,6 +76,16 @@ def add_scratch(parser: ArgumentParser) -> None:
     )
 
 
+def add_jobs(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-j",
+        "--jobs",
+        type=whole_number(1, 1024),
+        default=os.cpu_count() or 1,
+        help="runs at once (default: all cores)",
+    )
+
+
 def add_building(parser: ArgumentParser) -> None:
     add_selection(parser)
     add = parser.add_argument
@@ -93,13 +103,7 @@ def add_building(parser: ArgumentParser) -> None:
     add_scratch(parser)
     platforms.add_opencm3(parser)
     platforms.add_cables(parser)
-    add(
-        "-j",
-        "--jobs",
-        type=whole_number(1, 1024),
-        default=os.cpu_count() or 1,
-        help="runs at once (default: all cores)",
-    )
+    add_jobs(parser)
 
 
 def add_running(parser: ArgumentParser) -> None:

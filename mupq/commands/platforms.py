@@ -106,7 +106,7 @@ def _require(program: str, package: str) -> None:
         raise UsageError(f"{program} is not installed: sudo apt-get install {package}")
 
 
-def _board(arguments: Namespace) -> Board:
+def board(arguments: Namespace) -> Board:
     if arguments.platform == "host":
         return Host()
     if arguments.platform == "virtual":
@@ -123,16 +123,16 @@ def _board(arguments: Namespace) -> Board:
 
 def rig(arguments: Namespace, tree: Tree) -> Rig:
     making = builder(arguments)
-    setting, board = making.setting(tree), _board(arguments)
+    setting, plain = making.setting(tree), board(arguments)
     known = report.shipped_cycles()
 
     def seconds_a_round(whose: Implementation, main: str) -> float:
         usual: float = SECONDS_A_ROUND
         if is_physical(arguments):
             usual = deadlines.seconds_a_round(
-                known, whose.scheme, whose.name, setting.megahertz(main)
+                known, whose.base_scheme, whose.name, setting.megahertz(main)
             )
         return arguments.timeout or usual * (DEBUG_SLOWDOWN if arguments.opt == "debug" else 1)
 
     to_start = deadlines.SECONDS_TO_START if is_physical(arguments) else SECONDS_A_ROUND
-    return Rig(making, Watched(board) if arguments.watch else board, seconds_a_round, to_start)
+    return Rig(making, Watched(plain) if arguments.watch else plain, seconds_a_round, to_start)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "hal.h"
-#include "perm.h"
+#include "perm_kernels.h"
 #include "randombytes.h"
 #include "sendfn.h"
 
@@ -37,9 +37,10 @@ int main(void) {
     hal_setup(CLOCK_BENCHMARK);
     hal_send_str("======");
     for (size_t trial = 0; trial < 24; trial++) {
-        uint32_t tuned[PERM_LENGTH + 1], twin[PERM_LENGTH + 1], expected[PERM_LENGTH + 1];
+        uint32_t tuned[PERM_PADDED_WORDS + 1], twin[PERM_PADDED_WORDS + 1],
+            expected[PERM_PADDED_WORDS + 1];
         randombytes((uint8_t *)tuned, sizeof tuned);
-        for (size_t k = 0; k <= PERM_LENGTH; k++) {
+        for (size_t k = 0; k <= PERM_PADDED_WORDS; k++) {
             expected[k] = twin[k] = tuned[k] &= masks[trial % 4];
         }
         check_counting((const uint8_t *)tuned);
@@ -55,7 +56,7 @@ int main(void) {
     }
     /* Distinct keys, but for one pair at each place in the order. */
     for (size_t twice = 0; twice < PERM_LENGTH; twice++) {
-        uint16_t keys[PERM_LENGTH];
+        _Alignas(4) uint16_t keys[PERM_LENGTH];
         for (size_t k = 0; k < PERM_LENGTH; k++) {
             keys[k] = (uint16_t)(257 * (k - (k > 0 && k == twice)));
         }

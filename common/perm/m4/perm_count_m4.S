@@ -1,189 +1,218 @@
-/* The counting sort of perm_count_portable.c. Keys are addresses, but decide nothing else. */
+/* The counting sort of perm_count_portable.c. Keys are addresses, but decide nothing else.
+ *
+ * A store is cheapest straight after a load, so each pass holds one back for the next key. The
+ * first such store has nothing to write, and goes where it does no harm. The two placing passes
+ * run from the last key to the first, and fill each bucket from its end. */
 #include "perm_names.h"
 #include "thumb.h"
 
 #define p r0
 #define keys r1
 #define tables r2
-#define k r3
-#define HIGH 256   /* offsets in the tables: the counts of low bytes come first */
+#define groups r11
+#define HIGH 256 /* offsets in the tables: the counts of low bytes come first */
 #define BY_LOW 512
+#define GROUP 12
 
-/* Runs `body` on four entries at a time, and then on the rest. It advances k itself. */
-.macro by_fours body
-    movs    k, #0
-    .if     PERM_LENGTH >= 4
+/* Runs `body` once for each key, and moves `pointer` by `stride` for each in the loop. The body
+ * knows its number .Lk within a group, and near the end how many keys are .Lleft after it. */
+.macro for_keys body, pointer, stride
+    .set    .Lgroups, (PERM_LENGTH - 2) / GROUP
+    .if     .Lgroups
+    mov.w   groups, #.Lgroups
+    .set    .Lleft, GROUP
+    .set    .Lk, 0
     .balign 4
-1:  \body   4
-    cmp     k, #PERM_LENGTH / 4 * 4
-    bne     1b
-    .endif
-    .if     PERM_LENGTH % 4
-    \body   (PERM_LENGTH % 4)
-    .endif
-.endm
-
-/* Loads `n` keys from number k on, two each into r4 and r5. */
-.macro load_keys n
-    add.w   r12, keys, k, lsl #1
-    adds    k, #\n
-    .if     \n == 1
-    ldrh    r4, [r12]
-    .else
-    ldr     r4, [r12]
-    .endif
-    .if     \n == 3
-    ldrh    r5, [r12, #4]
-    .elseif \n == 4
-    ldr     r5, [r12, #4]
-    .endif
-.endm
-
-/* The next address is formed between a store and a load, where the load would stall anyway. */
-.macro count_key word, shift, low, next_word, next_shift, next_low
-    uxtab   r10, tables, \word, ror #\shift + 8
-    ldrb.w  r6, [\low]
-    ldrb.w  r7, [r10, #HIGH]
-    adds    r6, #1
-    adds    r7, #1
-    uxtab   \next_low, tables, \next_word, ror #\next_shift
-    strb.w  r6, [\low]
-    strb.w  r7, [r10, #HIGH]
-.endm
-
-.macro count n
-    load_keys \n
-    uxtab   r8, tables, r4
-    count_key r4, 0, r8, r4, 16, r9
-    .if     \n > 1
-    count_key r4, 16, r9, r5, 0, r8
-    .endif
-    .if     \n > 2
-    count_key r5, 0, r8, r5, 16, r9
-    .endif
-    .if     \n > 3
-    count_key r5, 16, r9, r5, 16, r8
-    .endif
-.endm
-
-/* Turns 32 counts into starts. k holds the sum of all before them, in its top byte. */
-.macro sum_counts
-    ldm     r12, {r4-r11}
-    .irp    counts, r4, r5, r6, r7, r8, r9, r10, r11
-    add.w   k, \counts, k, lsr #24
-    muls    k, p, k
-    sub.w   \counts, k, \counts
+1:  .rept   GROUP
+    \body
+    .set    .Lk, .Lk + 1
     .endr
-    stm     r12!, {r4-r11}
-.endm
-
-/* Takes the next place of the bucket at `bucket`, and puts `index` there. */
-.macro place bucket, offset, list, index
-    ldrb.w  r6, [\bucket, #\offset]
-    adds    r7, r6, #1
-    strb    \index, [\list, r6]
-    strb.w  r7, [\bucket, #\offset]
-.endm
-
-.macro place_low n
-    load_keys \n
-    uxtab   r8, tables, r4
-    uxtab   r9, tables, r4, ror #16
-    uxtab   r10, tables, r5
-    uxtab   r11, tables, r5, ror #16
-    .set    .Lj, 0
-    .irp    bucket, r8, r9, r10, r11
-    .if     .Lj < \n
-    subs    r4, k, #\n - .Lj
-    place   \bucket, 0, lr, r4
+    subs.w  groups, #1
+    add.w   \pointer, \pointer, #\stride * GROUP
+    bne.w   1b
     .endif
-    .set    .Lj, .Lj + 1
+    .set    .Lk, 0
+    .rept   PERM_LENGTH - .Lgroups * GROUP
+    .set    .Lleft, PERM_LENGTH - .Lgroups * GROUP - 1 - .Lk
+    \body
+    .set    .Lk, .Lk + 1
     .endr
 .endm
 
-.macro if_there j, n, instruction:vararg
-    .if     \j < \n
+.macro if_left count, instruction:vararg
+    .if     .Lleft >= \count
     \instruction
     .endif
 .endm
 
-/* lr walks the list by low bytes, and `keys` points at the high byte of key 0. */
-.macro place_high n
-    ldrb    r4, [lr]
-    if_there 1, \n, ldrb r5, [lr, #1]
-    if_there 2, \n, ldrb r12, [lr, #2]
-    if_there 3, \n, ldrb r11, [lr, #3]
-    ldrb    r8, [keys, r4, lsl #1]
-    if_there 1, \n, ldrb r9, [keys, r5, lsl #1]
-    if_there 2, \n, ldrb r10, [keys, r12, lsl #1]
-    add     r8, tables
-    add     r9, tables
-    place   r8, HIGH, p, r4
-    add     r10, tables
-    if_there 3, \n, ldrb r8, [keys, r11, lsl #1]
-    if_there 1, \n, place r9, HIGH, p, r5
-    add     r8, tables
-    if_there 2, \n, place r10, HIGH, p, r12
-    adds    k, #\n
-    if_there 3, \n, place r8, HIGH, p, r11
-    add.w   lr, lr, #4
+/* r3 holds two keys, from r12. r8 points at the count of this key's low byte, and r9 at that of the
+ * last key's high byte, whose new value is in r5. */
+.macro count
+    ldrb.w  r4, [r8]
+    strb.w  r5, [r9, #HIGH]
+    uxtab   r9, tables, r3, ror #8 + 16 * (.Lk % 2)
+    add.w   r4, r4, #1
+    ldrb.w  r5, [r9, #HIGH]
+    .if     .Lk % 2 && .Lleft == 1
+    ldrh.w  r3, [r12, #2 * .Lk + 2]
+    .elseif .Lk % 2 && .Lleft > 1
+    ldr.w   r3, [r12, #2 * .Lk + 2]
+    .endif
+    strb.w  r4, [r8]
+    uxtab   r8, tables, r3, ror #16 - 16 * (.Lk % 2)
+    add.w   r5, r5, #1
 .endm
 
-/* r2 stays negative while each key is above the one before, which is in r8. */
-.macro compare n
-    ldrb    r4, [p]
-    if_there 1, \n, ldrb r5, [p, #1]
-    if_there 2, \n, ldrb r6, [p, #2]
-    if_there 3, \n, ldrb r7, [p, #3]
-    .set    .Lj, 0
-    .irp    key, r4, r5, r6, r7
-    if_there .Lj, \n, ldrh \key, [keys, \key, lsl #1]
-    .set    .Lj, .Lj + 1
+/* Turns 256 counts at r12 into the sums up to and with each. Times 0x01010101, which is in p, the
+ * string of counts has in each byte the sum of the last four; adding the word of sums before
+ * completes it. No byte carries, because all the counts add up to n < 256. */
+.macro sum_counts
+    movs    r3, #0
+    mov.w   lr, #0
+    mov.w   r10, #4
+    .balign 4
+1:  .set    .Lk, 0
+    .rept   16
+    ldr.w   r4, [r12, #4 * .Lk]
+    .if     .Lk
+    str.w   r3, [r12, #4 * .Lk - 4]
+    .endif
+    umaal   r3, lr, r4, p
+    .set    .Lk, .Lk + 1
     .endr
-    sub.w   r8, r8, r4
-    and.w   r2, r2, r8
-    if_there 1, \n, subs r4, r5
-    if_there 1, \n, ands r2, r4
-    if_there 2, \n, subs r5, r6
-    if_there 2, \n, ands r2, r5
-    if_there 3, \n, subs r6, r7
-    if_there 3, \n, ands r2, r6
-    mov     r8, r7
-    adds    p, #4
-    adds    k, #\n
+    str.w   r3, [r12, #60]
+    add.w   r12, r12, #64
+    subs.w  r10, #1
+    bne.w   1b
+.endm
+
+/* r4 points at the key's bucket, and r10 is the number of the key that took `last_place` in the
+ * list at lr. r3 holds two keys, from below r12. */
+.macro place_low place, last_place
+    .set    .Lnext_is_odd, (PERM_LENGTH - .Lk) % 2
+    if_left 0, ldrb.w \place, [r4]
+    .if     .Lnext_is_odd
+    if_left 1, ldr.w r3, [r12, #-2 * .Lk - 4]
+    .endif
+    strb.w  r10, [lr, \last_place]
+    sub.w   \place, \place, #1
+    if_left 0, strb.w \place, [r4]
+    uxtab   r4, tables, r3, ror #16 * .Lnext_is_odd
+    sub.w   r10, r10, #1
+.endm
+
+.macro by_low_byte
+    .if     .Lk % 2
+    place_low r7, r6
+    .else
+    place_low r6, r7
+    .endif
+.endm
+
+/* The same by high bytes, into p. lr walks down the list, and `keys` is one byte up. */
+.macro place_high last_number, next_number, place, last_place
+    if_left 1, ldrb.w r3, [keys, \next_number, lsl #1]
+    if_left 0, ldrb.w \place, [r4, #HIGH]
+    strb.w  \last_number, [p, \last_place]
+    sub.w   \place, \place, #1
+    if_left 2, ldrb.w \last_number, [lr, #-.Lk - 2]
+    if_left 0, strb.w \place, [r4, #HIGH]
+    add.w   r4, tables, r3
+.endm
+
+.macro with_numbers places:vararg
+    .if     .Lk % 3 == 0
+    place_high r8, r10, \places
+    .elseif .Lk % 3 == 1
+    place_high r9, r8, \places
+    .else
+    place_high r10, r9, \places
+    .endif
+.endm
+
+.macro by_high_byte
+    .if     .Lk % 2
+    with_numbers r7, r6
+    .else
+    with_numbers r6, r7
+    .endif
+.endm
+
+/* Four keys at a time. r2 stays negative while each is above the one before, which is in r7. */
+.macro compare
+    .if     .Lk % 4 == 0
+    ldrb.w  r4, [p, #.Lk]
+    if_left 1, ldrb.w r5, [p, #.Lk + 1]
+    if_left 2, ldrb.w r6, [p, #.Lk + 2]
+    if_left 3, ldrb.w r8, [p, #.Lk + 3]
+    ldrh.w  r4, [keys, r4, lsl #1]
+    if_left 1, ldrh.w r5, [keys, r5, lsl #1]
+    if_left 2, ldrh.w r6, [keys, r6, lsl #1]
+    sub.w   r3, r7, r4
+    if_left 3, ldrh.w r7, [keys, r8, lsl #1]
+    ands    r2, r3
+    if_left 1, subs r4, r5
+    if_left 1, ands r2, r4
+    if_left 2, subs r5, r6
+    if_left 2, ands r2, r5
+    if_left 3, sub.w r6, r6, r7
+    if_left 3, ands r2, r6
+    .endif
 .endm
 
 /* bool perm_sort_by_counting(uint8_t *p, const uint8_t *keys, union perm_scratch *scratch) */
 function perm_sort_by_counting
     save    r0, r4, r5, r6, r7, r8, r9, r10, r11, lr
     mov     r12, tables
-    .irp    zero, r4, r5, r6, r7, r8, r9, r10, r11
+    .irp    zero, r3, r4, r5, r6, r7, r8, r9, r10
     mov     \zero, #0
     .endr
     .rept   16
-    stm     r12!, {r4-r11}
+    stm     r12!, {r3-r10}
     .endr
-    by_fours count
+
+    ldr     r3, [keys]
+    mov     r12, keys
+    uxtab   r8, tables, r3
+    add.w   r9, tables, #BY_LOW - HIGH
+    for_keys count, r12, 2
+    strb.w  r5, [r9, #HIGH]
 
     mov     r12, tables
     mov     p, #0x01010101
-    .irp    end, HIGH, BY_LOW
-    movs    k, #0
-    add.w   lr, tables, #\end
-    .balign 4
-1:  sum_counts
-    cmp     r12, lr
-    bne     1b
-    .endr
+    sum_counts
+    sum_counts
 
-    by_fours place_low
-    ldr     p, [sp]
+    mov     lr, r12
+    addw    r12, keys, #2 * PERM_LENGTH - 2
+    .if     PERM_LENGTH % 2
+    ldrh    r3, [r12]
+    .else
+    ldr     r3, [r12, #-2]
+    .endif
+    uxtab   r4, tables, r3, ror #16 - 16 * (PERM_LENGTH % 2)
+    movs    r7, #0
+    mov.w   r10, #PERM_LENGTH
+    for_keys by_low_byte, r12, -2
+    .set    .Lleft, -1
+    by_low_byte /* just the store that is held back */
+
+    add.w   lr, lr, #PERM_LENGTH - 1
     adds    keys, #1
-    by_fours place_high
+    ldrb.w  r9, [lr]
+    ldrb.w  r10, [lr, #-1]
+    ldr     p, [sp]
+    ldrb.w  r3, [keys, r9, lsl #1]
+    add.w   r4, tables, r3
+    movs    r7, #0
+    for_keys by_high_byte, lr, -1
+    .set    .Lleft, -1
+    by_high_byte /* just the store that is held back */
     subs    keys, #1
+
     mov     r2, #-1
-    mov     r8, #-1
-    by_fours compare
+    mov     r7, #-1
+    for_keys compare, p, 1
     lsrs    r0, r2, #31
     pop.w   {r1, r4-r11, pc}
 end_function perm_sort_by_counting

@@ -1,4 +1,4 @@
-/* The network of perm_sort_portable.c, with its loops over p, q and r unrolled by the assembler.
+/* The network of perm_network.h, with its loops over p, q and r unrolled by the assembler.
  * Every load and store runs for every input. Only additions are conditional, and on the
  * Cortex-M4 those take one cycle whether or not they take effect. */
 #include "perm_names.h"
@@ -90,7 +90,7 @@
     .endr
 .endm
 
-/* void perm_sort(uint32_t words[PERM_LENGTH]) */
+/* void perm_sort(uint32_t *words) */
 function perm_sort
     save    r4, r5, r6, lr
     .irp    p, 128, 64, 32, 16, 8, 4, 2, 1

@@ -2,9 +2,15 @@
 #ifndef PERK_128_FAST_5_API_H
 #define PERK_128_FAST_5_API_H
 
+#include "perk_variant.h"
+
 #define CRYPTO_PUBLICKEYBYTES 241
 #define CRYPTO_SECRETKEYBYTES 257
+#ifdef PERK_QUASI_OPTIMAL
+#define CRYPTO_BYTES 7611
+#else
 #define CRYPTO_BYTES 8026
+#endif
 
 #define PERK_SEED_BYTES 16
 #define PERK_LENGTH 83    /* n */
@@ -12,7 +18,7 @@
 #define PERK_SYNDROMES 5  /* t */
 #define PERK_TREE_DEPTH 5 /* log2 N */
 #define PERK_ROUNDS 28    /* tau */
-#define PERK_NAME(name) PERK_PREFIXED(perk_128_fast_5, name)
+#define PERK_NAME(name) PERK_VARIANT(perk_128_fast_5, name)
 
 #include "perk_api.h"
 

@@ -2,9 +2,15 @@
 #ifndef PERK_128_SHORT_3_API_H
 #define PERK_128_SHORT_3_API_H
 
+#include "perk_variant.h"
+
 #define CRYPTO_PUBLICKEYBYTES 148
 #define CRYPTO_SECRETKEYBYTES 164
+#ifdef PERK_QUASI_OPTIMAL
+#define CRYPTO_BYTES 6256
+#else
 #define CRYPTO_BYTES 6251
+#endif
 
 #define PERK_SEED_BYTES 16
 #define PERK_LENGTH 79     /* n */
@@ -13,7 +19,7 @@
 #define PERK_TREE_DEPTH 8  /* log2 N */
 #define PERK_ROUNDS 20     /* tau */
 #define PERK_RANK_BYTES 49 /* of n! - 1 */
-#define PERK_NAME(name) PERK_PREFIXED(perk_128_short_3, name)
+#define PERK_NAME(name) PERK_VARIANT(perk_128_short_3, name)
 
 #include "perk_api.h"
 

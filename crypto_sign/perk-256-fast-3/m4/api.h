@@ -2,9 +2,15 @@
 #ifndef PERK_256_FAST_3_API_H
 #define PERK_256_FAST_3_API_H
 
+#include "perk_variant.h"
+
 #define CRYPTO_PUBLICKEYBYTES 314
 #define CRYPTO_SECRETKEYBYTES 346
+#ifdef PERK_QUASI_OPTIMAL
+#define CRYPTO_BYTES 31547
+#else
 #define CRYPTO_BYTES 33339
+#endif
 
 #define PERK_SEED_BYTES 32
 #define PERK_LENGTH 146   /* n */
@@ -12,7 +18,7 @@
 #define PERK_SYNDROMES 3  /* t */
 #define PERK_TREE_DEPTH 5 /* log2 N */
 #define PERK_ROUNDS 61    /* tau */
-#define PERK_NAME(name) PERK_PREFIXED(perk_256_fast_3, name)
+#define PERK_NAME(name) PERK_VARIANT(perk_256_fast_3, name)
 
 #include "perk_api.h"
 

@@ -2,9 +2,15 @@
 #ifndef PERK_256_SHORT_5_API_H
 #define PERK_256_SHORT_5_API_H
 
+#include "perk_variant.h"
+
 #define CRYPTO_PUBLICKEYBYTES 507
 #define CRYPTO_SECRETKEYBYTES 539
+#ifdef PERK_QUASI_OPTIMAL
+#define CRYPTO_BYTES 23082
+#else
 #define CRYPTO_BYTES 23040
+#endif
 
 #define PERK_SEED_BYTES 32
 #define PERK_LENGTH 150     /* n */
@@ -13,7 +19,7 @@
 #define PERK_TREE_DEPTH 8   /* log2 N */
 #define PERK_ROUNDS 37      /* tau */
 #define PERK_RANK_BYTES 110 /* of n! - 1 */
-#define PERK_NAME(name) PERK_PREFIXED(perk_256_short_5, name)
+#define PERK_NAME(name) PERK_VARIANT(perk_256_short_5, name)
 
 #include "perk_api.h"
 

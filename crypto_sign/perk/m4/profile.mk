@@ -1,2 +1,2 @@
 include crypto_sign/perk/ref/profile.mk
-KERNELS := common/perm/m4/perm_sort_m4.S common/perm/m4/perm_count_m4.S
+KERNELS := crypto_sign/perk/m4/perk_vectors_m4.S $(PERM_KERNELS.m4)

@@ -1,1 +1,1 @@
-PORTABLE_KERNELS := common/perm/perm_sort_portable.c common/perm/perm_count_portable.c
+PORTABLE_KERNELS := crypto_sign/perk/ref/perk_kernels_portable.c $(PERM_KERNELS.portable)

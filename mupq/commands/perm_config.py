@@ -1,0 +1,34 @@
+"""search for the cut points of quasi-optimal ranking, and print a perm_config.h"""
+
+import re
+from argparse import ArgumentParser, Namespace
+
+from mupq import perm_config
+from mupq.commands import options
+from mupq.errors import UsageError
+
+
+def configure(parser: ArgumentParser) -> None:
+    add, longest = parser.add_argument, perm_config.LONGEST
+    add("length", metavar="N", type=options.whole_number(2, longest), help="of the permutations")
+    add(
+        "--words",
+        type=options.whole_number(1, longest),
+        help="how many runs to cut (default: the least multiple of 8 that will do)",
+    )
+    add("--smallest", action="store_true", help="the fewest bits, however uneven the runs are")
+    add("--prefix", default="", help="for the functions' linker names")
+
+
+def run(arguments: Namespace) -> bool:
+    if not re.fullmatch(r"([A-Za-z_]\w*)?", arguments.prefix, re.ASCII):
+        raise UsageError(f"{arguments.prefix!r} cannot start a name in C")
+    length, search = arguments.length, perm_config.Search(arguments.length)
+    words = arguments.words or len(search.usual()) - 1
+    if not search.fewest_words <= words < length:
+        raise UsageError(f"length {length} takes {search.fewest_words} to {length - 1} words")
+    cuts = search.smallest(words) if arguments.smallest else search.balanced(words)
+    if not cuts:
+        raise UsageError(f"no {words} runs are balanced; give more --words, or --smallest")
+    print(perm_config.header(length, cuts, arguments.prefix), end="")
+    return True
