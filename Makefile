@@ -20,7 +20,10 @@ include mk/cortex-m4.mk
 include mk/host.mk
 include mk/perm.mk
 include mk/catalog.mk
+include mk/given.mk
+ifneq ($(MAKECMDGOALS),describe) # which every command starts with, and which needs no rules
 include mk/rules.mk
+endif
 include mk/project.mk
 
 .PHONY: clean

@@ -5,6 +5,8 @@
 #   P.includes
 #   P.flags         for a plain folder, pqm4's; P.namespace is its prefix if it is PQClean's
 #   P.sources       for the board; P.HOST_sources for the host
+#   P.HOST_flags    set if it is for the host alone
+#   P.on_the_board  what a board that is short of RAM does about its keys; see mk/given.mk
 #
 # A folder whose config.mk names a FAMILY stands for one implementation per profile of that family.
 # It does so again for each of the family's variants/ but `base`, as the scheme <set>-<variant>.
@@ -23,11 +25,14 @@ FOLDERS := $(if $(WANTED),$(or $(call folders_in,$(WANTED_SCHEME)), \
 define add_profile # folder, implementation, profile folder, variant folder
 KERNELS :=
 PORTABLE_KERNELS :=
+HOST_ONLY_FLAGS :=
 include crypto_sign/$(FAMILY)/family.mk $(3)/profile.mk
 IMPLEMENTATIONS += $(2)
 $(2).folder := $(1)
 $(2).family := $(FAMILY)
 $(2).includes := $(1) $(3) $(wildcard $(4)) crypto_sign/$(FAMILY) $$(FAMILY_INCLUDES)
+$(2).HOST_flags := $$(HOST_ONLY_FLAGS)
+$(2).on_the_board := $(ON_THE_BOARD)
 $(2).portable := $$(sort $$(wildcard crypto_sign/$(FAMILY)/*.c)) $$(FAMILY_SOURCES)
 $(2).sources := $$($(2).portable) $$(or $$(KERNELS),$$(PORTABLE_KERNELS))
 $(2).HOST_sources := $$($(2).portable) $$(PORTABLE_KERNELS)
@@ -47,6 +52,7 @@ endef
 
 define add_folder
 FAMILY :=
+ON_THE_BOARD :=
 -include $(1)/config.mk mk/$(call name_of,$(1)).mk
 ifeq ($$(FAMILY),)
 $$(eval $$(call add_plain,$(1)))
@@ -71,7 +77,7 @@ endif
 
 # For the host package: a line for each implementation, with a | after each field.
 description = $(1)|$($(1).folder)|$($(1).family)|$($(1).includes) $(SHARED_INCLUDES)|$($(1).sources)| \
-              $(SPONGE)|$(KECCAK_M4)|$(KECCAK_PORTABLE)|$($(1).namespace)|
+              $(SPONGE)|$(KECCAK_M4)|$(KECCAK_PORTABLE)|$($(1).namespace)|$($(1).HOST_flags)|$($(1).on_the_board)|
 .PHONY: describe
 describe:
 	@$(foreach p,$(sort $(IMPLEMENTATIONS)),$(info $(call description,$(p))))true

@@ -5,6 +5,7 @@ HOST_AR ?= ar
 HOST_CFLAGS += $(SHARED_CFLAGS)
 HOST_CPPFLAGS += $(SHARED_CPPFLAGS)
 HOST_LDLIBS += -lm
+HOST_CFLAGS += $(if $(call is_on,$(OPENMP)),-fopenmp)
 ifneq ($(call is_on,$(SANITIZE)),)
 HOST_CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all
 endif

@@ -2,7 +2,8 @@
 
 PYTHON_IN_VENV := .venv/bin/python
 SIGM4 := $(PYTHON_IN_VENV) -m mupq
-QUICKSTART_SCHEMES := perk-128-fast-3 cross-rsdp-1-fast
+QUICKSTART_SCHEMES := perk-128-fast-3 cross-rsdp-1-fast qruov-1-q127-l3
+CHARTED_SCHEMES := $(filter-out qruov-%,$(QUICKSTART_SCHEMES))
 C_FILES = $(filter-out common/thumb.h,$(shell find common crypto_sign examples mupq tests -name build -prune -o -name '*.[ch]' -print))
 
 .PHONY: setup setup-dev quickstart lint check check-full tables charts perm-tables
@@ -31,7 +32,8 @@ lint: setup-dev
 
 # Between them, these reach every branch of the preprocessor.
 LINTED := $(addprefix crypto_sign/,perk-128-fast-3/m4 perk-256-short-5-fy/m4stack perk-192-fast-3-qo/ref \
-                                    cross-rsdp-1-fast/m4 cross-rsdpg-5-small/m4stack)
+                                    cross-rsdp-1-fast/m4 cross-rsdpg-5-small/m4stack \
+                                    qruov-1-q127-l3/m4 qruov-1-q7-l10/avx2)
 CPPCHECK := cppcheck --quiet --error-exitcode=1 --std=c11 --enable=warning,portability \
             --inline-suppr -D__GNUC__ -DMUPQ_NAMESPACE= -DMUPQ_ITERATIONS=1 $(SHARED_CPPFLAGS)
 
@@ -52,7 +54,7 @@ tables: setup
 	$(IN_TABLES) bench --exclude $(VARIANTS_GLOBS) --no-aio --iterations 10 --nohashing
 	$(IN_TABLES) bench --exclude $(VARIANTS_GLOBS) --no-aio --nostack --nospeed --nosize
 	$(IN_TABLES) bench $(VARIANTS_GLOBS) --impl m4 --no-aio --iterations 10 --nohashing
-	$(IN_TABLES) profile --exclude $(VARIANTS_GLOBS) --impl 'm4*' --summary profiles.csv >profiles.txt
+	$(IN_TABLES) profile --exclude $(VARIANTS_GLOBS) --impl 'm4*' --ram 256 --summary profiles.csv >profiles.txt
 	$(IN_TABLES) profile $(VARIANTS_GLOBS) --impl m4 --summary variants.csv >>profiles.txt
 	tail -n +2 obj/tables/variants.csv >>obj/tables/profiles.csv
 	$(IN_TABLES) tables md >benchmarks.md
@@ -66,7 +68,7 @@ tables: setup
 	$(MAKE) charts
 
 charts: setup
-	$(SIGM4) chart $(QUICKSTART_SCHEMES) --results benchmarks.csv --output docs/cycles-and-stack.svg \
+	$(SIGM4) chart $(CHARTED_SCHEMES) --results benchmarks.csv --output docs/cycles-and-stack.svg \
 	    --table docs/figures.md
 	$(SIGM4) chart --results docs/scratch.csv --against scratch --output docs/scratch.svg
 

@@ -5,7 +5,7 @@
 # which then fails leaves nothing old to run.
 
 MAINS := $(basename $(notdir $(wildcard mupq/firmware/*.c)))
-HOST_MAINS := $(filter-out speed hashing stack,$(MAINS))
+HOST_MAINS := $(filter-out hashing stack,$(MAINS))
 SELF_TESTS := $(basename $(notdir $(wildcard mupq/firmware/selftest/*.c)))
 
 .PHONY: FORCE
@@ -55,13 +55,15 @@ support: $(call support_of,speed)
 timed-support: $(call support_of,hashing)
 host-support: obj/host/libsupport.a
 
-scheme_flags = $($(1).includes:%=-I%) $($(1).flags) $$($(2)CPPFLAGS) \
+scheme_flags = $($(1).includes:%=-I%) $($(1).flags) $(if $(2),$($(1).HOST_flags)) $$($(2)CPPFLAGS) \
                -DMUPQ_NAMESPACE=$$(or $$(MUPQ_NAMESPACE),$$($(1).namespace))
 main_flags = $(call scheme_flags,$(1),$(2)) -DMUPQ_ITERATIONS=$(MUPQ_ITERATIONS) \
              $(if $(filter hashing,$(3)),-DPROFILE_HASHING)
 
 define firmware # implementation, its name, main
-$(call program,elf/$(2)_$(3).elf,,$(call main_flags,$(1),,$(3)),mupq/firmware/$(3).c \
+$(call program,elf/$(2)_$(3).elf,,$(call main_flags,$(1),,$(3)) \
+    $(LIMIT_FLAGS.$(call limit_of,$(1))),mupq/firmware/$(3).c \
+    $(if $(call has_given_keys,$(1)),obj/given/$(2).c) \
     $(if $(call is_on,$(AIO)),$($(1).sources)), \
     $(if $(call is_on,$(AIO)),,obj/lib$(2).a) $(call support_of,$(3)))
 tests $(call scheme_of,$(1)): elf/$(2)_$(3).elf
@@ -72,12 +74,18 @@ endef
 host_program = $(call program,bin-host/$(2)_$(3),HOST_,$(call main_flags,$(1),HOST_,$(3)), \
     mupq/firmware/$(3).c $($(1).HOST_sources),obj/host/libsupport.a)
 
-define implementation # path, name
+define on_a_board # implementation, its name
 $(call archive,obj/lib$(2).a,,$(call scheme_flags,$(1)),$($(1).sources))
-$$(foreach main,$(MAINS),$$(eval $$(call firmware,$(1),$(2),$$(main))))
+$(if $(call has_given_keys,$(1)),$(call given_record,$(1),$(2)))
+$$(foreach main,$(filter-out $(if $(call has_given_keys,$(1)),testvectors),$(MAINS)), \
+    $$(eval $$(call firmware,$(1),$(2),$$(main))))
+libs: obj/lib$(2).a
+endef
+
+define implementation # path, name
+$(if $($(1).HOST_flags),,$(call on_a_board,$(1),$(2)))
 $$(foreach main,$(HOST_MAINS),$$(eval $$(call host_program,$(1),$(2),$$(main))))
 .PHONY: $(addprefix $(call scheme_of,$(1)),-bin -hex) $(call scheme_of,$(1))
-libs: obj/lib$(2).a
 testvectors: $(if $(filter ref clean opt opt-ct,$(notdir $(1))),bin-host/$(2)_testvectors)
 endef
 
@@ -103,4 +111,4 @@ all: tests tests-bin $(SELF_TESTS:%=elf/%.elf)
 describe-setting describe-HOST_setting: describe-%setting:
 	@$($*CC) --version >/dev/null && $($*CC) --version | head -n 1
 	@printf '%s\n' $(call quoted,$(filter-out -W% -g%,$($*CFLAGS))) '$(RAM_KIB)' '$(RAM_NAME)' \
-	    '$(FAST_MHZ)' '$(BENCHMARK_MHZ)'
+	    '$(FAST_MHZ)' '$(BENCHMARK_MHZ)' '$(if $*,,$(SHORT_OF_RAM))'

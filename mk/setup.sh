@@ -21,7 +21,7 @@ compiles "$arm_gcc" --specs=nosys.specs || missing="$missing libnewlib-arm-none-
 compiles "${HOST_CC:-cc}" || missing="$missing gcc libc6-dev"
 find_python || missing="$missing python3-venv"
 if [ "${1:-}" = dev ]; then
-    for tool in clang-format cmake cppcheck git openocd qemu-system-arm; do
+    for tool in ccache clang-format cmake cppcheck git openocd qemu-system-arm; do
         have $tool || missing="$missing $tool"
     done
     have st-flash || missing="$missing stlink-tools"

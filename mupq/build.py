@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mupq import processes
-from mupq.catalog import Implementation
-from mupq.errors import Failure
+from mupq.catalog import GIVEN_KEYS, Implementation
+from mupq.errors import Failure, Skipped
 from mupq.results import TIMED_MAINS
 from mupq.tree import Tree, first_error
 
@@ -29,6 +29,7 @@ class Setting:
     ram_name: str
     fast_megahertz: int
     benchmark_megahertz: int  # 0 where cycles mean nothing
+    is_short_of_ram: bool
 
     def megahertz(self, main: str) -> int:
         return self.benchmark_megahertz if main in TIMED_MAINS else self.fast_megahertz
@@ -42,6 +43,7 @@ class Builder:
     all_in_one: bool = True
     iterations: int = 1
     sanitize: bool = False
+    openmp: bool = False
     scratch: int = 0
     ram_kib: int | None = None
     opencm3: Path | None = None
@@ -68,25 +70,40 @@ class Builder:
             f"LTO={self.lto:d}",
             f"AIO={self.all_in_one:d}",
             f"SANITIZE={self.sanitize:d}",
+            f"OPENMP={self.openmp:d}",
             f"MUPQ_ITERATIONS={self.iterations}",
             *arguments,
         )
 
     def setting(self, tree: Tree) -> Setting:
         target = "describe-HOST_setting" if self.for_host else "describe-setting"
-        compiler, flags, ram, ram_name, fast, benchmark = self.make(tree, target).splitlines()[-6:]
+        lines = self.make(tree, "ROOTS=", target).splitlines()[-7:]
+        compiler, flags, ram, ram_name, fast, benchmark, short = lines
         flags += "" if self.all_in_one or self.for_host else ", from archives"
         flags += ", HAL on libopencm3" if self.opencm3 else ""
-        return Setting(compiler, flags, int(ram), ram_name, int(fast), int(benchmark or 0))
+        return Setting(
+            compiler, flags, int(ram), ram_name, int(fast), int(benchmark or 0), bool(short)
+        )
+
+    def limit(self, implementation: Implementation) -> str:
+        """Its ON_THE_BOARD, where that applies."""
+        limit = implementation.on_the_board
+        return limit if limit and self.setting(implementation.tree).is_short_of_ram else ""
 
     def _target(self, implementation: Implementation, target: str) -> Path:
         tree, path = implementation.tree, f"IMPLEMENTATION_PATH={implementation.path}"
-        support = "timed-support" if Path(target).stem.endswith("_hashing") else "support"
+        board = "timed-support" if Path(target).stem.endswith("_hashing") else "support"
+        wanted = {"host-support" if self.for_host else board}
+        if self.limit(implementation) in GIVEN_KEYS:
+            if Path(target).stem.endswith("_testvectors"):
+                raise Skipped("pqm4's test vectors need key generation, which does not fit")
+            wanted.add("host-support")
         with self._guard:
             lock = self._locks[implementation]
-            if (tree, support) not in self._supported:  # the shared archives, once
-                self.make(tree, path, "host-support" if self.for_host else support)
-                self._supported.add((tree, support))
+            for support in wanted:
+                if (tree, support) not in self._supported:  # the shared archives, once
+                    self.make(tree, path, support)
+                    self._supported.add((tree, support))
         with lock:
             if (tree, target) not in self._built:
                 self.make(tree, path, target)

@@ -13,6 +13,7 @@ from mupq.tree import Tree
 
 REFERENCE_NAMES = ["ref", "clean", "opt", "opt-ct"]  # pqm4's names for portable code
 FOR_OTHER_PROCESSORS = ["avx", "avx2", "sse", "aesni", "aarch64"]  # and PQClean's for these
+GIVEN_KEYS = ["no-keypair", "verify-only"]
 INCLUDE = re.compile(rb'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)
 
 
@@ -25,6 +26,8 @@ class Implementation:
     folder: str
     family: str
     namespace: str  # PQClean's prefix
+    is_host_only: bool
+    on_the_board: str  # see mk/given.mk
     includes: Sequence[str] = field(compare=False)
     sources: Sequence[str] = field(compare=False)
     hashing_m4: Sequence[str] = field(compare=False)
@@ -66,26 +69,30 @@ class Implementation:
         return hashlib.sha256(b"".join(digests)).hexdigest()[:12]
 
 
+def _implementation(tree: Tree, line: str) -> Implementation:
+    path, folder, family, includes, sources, *rest = (field.strip() for field in line.split("|"))
+    sponge, keccak_m4, keccak, prefix, host_flags, on_the_board, _ = rest
+    return Implementation(
+        scheme=Path(path).parent.name,
+        name=Path(path).name,
+        tree=tree,
+        path=path,
+        folder=folder,
+        family=family,
+        namespace=prefix,
+        is_host_only=bool(host_flags),
+        on_the_board=on_the_board,
+        includes=includes.split(),
+        sources=sources.split(),
+        hashing_m4=[sponge, *keccak_m4.split()],
+        hashing_portable=[sponge, keccak],
+    )
+
+
 def _describe(tree: Tree) -> list[Implementation]:
     lines = [line for line in tree.make("describe").splitlines() if line.endswith("|")]
-    rows = [[field.strip() for field in line.split("|")] for line in lines]
-    return [
-        Implementation(
-            scheme=Path(path).parent.name,
-            name=Path(path).name,
-            tree=tree,
-            path=path,
-            folder=folder,
-            family=family,
-            namespace=prefix,
-            includes=includes.split(),
-            sources=sources.split(),
-            hashing_m4=[sponge, *keccak_m4.split()],
-            hashing_portable=[sponge, keccak],
-        )
-        for path, folder, family, includes, sources, sponge, keccak_m4, keccak, prefix, _ in rows
-        if Path(path).name not in FOR_OTHER_PROCESSORS or family
-    ]
+    found = [_implementation(tree, line) for line in lines]
+    return [each for each in found if each.family or each.name not in FOR_OTHER_PROCESSORS]
 
 
 def discover(workspace: Path, foreign: Sequence[Path] = ()) -> list[Implementation]:

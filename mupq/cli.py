@@ -29,6 +29,7 @@ COMMANDS = {
         "chart",
         "bench-perm",
         "perm-config",
+        "bench-threads",
         "doctor",
         "watch",
     )

@@ -54,7 +54,8 @@ def _from_tree(path: Path) -> Iterator[Figure]:
         elif row.kind != "hashing":
             values = {"size": row.maxima()[-1]} if row.kind == "size" else {SKIPPED: 0}
         for measure, value in values.items():
-            yield Figure(report.setting_of(row), row.scheme, row.implementation, measure, value)
+            if value or measure == SKIPPED:
+                yield Figure(report.setting_of(row), row.scheme, row.implementation, measure, value)
 
 
 def _cells(path: Path) -> list[list[str]]:
@@ -82,7 +83,7 @@ def _from_table(path: Path) -> Iterator[Figure]:
             if header[:1] == ["reason"]:
                 yield Figure(*names, SKIPPED, 0)
             for heading, cell in zip(header, rest + [""] * len(header), strict=False):
-                if heading not in COLUMNS:
+                if heading not in COLUMNS or cell.lower() == report.NOT_RUN:
                     continue
                 if not (number := WHOLE_NUMBER.fullmatch(cell)):
                     raise UsageError(

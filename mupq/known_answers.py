@@ -43,7 +43,7 @@ class Examiner:
         on_host = self.rig.builder.for_host
         self.host = self.rig if on_host else Rig(Builder("host"), Host())
 
-    def _answers(
+    def answers(
         self, rig: Rig, implementation: Implementation, requests: Sequence[Record]
     ) -> Iterator[Record]:
         with rig.run(implementation, "kat") as run:
@@ -75,7 +75,7 @@ class Examiner:
             return
         reference = self._reference(implementation)
         try:
-            (expected,) = self._answers(self.host, reference, [answer])
+            (expected,) = self.answers(self.host, reference, [answer])
         except Failure as failure:
             what = f"cannot be confirmed: on the host, {reference.name} fails too ({failure})"
             raise self._mismatch(implementation, f"record {answer.count} {what}") from None
@@ -90,7 +90,7 @@ class Examiner:
 
     def check(self, implementation: Implementation, requests: Sequence[Record]) -> list[Record]:
         """Holds the answers to the set's pinned digests, or else to ref on the host."""
-        answers = list(self._answers(self.rig, implementation, requests))
+        answers = list(self.answers(self.rig, implementation, requests))
         for answer in answers:
             self._judge(implementation, answer)
         return answers
@@ -98,7 +98,7 @@ class Examiner:
     def check_against(
         self, implementation: Implementation, records: Sequence[Record], source: str
     ) -> list[Record]:
-        answers = list(self._answers(self.rig, implementation, records))
+        answers = list(self.answers(self.rig, implementation, records))
         for answer, expected in zip(answers, records, strict=True):
             if difference := first_difference(answer.answers(), expected.answers()):
                 what = f"record {answer.count}: {difference}, against {source}"

@@ -83,6 +83,20 @@ def _rivals(point: Point, everything: list[Point]) -> Iterator[tuple[str, Point]
         yield f"{ours} `{rival.name}`", rival
     if base:
         yield f"{ours} the base sets", base
+    if not base and not any(x.is_peer for x in alike):
+        yield f"{ours} Keccak alone", point
+
+
+def _table_alone(ours: list[Point]) -> str:
+    floors = [x.keccak_cycles or x.cycles for x in ours]
+    ratios = [x.cycles / floor for x, floor in zip(ours, floors, strict=True)]
+    body = [
+        [x.scheme, f"{x.cycles:,}", f"{floor:,}", f"{ratio:.2f}", f"{x.stack:,}"]
+        for x, floor, ratio in zip(ours, floors, ratios, strict=True)
+    ]
+    body.append(["geometric mean", "", "", f"**{geometric_mean(ratios):.2f}**", ""])
+    header = ["set", "cycles", "Keccak alone", "times that", "stack"]
+    return tabulate(body, header, "pipe", disable_numparse=True, colalign=["left"] + ["right"] * 4)
 
 
 def _table(pairs: list[tuple[Point, Point]]) -> str:
@@ -111,7 +125,7 @@ def _table(pairs: list[tuple[Point, Point]]) -> str:
 
 
 def markdown(everything: list[Point]) -> str:
-    """A table for each family, implementation and operation that has a profile and a rival."""
+    """A table for each family, implementation and operation that has a profile."""
     groups: dict[str, dict[str, list[tuple[Point, Point]]]] = {}
     for point in everything:
         for title, rival in _rivals(point, everything) if point.keccak_cycles else []:
@@ -124,5 +138,7 @@ def markdown(everything: list[Point]) -> str:
     for title, operations in groups.items():
         parts.append(f"## {title}")
         for operation, pairs in operations.items():
-            parts += [f"### {TITLES[operation]}", _table(pairs)]
+            has_rival = pairs[0][0] != pairs[0][1]
+            table = _table(pairs) if has_rival else _table_alone([ours for ours, _ in pairs])
+            parts += [f"### {TITLES[operation]}", table]
     return "\n\n".join(parts) + "\n"

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from operator import truediv
 from statistics import fmean
 
 from tabulate import tabulate
@@ -16,6 +17,7 @@ from mupq.results import LABELS, OPERATIONS, UNRECORDED, Provenance, Result
 from mupq.tree import ROOT
 
 CSV_FIELDS = 11
+NOT_RUN = "n/a"  # for the figure 0
 STALE = "older than its source"
 FACTS = ["Platform", "Memory", "Compiler", "Flags"]
 KEY = ["Scheme", "Implementation"]
@@ -63,12 +65,17 @@ class Row:
         columns = map(self.values, LABELS["speed"])
         return [(sum(cycles) // len(cycles), min(cycles), max(cycles)) for cycles in columns]
 
-    def shares(self) -> list[float]:
-        figures = [result.figures for result in self.results]
-        return [
-            fmean(100 * each[f"{name} hash cycles"] / each[f"{name} cycles"] for each in figures)
-            for name in OPERATIONS
-        ]
+    def shares(self, unit: str = "") -> list[str]:
+        def share(name: str) -> str:
+            hashing, whole = self.values(f"{name} hash cycles"), self.values(f"{name} cycles")
+            return (
+                f"{100 * fmean(map(truediv, hashing, whole)):.1f}{unit}" if all(whole) else NOT_RUN
+            )
+
+        return list(map(share, OPERATIONS))
+
+    def cells(self, values: Iterable[int], grouping: str = "") -> list[str]:
+        return [f"{x:{grouping}}" if x or self.kind == "size" else NOT_RUN for x in values]
 
     def maxima(self) -> list[int]:
         return [max(self.values(label)) for label in LABELS[self.kind]]
@@ -161,11 +168,14 @@ def _markdown_table(header: Sequence[str], body: Sequence[Sequence[str]]) -> str
 def _markdown_row(row: Row) -> list[str]:
     scheme, label = _escaped(row.scheme), _escaped(row.label)
     if row.kind == "speed":
-        cells = ["AVG: {:,} <br /> MIN: {:,} <br /> MAX: {:,}".format(*x) for x in row.speeds()]
+        cells = [
+            "AVG: {:,} <br /> MIN: {:,} <br /> MAX: {:,}".format(*x) if x[0] else NOT_RUN
+            for x in row.speeds()
+        ]
         return [f"{scheme} ({len(row.results)} executions)", label, *cells]
     if row.kind == "hashing":
-        return [scheme, label, *(f"{share:.1f}%" for share in row.shares())]
-    return [scheme, label, *(f"{value:,}" for value in row.maxima())]
+        return [scheme, label, *row.shares("%")]
+    return [scheme, label, *row.cells(row.maxima(), ",")]
 
 
 def markdown(rows: Sequence[Row]) -> str:
@@ -192,10 +202,10 @@ def markdown(rows: Sequence[Row]) -> str:
 def _csv_row(row: Row) -> list[str]:
     if row.kind == "speed":
         cells = [value for triple in row.speeds() for value in triple]
-        return [f"{row.scheme} ({len(row.results)} executions)", row.label, *map(str, cells)]
+        return [f"{row.scheme} ({len(row.results)} executions)", row.label, *row.cells(cells)]
     if row.kind == "hashing":
-        return [row.scheme, row.label, *(f"{share:.1f}" for share in row.shares())]
-    return [row.scheme, row.label, *map(str, row.maxima())]
+        return [row.scheme, row.label, *row.shares()]
+    return [row.scheme, row.label, *row.cells(row.maxima())]
 
 
 def _csv_header(kind: str, operations: Sequence[str]) -> list[str]:
@@ -232,8 +242,10 @@ def summary(rows: Sequence[Row]) -> str:
         unit = "modelled cycles" if block[0].provenance.platform == "virtual" else "cycles"
         body = []
         for group in _grouped(block, lambda row: (row.scheme, row.label)):
-            speeds = [[f"{x[0]:,}" for x in row.speeds()] for row in group if row.kind == "speed"]
-            stacks = [[f"{x:,}" for x in row.maxima()] for row in group if row.kind == "stack"]
+            speeds = [
+                row.cells((x[0] for x in row.speeds()), ",") for row in group if row.kind == "speed"
+            ]
+            stacks = [row.cells(row.maxima(), ",") for row in group if row.kind == "stack"]
             if speeds or stacks:
                 names = [[group[0].scheme, group[0].label], ["", ""], ["", ""]]
                 columns = (
@@ -256,7 +268,7 @@ def shipped_cycles() -> dict[tuple[str, str], int]:
     """The most that a round took, for each implementation in the project's own table."""
     lines = csv.reader(read_lines(ROOT / "benchmarks.csv"))
     return {
-        (line[0].split()[0], line[1]): sum(map(int, line[4::3]))
+        (line[0].split()[0], line[1]): sum(int(x) for x in line[4::3] if x != NOT_RUN)
         for line in lines
         if line[0].endswith(" executions)")
     }

@@ -91,8 +91,8 @@ def _read(path: Path, kind: str, scheme: str, implementation: str) -> Result:
             raise ValueError(f"its format is {values[FORMAT_LABEL]!r}; this sigm4 reads {FORMAT}")
         provenance = Provenance(**{name: values[name] for name in names})
     figures = figures_in(lines, LABELS[kind])
-    if kind in TIMED_MAINS and not all(figures[label] for label in LABELS["speed"]):
-        raise ValueError("an operation took no cycles")
+    if kind in TIMED_MAINS and not figures["verify cycles"]:  # the others may not have been run
+        raise ValueError("verification took no cycles")
     if kind == "skipped" and "reason" not in values:
         raise ValueError("it has no 'reason'")
     reason = values.get("reason", "")

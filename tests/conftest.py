@@ -1,9 +1,25 @@
 import os
+import shlex
+import shutil
 
 import pytest
 from support import Workshop
 
 os.environ["EXTRA_CFLAGS"] = "-Werror"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _compilers_that_remember(tmp_path_factory):
+    """Every command builds the HAL and Keccak anew, which would be a quarter of the tests' time."""
+    folder = tmp_path_factory.mktemp("compilers")
+    cache = shlex.quote(str(tmp_path_factory.getbasetemp().parent / "ccache"))
+    for name in "cc", "arm-none-eabi-gcc":
+        (folder / name).write_text(
+            f"#!/bin/sh\nexport CCACHE_DIR={cache} CCACHE_NOHASHDIR=1 CCACHE_NODIRECT=1\n"
+            f'exec {shutil.which("ccache")} {shutil.which(name)} "$@"\n'
+        )
+        (folder / name).chmod(0o700)
+    os.environ["PATH"] = f"{folder}{os.pathsep}{os.environ['PATH']}"
 
 
 @pytest.fixture(scope="session")

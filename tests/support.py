@@ -76,10 +76,10 @@ class Workshop:
             shutil.copy(main, self.tree.path / "mupq/firmware")
         self.virtual = Rig(Builder(), VirtualBoard())
         self.sanitized = Rig(Builder("host", sanitize=True), Host())
+        self.host = Rig(Builder("host"), Host())
         self.numbers = count()
         self.libraries = {}
         self.tree.make("support")
-        self.sanitized.builder.make(self.tree, "host-support")
 
     def implementation(self, scheme, name):
         (found,) = catalog.select(self.catalog, [scheme], [name])

@@ -10,7 +10,7 @@ from support import CORTEX_M4, ROOT, SIGM4, STRICT, call, check, refused, sigm4
 
 from mupq.virtual import native
 
-EXPORTED = ["perk-256-short-5", "cross-rsdp-1-fast", "cross-rsdpg-5-small"]
+EXPORTED = ["perk-256-short-5", "cross-rsdp-1-fast", "cross-rsdpg-5-small", "qruov-1-q31-l3"]
 
 
 @pytest.mark.parametrize("name", ["m4", "ref"])

@@ -125,12 +125,12 @@ def test_a_figure_that_a_spreadsheet_has_rounded_is_refused(here):
 
 
 def test_a_few_sets_are_held_to_the_committed_figures(here):
-    schemes = "perk-128-fast-3", "cross-rsdp-1-fast", "cross-rsdpg-1-fast"
+    schemes = "perk-128-fast-3", "cross-rsdp-1-fast", "cross-rsdpg-1-fast", "qruov-1-q127-l3"
     check(*SIGM4, "bench", *schemes, "--impl", "m4", "--no-aio", "-i", "10", "--nohashing", "-j1")
     if read_figures(here)[0].setting[2] != read_figures(COMMITTED)[0].setting[2]:
         pytest.skip("the committed figures are from another compiler")
     output = check(*SIGM4, "compare", COMMITTED, "benchmarks", "--threshold", "0")
-    assert output.count(" 1.000") == 3 * 7
+    assert output.count(" 1.000") == 4 * 7
 
 
 def test_the_committed_charts_and_table_are_those_of_the_committed_figures(here):

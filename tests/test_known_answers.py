@@ -6,7 +6,7 @@ import mmap
 import re
 
 import pytest
-from support import ROOT, SCHEMES, SIGM4, VARIANTS, check
+from support import HAS_AVX2, ROOT, SCHEMES, SIGM4, VARIANTS, check
 
 from mupq import nist
 from mupq.known_answers import Examiner, pinned_file
@@ -23,8 +23,14 @@ RARE_CASES = {
     "perk-192-short-5": [4],
     "perk-256-fast-5": [21],
     "perk-256-short-3": [2],
+    # And QR-UOV's with a free column: the last one, or in record 75 another.
+    "qruov-1-q127-l3": [87],
+    "qruov-1-q31-l3": [31],
+    "qruov-1-q31-l10": [27],
+    "qruov-1-q7-l10": [75],
 }
-ONE_OF_EACH_FAMILY = ["perk-128-fast-3", "cross-rsdpg-1-small"]
+WITH_GIVEN_KEYS = ["qruov-5-q127-l3", "qruov-5-q31-l3", "qruov-5-q7-l10"]
+ONE_OF_EACH_FAMILY = ["perk-128-fast-3", "cross-rsdpg-1-small", "qruov-1-q127-l3"]
 ONE_OF_EACH_KIND = [*ONE_OF_EACH_FAMILY, "perk-128-short-5", "cross-rsdp-3-fast"]
 
 
@@ -43,14 +49,19 @@ def test_the_first_record_on_the_virtual_board(workshop, scheme):
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_more_records_on_the_host_under_sanitisers(workshop, scheme):
-    assert_pinned(workshop, workshop.sanitized, scheme, "m4", [1, *RARE_CASES.get(scheme, []), 99])
+    name, counts = "m4", [1, *RARE_CASES.get(scheme, []), 99]
+    if scheme.startswith(("qruov-3", "qruov-5")):  # where a portable key pair takes up to a minute
+        name, counts = "avx2" if HAS_AVX2 else "m4", [99]
+    assert_pinned(workshop, workshop.sanitized, scheme, name, counts)
 
 
 @pytest.mark.parametrize("scheme", ONE_OF_EACH_KIND)
 def test_the_other_implementations_on_both_platforms(workshop, scheme):
     for name in {x.name for x in workshop.catalog if x.scheme == scheme} - {"m4"}:
+        if name == "avx2" and not HAS_AVX2:
+            continue
         assert_pinned(workshop, workshop.sanitized, scheme, name, RARE_CASES.get(scheme, [0])[:1])
-        if "short" not in scheme:
+        if "short" not in scheme and name != "avx2":
             assert_pinned(workshop, workshop.virtual, scheme, name, [1])
 
 
@@ -99,8 +110,11 @@ def test_all_records_on_the_host(here, scheme):
     output = check(*SIGM4, "kat", scheme, "-p", "host", "-j1", "--write-rsp", "all.rsp")
     assert "ref SUCCESSFUL" in output
     pinned = (ROOT / "crypto_sign" / scheme / "m4/kat.sha256").read_text()
-    for official in re.findall(r"^# (\w{128})$", pinned, re.MULTILINE):
-        assert hashlib.sha512((here / "all.rsp").read_bytes()).hexdigest() == official
+    for official in re.findall(r"^# (\w{64,})$", pinned, re.MULTILINE):
+        assert (
+            hashlib.new(f"sha{4 * len(official)}", (here / "all.rsp").read_bytes()).hexdigest()
+            == official
+        )
 
 
 @pytest.mark.long
@@ -111,7 +125,7 @@ def test_a_signature_does_not_hold_with_2_to_the_32_bytes_appended(workshop, sch
     signature = library.sign(message, sk)
     length = len(message) + 2**32
     with mmap.mmap(-1, length + len(signature), flags=mmap.MAP_PRIVATE) as memory:
-        at_message, at_signature = (len(signature), 0) if "perk" in scheme else (0, length)
+        at_message, at_signature = (len(signature), 0) if "cross" not in scheme else (0, length)
         memory[at_message : at_message + len(message)] = message
         memory[at_signature : at_signature + len(signature)] = signature
         start = ctypes.addressof(ctypes.c_char.from_buffer(memory))
@@ -126,11 +140,14 @@ def test_a_signature_does_not_hold_with_2_to_the_32_bytes_appended(workshop, sch
 @pytest.mark.long
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_many_records_on_the_virtual_board(workshop, scheme):
-    assert_pinned(workshop, workshop.virtual, scheme, "m4", range(2 if "short" in scheme else 10))
+    counts = range(2 if "short" in scheme else 10)
+    if scheme.startswith("qruov"):
+        counts = [0] if scheme in WITH_GIVEN_KEYS else [0, 1, *RARE_CASES.get(scheme, [])]
+    assert_pinned(workshop, workshop.virtual, scheme, "m4", counts)
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("scheme", [name for name in SCHEMES if "short" not in name])
+@pytest.mark.parametrize("scheme", [x for x in SCHEMES if not re.search("short|qruov-[35]", x)])
 def test_the_other_firmware_on_the_virtual_board(here, scheme):
     arguments = scheme, "--impl", "m4", "-j1"
     assert "SUCCESSFUL" in check(*SIGM4, "test", *arguments)

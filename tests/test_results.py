@@ -4,7 +4,7 @@ import csv
 from dataclasses import replace
 
 import pytest
-from support import ROOT, SCHEMES, SIGM4, check, refused, sigm4
+from support import ROOT, SCHEMES, SIGM4, VARIANTS, check, refused, sigm4
 
 from mupq import report, results
 from mupq.figures import read_figures
@@ -183,9 +183,9 @@ def test_the_committed_tables_have_every_implementation_ten_times():
     for name, pattern in ("md", "| {} (10 executions) | {} |"), ("csv", "{} (10 executions),{},"):
         text = (ROOT / f"benchmarks.{name}").read_text()
         assert "modelled" in text
-        assert [
-            x for x in SCHEMES for y in ("m4", "m4stack", "ref") if pattern.format(x, y) not in text
-        ] == []
+        wanted = [(x, y) for x in SCHEMES for y in ("m4", "ref")] + [(x, "m4") for x in VARIANTS]
+        wanted += [(x, "m4stack") for x in SCHEMES if not x.startswith("qruov")]
+        assert [pair for pair in wanted if pattern.format(*pair) not in text] == []
 
 
 def test_every_committed_implementation_has_at_most_32_kib_of_code_and_no_static_data(workshop):
@@ -193,7 +193,7 @@ def test_every_committed_implementation_has_at_most_32_kib_of_code_and_no_static
     keccak = sum(int(line.split()[0]) for line in sizes if "keccak_" in line or "sponge" in line)
     figures = read_figures(ROOT / "benchmarks.csv")
     totals = [x.value for x in figures if x.measure == "size"]
-    assert len(totals) >= 3 * len(SCHEMES)
+    assert len(totals) >= 2 * len(SCHEMES)
     for total in totals:  # code, data, zeroed data, and all of them
         assert f",{total},0,0,{total}," in (ROOT / "benchmarks.csv").read_text()
     assert max(totals) + keccak <= 32 * 1024

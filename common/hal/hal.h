@@ -16,7 +16,8 @@ void hal_setup(enum clock_mode mode);
 /* Sends the text and a line feed. */
 void hal_send_str(const char *text);
 
-/* Cycles since hal_setup. With interrupts masked it stays right for 2^24 cycles. */
+/* Cycles since hal_setup (on a host, nanoseconds). With interrupts masked it stays right for 2^24
+ * cycles. */
 uint64_t hal_get_time(void);
 
 /* The free bytes below the stack pointer. */

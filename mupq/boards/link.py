@@ -84,12 +84,16 @@ def start_process(
         yield process, errors
 
 
+@dataclass
 class Host:
     """Runs a main as a native program."""
 
+    threads: int | None = None  # for one that has OpenMP
+
     @contextmanager
     def start(self, program: Path) -> Iterator[Link]:
-        with start_process([program]) as (process, errors):
+        prefix = ["env", f"OMP_NUM_THREADS={self.threads}"] if self.threads else []
+        with start_process([*prefix, program]) as (process, errors):
             yield ProcessLink(process, errors)
 
 

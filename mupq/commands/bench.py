@@ -8,7 +8,7 @@ from functools import partial
 
 from mupq import __version__, processes, report, results
 from mupq.batch import Job, run_batch
-from mupq.catalog import Implementation
+from mupq.catalog import GIVEN_KEYS, Implementation
 from mupq.commands import options, platforms
 from mupq.errors import Skipped, UsageError
 from mupq.protocol import read_figures
@@ -17,6 +17,9 @@ from mupq.rig import Rig
 from mupq.tree import ROOT, SOURCE_FOLDERS
 
 KINDS = ["stack", "speed", "hashing", "size"]
+KEY_PLACES = {"key-in-ccm": ", the public key in CCM"} | dict.fromkeys(
+    GIVEN_KEYS, ", the public key in flash"
+)
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -78,14 +81,21 @@ def run(arguments: Namespace) -> bool:
         setting, revision = rig.builder.setting(catalog[0].tree), _revision()
         kinds = _kinds(arguments, setting.benchmark_megahertz != 0)
         placement = f"code in flash, data and stack in {setting.ram_name} ({setting.ram_kib} KiB)"
+        limits = {each: rig.builder.limit(each) for each in chosen}
+        digests = {each: each.source_digest() for each in chosen}
 
         def job(each: Implementation, kind: str) -> Job:
             foreign = each.tree.foreign
             provenance = Provenance(
-                *(arguments.platform, placement, setting.compiler, setting.flags),
+                *(
+                    arguments.platform,
+                    placement + KEY_PLACES.get(limits[each], ""),
+                    setting.compiler,
+                    setting.flags,
+                ),
                 clock="none" if kind == "size" else f"{setting.megahertz(kind)} MHz",
                 revision=f"from {foreign.name!r}" if foreign else revision,
-                source=each.source_digest(),
+                source=digests[each],
             )
             blank = Result(kind, each.scheme, each.name, provenance, {})
             earlier = [x for x in stored if replace(x, figures={}, time="") == blank]

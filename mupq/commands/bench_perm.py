@@ -45,7 +45,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_jobs(parser)
     platforms.add_opencm3(parser)
     platforms.add_cables(parser)
-    parser.set_defaults(seed=0, ram=None)
+    parser.set_defaults(seed=0, ram=None, threads=None)
 
 
 def run(arguments: Namespace) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mupq.batch import Job, run_batch
 from mupq.build import Builder
-from mupq.catalog import Implementation
+from mupq.catalog import GIVEN_KEYS, Implementation
 from mupq.commands import options, platforms
 from mupq.errors import DoesNotFit, OutOfMemory
 from mupq.files import write_whole
@@ -44,4 +44,6 @@ def run(arguments: Namespace) -> bool:
         chosen, builder = options.chosen(arguments, catalog), platforms.builder(arguments)
         mains = HOST_MAINS if builder.for_host else MAINS
         jobs = [Job(x, main, partial(_build, builder, x, main)) for main in mains for x in chosen]
+        unfit = [x for x in chosen if builder.limit(x) in GIVEN_KEYS]
+        jobs = [x for x in jobs if x.step != "testvectors" or x.implementation not in unfit]
         return run_batch(jobs, arguments.jobs, arguments.schemes)

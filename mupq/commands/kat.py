@@ -7,9 +7,9 @@ from pathlib import Path
 
 from mupq import nist
 from mupq.batch import Job
-from mupq.catalog import Implementation
+from mupq.catalog import GIVEN_KEYS, Implementation
 from mupq.commands import options, platforms
-from mupq.errors import UsageError
+from mupq.errors import Skipped, UsageError
 from mupq.files import write_whole
 from mupq.known_answers import Examiner
 
@@ -62,8 +62,15 @@ def run(arguments: Namespace) -> bool:
     if output and arguments.resume:
         raise UsageError("--write-rsp needs every answer, so it cannot be resumed")
     answers: dict[int, nist.Record] = {}
+    first_seed = nist.standard_requests()[0].seed
 
     def check(implementation: Implementation, share: list[nist.Record]) -> None:
+        if examiner.rig.builder.limit(implementation) in GIVEN_KEYS:
+            if output or not any(record.seed == first_seed for record in requests):
+                raise Skipped("the board is given the keys of record 0, and cannot make others")
+            share = [record for record in share if record.seed == first_seed]
+            if not share:
+                return
         if arguments.check_rsp:
             passed = examiner.check_against(implementation, share, str(arguments.check_rsp))
         else:

@@ -15,6 +15,7 @@ from mupq.batch import Job, run_batch
 from mupq.build import OPTIMISATIONS
 from mupq.catalog import Implementation
 from mupq.commands import platforms
+from mupq.errors import UsageError
 from mupq.journal import Journal
 from mupq.rig import Rig
 
@@ -100,6 +101,7 @@ def add_building(parser: ArgumentParser) -> None:
         type=whole_number(1, 1 << 16),
         help="for data and stack, on the virtual board (default: 112)",
     )
+    parser.set_defaults(threads=None)
     add_scratch(parser)
     platforms.add_opencm3(parser)
     platforms.add_cables(parser)
@@ -116,6 +118,12 @@ def add_running(parser: ArgumentParser) -> None:
         type=seconds,
         help="for each round or record (default: by the work on a real board, else 300)",
     )
+    add(
+        "--threads",
+        metavar="N",
+        type=whole_number(1, 1024),
+        help="with -p host: build with OpenMP, and give each run that many threads",
+    )
     add("--watch", action="store_true", help="copy the raw serial output to stderr")
     add("--resume", action="store_true", help="leave out what an earlier run finished")
 
@@ -127,7 +135,11 @@ def open_catalog(arguments: Namespace) -> Iterator[list[Implementation]]:
 
 
 def chosen(arguments: Namespace, everything: list[Implementation]) -> list[Implementation]:
-    return catalog.select(everything, arguments.schemes, arguments.impl, arguments.exclude)
+    named = catalog.select(everything, arguments.schemes, arguments.impl, arguments.exclude)
+    usable = [each for each in named if arguments.platform == "host" or not each.is_host_only]
+    if not usable:
+        raise UsageError(f"{named[0].name} is for the host alone: use -p host")
+    return usable
 
 
 def run_checks(arguments: Namespace, rig: Rig, jobs: Sequence[Job], *facts: object) -> bool:

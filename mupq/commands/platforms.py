@@ -86,6 +86,8 @@ def usable_port(arguments: Namespace) -> str:
 def builder(arguments: Namespace) -> Builder:
     if arguments.sanitize and arguments.platform != "host":
         raise UsageError("--sanitize needs -p host")
+    if arguments.threads and arguments.platform != "host":
+        raise UsageError("--threads needs -p host")
     if arguments.ram and arguments.platform != "virtual":
         raise UsageError("--ram needs -p virtual")
     return Builder(
@@ -95,6 +97,7 @@ def builder(arguments: Namespace) -> Builder:
         all_in_one=not arguments.no_aio,
         iterations=arguments.iterations,
         sanitize=arguments.sanitize,
+        openmp=bool(arguments.threads),
         scratch=arguments.scratch,
         ram_kib=arguments.ram,
         opencm3=opencm3(arguments),
@@ -108,7 +111,7 @@ def _require(program: str, package: str) -> None:
 
 def board(arguments: Namespace) -> Board:
     if arguments.platform == "host":
-        return Host()
+        return Host(arguments.threads)
     if arguments.platform == "virtual":
         emulator()  # so that a missing compiler is reported once
         return VirtualBoard(arguments.seed, max(arguments.ram or 0, SRAM_KIB))

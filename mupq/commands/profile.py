@@ -12,9 +12,9 @@ from tabulate import tabulate
 
 from mupq import charts, profile
 from mupq.batch import Job, run_batch
-from mupq.catalog import Implementation
+from mupq.catalog import GIVEN_KEYS, Implementation
 from mupq.commands import options, platforms
-from mupq.errors import UsageError
+from mupq.errors import Skipped, UsageError
 from mupq.files import write_whole
 from mupq.protocol import Run, read_figures
 from mupq.results import LABELS
@@ -144,6 +144,8 @@ def run(arguments: Namespace) -> bool:
     measured: dict[Implementation, dict[str, profile.Call]] = {}
 
     def measure(each: Implementation) -> None:
+        if builder.limit(each) in GIVEN_KEYS:
+            raise Skipped("not all its operations fit the board; profile it with --ram 256")
         measured[each] = _measure(arguments, builder.program(each, "speed"))
 
     with options.open_catalog(arguments) as catalog:

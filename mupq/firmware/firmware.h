@@ -20,6 +20,8 @@
 #define MAIN_SECRET_KEY_BYTES MAIN_SCHEME(CRYPTO_SECRETKEYBYTES)
 #define MAIN_SIGNATURE_BYTES MAIN_SCHEME(CRYPTO_BYTES)
 
+#include "operations.h"
+
 static inline void begin_run(enum clock_mode mode) {
     hal_setup(mode);
     hal_send_str("==========================");

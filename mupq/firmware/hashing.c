@@ -1,5 +1,5 @@
 /* The cycles of each operation, and how many of them the sponge took. */
-#define MAIN_MESSAGE_BYTES 59
+#define MAIN_MESSAGE_BYTES MAIN_MESSAGE_LENGTH(59)
 #include "round_trip.h"
 
 unsigned long long hash_cycles;

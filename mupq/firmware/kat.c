@@ -33,22 +33,22 @@ static void send_field(const char *label, const uint8_t *bytes, size_t length) {
 }
 
 static bool answer(size_t length) {
-    static uint8_t pk[MAIN_PUBLIC_KEY_BYTES], sk[MAIN_SECRET_KEY_BYTES],
-        sm[MAIN_SIGNATURE_BYTES + MAIN_LONGEST_MESSAGE];
+    static uint8_t pk[MAIN_PUBLIC_KEY_ROOM] MAIN_PUBLIC_KEY_PLACE;
+    static uint8_t sk[MAIN_SECRET_KEY_BYTES], sm[MAIN_SIGNATURE_BYTES + MAIN_LONGEST_MESSAGE];
     size_t signed_length, opened_length;
     if (!expect(length <= MAIN_LONGEST_MESSAGE, "the message is too long") ||
-        !receive_hex_line(sm, length) ||
-        !succeeded(MAIN_SCHEME(crypto_sign_keypair)(pk, sk), "crypto_sign_keypair")) {
+        !receive_hex_line(sm, length) || !succeeded(main_keypair(pk, sk), "crypto_sign_keypair")) {
         return false;
     }
-    send_field("pk:", pk, sizeof pk);
+    send_field("pk:", MAIN_PUBLIC_KEY_IN(pk), MAIN_PUBLIC_KEY_BYTES);
     send_field("sk:", sk, sizeof sk);
-    if (!succeeded(MAIN_SCHEME(crypto_sign)(sm, &signed_length, sm, length, sk), "crypto_sign") ||
+    if (!succeeded(main_sign(sm, &signed_length, sm, length, sk), "crypto_sign") ||
         !expect(signed_length <= MAIN_SIGNATURE_BYTES + length, "the signed message is too long")) {
         return false;
     }
     send_field("sm:", sm, signed_length);
-    if (!succeeded(MAIN_SCHEME(crypto_sign_open)(sm, &opened_length, sm, signed_length, pk),
+    if (!succeeded(MAIN_SCHEME(crypto_sign_open)(sm, &opened_length, sm, signed_length,
+                                                 MAIN_PUBLIC_KEY_IN(pk)),
                    "crypto_sign_open") ||
         !expect(opened_length == length, "the opened message has the wrong length")) {
         return false;

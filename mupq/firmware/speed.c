@@ -1,5 +1,5 @@
 /* The cycles of each operation. */
-#define MAIN_MESSAGE_BYTES 59
+#define MAIN_MESSAGE_BYTES MAIN_MESSAGE_LENGTH(59)
 #include "round_trip.h"
 
 static uint64_t started;

@@ -1,5 +1,5 @@
 /* The stack of each operation. Keys, message, signature and static data are not counted. */
-#define MAIN_MESSAGE_BYTES 32
+#define MAIN_MESSAGE_BYTES MAIN_MESSAGE_LENGTH(32)
 #include "round_trip.h"
 
 /* Inlined at any optimisation level, so that the meter starts from the scheme's caller. */

@@ -2,7 +2,7 @@
 #include "firmware.h"
 
 #define MAIN_ROUNDS 15
-#define MAIN_MESSAGE_BYTES 32
+#define MAIN_MESSAGE_BYTES MAIN_MESSAGE_LENGTH(32)
 #define MAIN_GUARD_BYTES 8
 
 #define MAIN_GUARDED(length)                                                                       \
@@ -10,7 +10,7 @@
         uint8_t before[MAIN_GUARD_BYTES], bytes[length], after[MAIN_GUARD_BYTES];                  \
     }
 
-static MAIN_GUARDED(MAIN_PUBLIC_KEY_BYTES) pk;
+static MAIN_GUARDED(MAIN_PUBLIC_KEY_ROOM) pk MAIN_PUBLIC_KEY_PLACE;
 static MAIN_GUARDED(MAIN_SECRET_KEY_BYTES) sk;
 static MAIN_GUARDED(MAIN_MESSAGE_BYTES) message;
 static MAIN_GUARDED(MAIN_SIGNATURE_BYTES + MAIN_MESSAGE_BYTES) sm;
@@ -30,21 +30,21 @@ static bool guards_are_whole(void) {
 }
 
 static bool make_keys(void) {
-    return succeeded(MAIN_SCHEME(crypto_sign_keypair)(pk.bytes, sk.bytes), "crypto_sign_keypair");
+    return succeeded(main_keypair(pk.bytes, sk.bytes), "crypto_sign_keypair");
 }
 
 static bool sign_with_new_keys(void) {
     return make_keys() &&
-           succeeded(randombytes(message.bytes, MAIN_MESSAGE_BYTES), "randombytes") &&
-           succeeded(MAIN_SCHEME(crypto_sign)(sm.bytes, &signed_length, message.bytes,
-                                              MAIN_MESSAGE_BYTES, sk.bytes),
-                     "crypto_sign") &&
+           succeeded(main_message(message.bytes, MAIN_MESSAGE_BYTES), "randombytes") &&
+           succeeded(
+               main_sign(sm.bytes, &signed_length, message.bytes, MAIN_MESSAGE_BYTES, sk.bytes),
+               "crypto_sign") &&
            expect(signed_length <= sizeof sm.bytes, "the signed message is too long");
 }
 
 static int open_in_place(void) {
     return MAIN_SCHEME(crypto_sign_open)(sm.bytes, &opened_length, sm.bytes, signed_length,
-                                         pk.bytes);
+                                         MAIN_PUBLIC_KEY_IN(pk.bytes));
 }
 
 static bool round_trip(void) {
@@ -52,10 +52,24 @@ static bool round_trip(void) {
            is_same_message(sm.bytes, opened_length, message.bytes, MAIN_MESSAGE_BYTES);
 }
 
+#ifdef MAIN_GIVEN_KEYS
+#define MAIN_WRONG "message"
+
+/* There is only one key. */
+static bool spoil(void) {
+    sm.bytes[signed_length - 1] ^= 1;
+    return true;
+}
+#else
+#define MAIN_WRONG "key"
+
 /* The second key pair replaces the first, so only one public key is ever held. */
-static bool wrong_key(void) {
-    return sign_with_new_keys() && make_keys() &&
-           expect(open_in_place() != 0, "a signature was accepted under the wrong key");
+#define spoil make_keys
+#endif
+
+static bool refusal(void) {
+    return sign_with_new_keys() && spoil() &&
+           expect(open_in_place() != 0, "a signature was accepted under the wrong " MAIN_WRONG);
 }
 
 int main(void) {
@@ -64,10 +78,11 @@ int main(void) {
         memcpy(guards[i], guard, MAIN_GUARD_BYTES);
     }
     for (int round = 0; round < 2 * MAIN_ROUNDS; round++) {
-        if (!(round < MAIN_ROUNDS ? round_trip() : wrong_key()) || !guards_are_whole()) {
+        if (!(round < MAIN_ROUNDS ? round_trip() : refusal()) || !guards_are_whole()) {
             return end_run(false);
         }
-        hal_send_str(round < MAIN_ROUNDS ? "OK signature accepted" : "OK wrong key refused");
+        hal_send_str(round < MAIN_ROUNDS ? "OK signature accepted"
+                                         : "OK wrong " MAIN_WRONG " refused");
         end_round();
     }
     return end_run(true);

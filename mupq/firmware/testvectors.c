@@ -45,7 +45,8 @@ int randombytes(uint8_t *output, size_t length) {
 }
 
 static bool send_vector(size_t length) {
-    static uint8_t pk[MAIN_PUBLIC_KEY_BYTES], sk[MAIN_SECRET_KEY_BYTES];
+    static uint8_t pk[MAIN_PUBLIC_KEY_ROOM] MAIN_PUBLIC_KEY_PLACE;
+    static uint8_t sk[MAIN_SECRET_KEY_BYTES];
     static uint8_t message[MAIN_LONGEST_MESSAGE], sm[MAIN_SIGNATURE_BYTES + MAIN_LONGEST_MESSAGE];
     size_t signed_length, opened_length;
     randombytes(message, length);

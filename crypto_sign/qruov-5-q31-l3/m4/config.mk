@@ -1,0 +1,2 @@
+FAMILY := qruov
+ON_THE_BOARD := no-keypair

@@ -1,0 +1,151 @@
+/* Products for l = 3. A prepared factor is four words, and a product three SMLAD for digits 0 and
+ * 1, and three SMLA for digit 2. Elements have any alignment, so they are read by bytes. */
+#include "qruov_kernels.h"
+#include "thumb.h"
+
+#if QRUOV_DEGREE == 3
+
+#define sums r0
+#define factors r1
+#define elements r2
+#define count r3
+
+/* The factor is in r4 to r7. `first` has digits 0 and 1. */
+.macro product a, b, c, first, last
+    smlad   \a, \first, r4, \a
+    smlad   \b, \first, r5, \b
+    smlad   \c, \first, r6, \c
+    smlabb  \a, \last, r6, \a
+    smlabb  \b, \last, r7, \b
+    smlabt  \c, \last, r7, \c
+.endm
+
+/* Runs `body`, four times to a turn of the loop as far as that goes. */
+.macro repeat body
+    subs    count, #4
+    bcc     2f
+    .balign 4
+1:  .rept   4
+    \body
+    .endr
+    subs    count, #4
+    bcs     1b
+2:  adds    count, #4
+    beq     4f
+    .balign 4
+3:  \body
+    subs    count, #1
+    bne     3b
+4:
+.endm
+
+.macro scale_one
+    ldrb.w  r11, [elements, #1]
+    ldr.w   r8, [sums], #12
+    ldrb.w  r12, [elements], #3
+    ldr.w   r9, [sums, #-8]
+    ldrb.w  r1, [elements, #-1]
+    ldr.w   r10, [sums, #-4]
+    orr.w   r11, r12, r11, lsl #16
+    product r8, r9, r10, r11, r1
+    str.w   r8, [sums, #-12]
+    str.w   r9, [sums, #-8]
+    str.w   r10, [sums, #-4]
+.endm
+
+/* void qruov_scale(struct qruov_sum *sums, const struct qruov_prepared *factor,
+ *                  const uint8_t *elements, size_t count) */
+function qruov_scale
+    save    r4, r5, r6, r7, r8, r9, r10, r11, lr
+    ldm     factors, {r4-r7}
+    repeat  scale_one
+    pop.w   {r4-r11, pc}
+end_function qruov_scale
+
+.macro dot_one
+    ldrb.w  r11, [elements], #3
+    ldr.w   r4, [factors], #16
+    ldrb.w  lr, [elements, #-2]
+    ldrb.w  r12, [elements, #-1]
+    ldr.w   r5, [factors, #-12]
+    ldr.w   r6, [factors, #-8]
+    ldr.w   r7, [factors, #-4]
+    orr.w   r11, r11, lr, lsl #16
+    product r8, r9, r10, r11, r12
+.endm
+
+/* void qruov_dot(struct qruov_sum *sum, const struct qruov_prepared *factors,
+ *                const uint8_t *elements, size_t count) */
+function qruov_dot
+    save    r4, r5, r6, r7, r8, r9, r10, r11, lr
+    ldm     sums, {r8-r10}
+    repeat  dot_one
+    stm     sums, {r8-r10}
+    pop.w   {r4-r11, pc}
+end_function qruov_dot
+
+/* Two of four rows: the factors' digits are in r7 to r9, and the column's in r10 to r12. The five
+ * coefficients of the polynomial product are in r3 to r6 and lr. */
+.macro two_rows rotation
+    uxtb16  r0, r10, ror #\rotation
+    smlad   r3, r0, r7, r3
+    smlad   r4, r0, r8, r4
+    smlad   r5, r0, r9, r5
+    uxtb16  r0, r11, ror #\rotation
+    smlad   r4, r0, r7, r4
+    smlad   r5, r0, r8, r5
+    smlad   r6, r0, r9, r6
+    uxtb16  r0, r12, ror #\rotation
+    smlad   r5, r0, r7, r5
+    smlad   r6, r0, r8, r6
+    smlad   lr, r0, r9, lr
+.endm
+
+/* void qruov_times_fours(struct qruov_sum *sums, const struct qruov_four *factors,
+ *                        const uint8_t *rows, size_t count)
+ * The frame has the sums' end, the column's sum, the factors, the column, and the factors' end. */
+function qruov_times_fours
+    add.w   count, count, count, lsl #1
+    add.w   count, factors, count, lsl #3
+    save    r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, lr
+    add.w   r4, sums, #12 * QRUOV_M
+    save    r4
+1:  .irp    coefficient, r3, r4, r5, r6, lr
+    mov     \coefficient, #0
+    .endr
+    .balign 4
+2:  ldr.w   r7, [factors], #24
+    ldr.w   r10, [elements]
+    ldr.w   r11, [elements, #4]
+    ldr.w   r12, [elements, #8]
+    ldr.w   r8, [factors, #-20]
+    ldr.w   r9, [factors, #-16]
+    two_rows 0
+    ldr.w   r0, [sp, #16]
+    ldr.w   r7, [factors, #-12]
+    ldr.w   r8, [factors, #-8]
+    ldr.w   r9, [factors, #-4]
+    cmp.w   factors, r0
+    two_rows 8
+    addw    elements, elements, #4 * QRUOV_OILS
+    bne.w   2b
+
+    add     r3, r6 /* x^3 = x + 1 and x^4 = x^2 + x; the projections are digits 0, 2 and 1 */
+    add     r5, lr
+    add     r6, lr
+    add     r6, r4
+    ldr     r4, [sp]
+    ldr     sums, [sp, #4]
+    ldr     factors, [sp, #8]
+    ldr     elements, [sp, #12]
+    stm     sums!, {r3, r5, r6}
+    adds    elements, #12
+    str     sums, [sp, #4]
+    str     elements, [sp, #12]
+    cmp     sums, r4
+    bne     1b
+    add     sp, #20
+    pop.w   {r4-r11, pc}
+end_function qruov_times_fours
+
+#endif

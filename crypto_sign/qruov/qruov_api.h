@@ -1,0 +1,19 @@
+/* QR-UOV, round 3, with the SHAKE generator: unbalanced oil and vinegar over a quotient ring, by
+ * Furue, Ikematsu, Hoshino, Takagi and others.
+ * signature_api.h describes the calls. A signed message is the signature, then the message.
+ *
+ * The signature buffer never holds secrets, and the public key may stay in flash. Signing fails
+ * with probability below 2^-62, and may then simply be tried again.
+ *
+ * Signing's time shows which random symbols were holes, whether it failed, and how many salts it
+ * tried. The last tells something of the rank of the secret linear system. */
+#ifndef QRUOV_API_H
+#define QRUOV_API_H
+
+#include "qruov_profile.h"
+
+#define SCHEME_NAME(name) QRUOV_NAME(name)
+
+#include "signature_api.h"
+
+#endif

@@ -1,0 +1,57 @@
+#include "qruov_field.h"
+
+#define BITS QRUOV_DIGIT_BITS
+
+#ifndef QRUOV_AVX2
+void qruov_prepare(struct qruov_prepared *prepared, const uint8_t *elements, size_t count) {
+    for (size_t k = 0; k < count; k++) {
+        uint32_t numbers[2 * QRUOV_DEGREE - 1];
+        qruov_project(numbers, elements + k * QRUOV_DEGREE);
+        FLATTENED
+        for (size_t i = 0; i < 2 * QRUOV_DEGREE - 2; i++) {
+            uint32_t low = numbers[i + !is_little_endian()], high = numbers[i + is_little_endian()];
+            uint32_t pair = low | high << 16;
+            COPY_WORD(prepared[k].pairs[i], &pair);
+        }
+    }
+}
+#endif
+
+void qruov_add_products(struct qruov_sum sums[QRUOV_M], const uint8_t *elements,
+                        const uint8_t *rows, size_t count, struct qruov_factors *factors) {
+#ifdef QRUOV_AVX2
+    qruov_prepare(factors->prepared, elements, count);
+    qruov_times_matrix(sums, factors->prepared, rows, count);
+#else
+    for (size_t k = 0; k < count; k++) {
+        qruov_prepare(factors->prepared, elements + k * QRUOV_DEGREE, 1);
+        qruov_scale(sums, factors->prepared, rows + k * QRUOV_OILS, QRUOV_M);
+    }
+#endif
+}
+
+void qruov_pack(uint8_t *packed, size_t first, const uint8_t *digits, size_t count) {
+    struct bit_writer writer = bits_begin(packed, first * BITS);
+    for (size_t i = 0; i < count; i++) {
+        bits_put(&writer, digits[i], BITS);
+    }
+    bits_end(&writer);
+}
+
+/* Four at a time, as far as they go. Adding 1 carries a q into bit b. */
+bool qruov_unpack(uint8_t *digits, size_t count, const uint8_t *packed, size_t first) {
+    struct bit_reader reader = bits_open(packed, first * BITS, count * BITS);
+    uint32_t carries = 0;
+    for (size_t i = 0; i < count / 4; i++, digits += 4) {
+        uint32_t word = bits_take(&reader, 4 * BITS);
+        word = (word & 0xFFFF) | (word << (16 - 2 * BITS) & 0xFFFF0000);
+        word = (word & QRUOV_Q * 0x00010001u) | (word << (8 - BITS) & QRUOV_Q * 0x01000100u);
+        store_le32(digits, word);
+        carries |= word + 0x01010101;
+    }
+    for (size_t i = 0; i < count % 4; i++) {
+        digits[i] = (uint8_t)bits_take(&reader, BITS);
+        carries |= digits[i] + 1u;
+    }
+    return (carries & UINT32_C(0x01010101) << BITS) == 0;
+}

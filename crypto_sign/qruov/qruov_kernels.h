@@ -1,0 +1,83 @@
+/* The arithmetic that each profile supplies. No digit decides a branch or an address.
+ *
+ * A product z is given by its l *projections* phi(x^c z), which are its digits in another order.
+ * For z = g h, projection c is the sum of g[a] * phi(x^(a + c) h). So with those 2l - 1 numbers
+ * *prepared* for h, a product is l short dot products, and nothing is reduced by f or by q. */
+#ifndef QRUOV_KERNELS_H
+#define QRUOV_KERNELS_H
+
+#include "qruov_params.h"
+
+#define qruov_prepare QRUOV_NAME(prepare)
+#define qruov_scale QRUOV_NAME(scale)
+#define qruov_dot QRUOV_NAME(dot)
+#define qruov_times_matrix QRUOV_NAME(times_matrix)
+#define qruov_times_fours QRUOV_NAME(times_fours)
+#define qruov_find_holes QRUOV_NAME(find_holes)
+#define qruov_dot_digits QRUOV_NAME(dot_digits)
+
+#ifndef __ASSEMBLER__
+
+#ifdef QRUOV_AVX2
+#define QRUOV_SLACK 32 /* bytes that a kernel may read behind its digits */
+struct qruov_sum {
+    uint32_t projections[QRUOV_DEGREE == 3 ? 4 : 12];
+};
+struct qruov_prepared {
+    _Alignas(16) uint8_t bytes[QRUOV_DEGREE == 3 ? 16 : 48];
+};
+#else
+#define QRUOV_SLACK 0
+struct qruov_sum {
+    uint32_t projections[QRUOV_DEGREE];
+};
+struct qruov_prepared {
+    _Alignas(4) uint16_t pairs[2 * QRUOV_DEGREE - 2][2]; /* each number, and the next */
+};
+#endif
+
+void qruov_prepare(struct qruov_prepared *prepared, const uint8_t *elements, size_t count);
+
+/* All add to their sums, for k < count, which is at least 1. A prepared number is at most 31 * 31
+ * or 7 * 127, so the sum of 2V products is below 2^28.
+ *
+ *     scale            sums[k] += factor * elements[k]
+ *     dot              sum += factors[k] * elements[k] */
+void qruov_scale(struct qruov_sum *sums, const struct qruov_prepared *factor,
+                 const uint8_t *elements, size_t count);
+void qruov_dot(struct qruov_sum *sum, const struct qruov_prepared *factors, const uint8_t *elements,
+               size_t count);
+
+#ifdef QRUOV_AVX2
+
+/* sums[i] += factors[k] * rows[k][i], for rows of M elements */
+void qruov_times_matrix(struct qruov_sum sums[QRUOV_M], const struct qruov_prepared *factors,
+                        const uint8_t *rows, size_t count);
+
+#else
+#if QRUOV_DEGREE == 3
+
+/* For so short a product it is faster to pair up rows than digits. Digit a of element k of four is
+ * in digits[k % 2][a][k / 2]. */
+#define QRUOV_HAS_FOURS
+struct qruov_four {
+    _Alignas(4) uint16_t digits[2][3][2];
+};
+
+/* sums[i] = the sum of factor k * rows[k][i], for 4 * count rows of M elements. Four rows are
+ * interleaved, so that each aligned word has one digit of them all. */
+void qruov_times_fours(struct qruov_sum sums[QRUOV_M], const struct qruov_four *factors,
+                       const uint8_t *rows, size_t count);
+
+#endif
+
+/* These two are for public streams, and take blocks that are aligned to 4. */
+
+/* Cuts each byte down to a symbol, lists the places of those that are q, and returns how many. */
+size_t qruov_find_holes(uint8_t block[QRUOV_BLOCK], uint8_t places[QRUOV_BLOCK]);
+
+uint32_t qruov_dot_digits(const uint8_t a[QRUOV_BLOCK], const uint8_t b[QRUOV_BLOCK]);
+
+#endif
+#endif
+#endif

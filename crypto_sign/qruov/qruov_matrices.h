@@ -1,0 +1,42 @@
+/* The public matrices A_i and B_i, as they come from SHAKE128. streaming/ reads them a block at a
+ * time and names their holes afterwards. avx2/ expands a group of equations at once. */
+#ifndef QRUOV_MATRICES_H
+#define QRUOV_MATRICES_H
+
+#include "qruov_field.h"
+
+#define qruov_begin_group QRUOV_NAME(begin_group)
+#define qruov_open_matrix QRUOV_NAME(open_matrix)
+#define qruov_read QRUOV_NAME(read)
+#define qruov_evaluate QRUOV_NAME(evaluate)
+
+/* A is the upper triangle of V x V elements, and B is V x M, both by rows. */
+enum qruov_matrix {
+    QRUOV_A,
+    QRUOV_B
+};
+
+static inline size_t qruov_digits_of(enum qruov_matrix matrix) {
+    return matrix == QRUOV_A ? QRUOV_A_DIGITS : QRUOV_B_DIGITS;
+}
+
+static inline size_t qruov_budget_of(enum qruov_matrix matrix) {
+    return matrix == QRUOV_A ? QRUOV_BUDGET_A : QRUOV_BUDGET_B;
+}
+
+#include "qruov_reader.h"
+
+/* The seed must stay where it is. `first` is a multiple of QRUOV_GROUP. */
+void qruov_begin_group(struct qruov_reader *reader, const uint8_t seed[QRUOV_PUBLIC_SEED_BYTES],
+                       size_t first);
+void qruov_open_matrix(struct qruov_reader *reader, size_t equation, enum qruov_matrix matrix);
+
+/* The next elements, which are the caller's until the next call. It may lower *count, but not to 0.
+ */
+uint8_t *qruov_read(struct qruov_reader *reader, size_t *count);
+
+/* The public map at s, not reduced. Returns false if a digit of the key is q. */
+bool qruov_evaluate(uint32_t values[QRUOV_OILS], const uint8_t s[QRUOV_UNKNOWNS + QRUOV_SLACK],
+                    const uint8_t pk[CRYPTO_PUBLICKEYBYTES]);
+
+#endif

@@ -1,0 +1,37 @@
+/* What comes from SHAKE256, which is all but A and B. Whether a symbol is a hole may leak: that
+ * says nothing about the digits that come out. */
+#ifndef QRUOV_SAMPLE_H
+#define QRUOV_SAMPLE_H
+
+#include "qruov_field.h"
+#include "sponge.h"
+
+#define qruov_open_stream QRUOV_NAME(open_stream)
+#define qruov_sample QRUOV_NAME(sample)
+#define qruov_expand_key QRUOV_NAME(expand_key)
+#define qruov_digest QRUOV_NAME(digest)
+#define qruov_sample_target QRUOV_NAME(sample_target)
+
+/* S, by rows, with room for a multiple of four of them. */
+struct qruov_trapdoor {
+    _Alignas(4) uint8_t digits[(QRUOV_V + 3) / 4 * 4 * QRUOV_OILS + QRUOV_SLACK];
+};
+
+/* SHAKE256 of two strings, of which the second may be empty. */
+void qruov_open_stream(struct sponge *stream, const uint8_t *first, size_t first_length,
+                       const uint8_t *second, size_t second_length);
+
+/* The first `count` symbols stay in their places. Holes among them take the later symbols that are
+ * digits, in order, or else 0 once `budget` bytes are read. */
+void qruov_sample(uint8_t *digits, size_t count, size_t budget, struct sponge *stream);
+
+/* In the rest, `stream` is scratch. */
+void qruov_expand_key(uint8_t public_seed[QRUOV_PUBLIC_SEED_BYTES], struct qruov_trapdoor *trapdoor,
+                      const uint8_t sk[QRUOV_SEED_BYTES], struct sponge *stream);
+void qruov_digest(uint8_t digest[QRUOV_DIGEST_BYTES],
+                  const uint8_t public_seed[QRUOV_PUBLIC_SEED_BYTES], const uint8_t *message,
+                  size_t length, struct sponge *stream);
+void qruov_sample_target(uint8_t target[QRUOV_OILS], const uint8_t digest[QRUOV_DIGEST_BYTES],
+                         const uint8_t salt[QRUOV_SALT_BYTES], struct sponge *stream);
+
+#endif

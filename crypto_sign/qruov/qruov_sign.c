@@ -1,0 +1,196 @@
+/* Signing. With the vinegar y fixed, equation i is linear in the oil o:
+ *
+ *     w = A y      g = B^t y - S^t w      P_i(y - S o, o) = phi(y^t w) + 2 phi(g^t o)
+ */
+#include "qruov_matrices.h"
+#include "qruov_sample.h"
+#include "qruov_system.h"
+#include "randombytes.h"
+#include "wipe_stack.h"
+
+#define L QRUOV_DEGREE
+
+struct signer {
+    struct sponge stream, salts;
+    struct {
+        uint8_t vinegar[QRUOV_SEED_BYTES], salts[QRUOV_SEED_BYTES], filler[QRUOV_SEED_BYTES];
+    } seeds;
+    uint8_t public_seed[QRUOV_PUBLIC_SEED_BYTES], digest[QRUOV_DIGEST_BYTES];
+    uint8_t salt[QRUOV_SALT_BYTES];
+    uint8_t s[QRUOV_UNKNOWNS]; /* y, and then o */
+    uint8_t minus_constants[QRUOV_OILS], target[QRUOV_OILS], filler[QRUOV_OILS];
+    struct qruov_prepared prepared[QRUOV_V]; /* y, and at last o */
+    struct qruov_system system;
+    struct qruov_trapdoor trapdoor;
+};
+
+struct equation {
+    struct qruov_sum w[QRUOV_V], g[QRUOV_M];
+    uint8_t minus_w[QRUOV_VINEGARS];
+    struct qruov_factors factors;
+};
+
+#ifdef QRUOV_HAS_HOLES
+static void add_hole(struct qruov_sum *restrict sum, const struct qruov_hole *hole,
+                     const struct qruov_prepared *restrict factor) {
+    const uint16_t(*pairs)[2] = factor->pairs + hole->digit;
+    for (size_t c = 0; c < L; c++) {
+        sum->projections[c] += hole->value * (c == 0 ? pairs[0][0] : pairs[c - 1][1]);
+    }
+}
+#endif
+
+static NOINLINE void multiply_a(struct qruov_sum w[QRUOV_V], struct qruov_reader *reader,
+                                const struct qruov_prepared y[QRUOV_V]) {
+    for (size_t row = 0; row < QRUOV_V; row++) {
+        for (size_t column = row, count; (count = QRUOV_V - column) > 0; column += count) {
+            const uint8_t *elements = qruov_read(reader, &count);
+            size_t diagonal = column == row; /* which has no mirror image */
+            qruov_dot(&w[row], &y[column], elements, count);
+            if (count > diagonal) {
+                qruov_scale(&w[column + diagonal], &y[row], elements + diagonal * L,
+                            count - diagonal);
+            }
+        }
+    }
+#ifdef QRUOV_HAS_HOLES
+    struct qruov_holes holes = qruov_holes_of(reader, QRUOV_A);
+    for (struct qruov_hole hole; qruov_next_hole(&holes, QRUOV_A, &hole);) {
+        add_hole(&w[hole.row], &hole, &y[hole.column]);
+        if (hole.row != hole.column) {
+            add_hole(&w[hole.column], &hole, &y[hole.row]);
+        }
+    }
+#endif
+}
+
+static NOINLINE void multiply_b(struct qruov_sum g[QRUOV_M], struct qruov_reader *reader,
+                                const struct qruov_prepared y[QRUOV_V]) {
+    for (size_t row = 0; row < QRUOV_V; row++) {
+        for (size_t column = 0, count; (count = QRUOV_M - column) > 0; column += count) {
+            const uint8_t *elements = qruov_read(reader, &count);
+            qruov_scale(&g[column], &y[row], elements, count);
+        }
+    }
+#ifdef QRUOV_HAS_HOLES
+    struct qruov_holes holes = qruov_holes_of(reader, QRUOV_B);
+    for (struct qruov_hole hole; qruov_next_hole(&holes, QRUOV_B, &hole);) {
+        add_hole(&g[hole.column], &hole, &y[hole.row]);
+    }
+#endif
+}
+
+/* Each equation gives its own row of the system, and its own constant. */
+static NOINLINE void linearise_group(struct signer *signer, size_t first) {
+    struct qruov_reader reader;
+    struct equation work;
+    qruov_begin_group(&reader, signer->public_seed, first);
+    for (size_t i = first; i < first + QRUOV_GROUP && i < QRUOV_OILS; i++) {
+        memset(&work, 0, offsetof(struct equation, minus_w));
+        qruov_open_matrix(&reader, i, QRUOV_A);
+        multiply_a(work.w, &reader, signer->prepared);
+        qruov_open_matrix(&reader, i, QRUOV_B);
+        multiply_b(work.g, &reader, signer->prepared);
+        uint32_t minus_constant = 0;
+        ROLLED
+        for (size_t j = 0; j < QRUOV_V; j++) {
+            uint8_t *element = work.minus_w + j * L;
+            qruov_subtract_sum(element, NULL, &work.w[j]);
+            for (size_t c = 0; c < L; c++) {
+                minus_constant += (uint32_t)signer->s[j * L + c] * element[qruov_dual(c)];
+            }
+        }
+        signer->minus_constants[i] = (uint8_t)qruov_reduce(minus_constant);
+        qruov_add_products(work.g, work.minus_w, signer->trapdoor.digits, QRUOV_V, &work.factors);
+        ROLLED
+        for (size_t k = 0; k < QRUOV_M; k++) {
+            for (size_t c = 0; c < L; c++) {
+                signer->system.rows[i].digits[k * L + c] =
+                    (uint8_t)qruov_reduce(2 * work.g[k].projections[c]);
+            }
+        }
+    }
+    wipe(&work, sizeof work);
+    wipe_stack();
+}
+
+static void sample_from(uint8_t *digits, size_t count, size_t budget, const uint8_t *seed,
+                        struct sponge *stream) {
+    qruov_open_stream(stream, seed, QRUOV_SEED_BYTES, NULL, 0);
+    qruov_sample(digits, count, budget, stream);
+}
+
+/* Leaves the salt and s in the signer. */
+static NOINLINE bool find_preimage(struct signer *signer, const uint8_t *message, size_t length,
+                                   const uint8_t *sk) {
+    struct sponge *stream = &signer->stream;
+    uint8_t *s = signer->s, *oil = s + QRUOV_VINEGARS;
+    qruov_expand_key(signer->public_seed, &signer->trapdoor, sk, stream);
+    qruov_digest(signer->digest, signer->public_seed, message, length, stream);
+    sample_from(s, QRUOV_VINEGARS, QRUOV_BUDGET_VINEGARS, signer->seeds.vinegar, stream);
+    sample_from(signer->filler, QRUOV_OILS, QRUOV_BUDGET_OILS, signer->seeds.filler, stream);
+    qruov_prepare(signer->prepared, s, QRUOV_V);
+    QRUOV_IN_PARALLEL
+    for (size_t first = 0; first < QRUOV_OILS; first += QRUOV_GROUP) {
+        linearise_group(signer, first);
+    }
+    if (!qruov_factor(&signer->system)) {
+        return false;
+    }
+    qruov_open_stream(&signer->salts, signer->seeds.salts, QRUOV_SEED_BYTES, NULL, 0);
+    do {
+        sponge_squeeze(&signer->salts, signer->salt, QRUOV_SALT_BYTES);
+        qruov_sample_target(signer->target, signer->digest, signer->salt, stream);
+        for (size_t i = 0; i < QRUOV_OILS; i++) {
+            signer->system.right[i] = (uint32_t)signer->target[i] + signer->minus_constants[i];
+        }
+    } while (!qruov_solve(oil, &signer->system, signer->filler));
+
+    qruov_prepare(signer->prepared, oil, QRUOV_M);
+    for (size_t j = 0; j < QRUOV_V; j++) {
+        struct qruov_sum sum = {{0}};
+        qruov_dot(&sum, signer->prepared, signer->trapdoor.digits + j * QRUOV_OILS, QRUOV_M);
+        qruov_subtract_sum(s + j * L, s + j * L, &sum);
+    }
+    uint32_t sign = 1 + (qruov_mask_if_negative(s) & (QRUOV_Q - 2));
+    for (size_t i = 0; i < QRUOV_UNKNOWNS; i++) {
+        s[i] = (uint8_t)qruov_reduce(sign * s[i]);
+    }
+    return true;
+}
+
+/* Whatever can fail comes before the first write to the caller's buffers. */
+static int sign(uint8_t *signature, const uint8_t *message, size_t length, const uint8_t *sk,
+                bool attached) {
+    struct signer signer;
+    memset(&signer, 0, sizeof signer);
+    /* Three calls, in this order: NIST's generator changes its key after each. */
+    bool found = randombytes(signer.seeds.vinegar, QRUOV_SEED_BYTES) == 0 &&
+                 randombytes(signer.seeds.salts, QRUOV_SEED_BYTES) == 0 &&
+                 randombytes(signer.seeds.filler, QRUOV_SEED_BYTES) == 0 &&
+                 find_preimage(&signer, message, length, sk);
+    if (found) {
+        if (attached && length > 0) {
+            memmove(signature + CRYPTO_BYTES, message, length);
+        }
+        memset(signature, 0, CRYPTO_BYTES);
+        memcpy(signature, signer.salt, QRUOV_SALT_BYTES);
+        qruov_pack(signature + QRUOV_SALT_BYTES, 0, signer.s, QRUOV_UNKNOWNS);
+    }
+    wipe(&signer, sizeof signer);
+    wipe_stack();
+    return found ? 0 : -1;
+}
+
+int crypto_sign_signature(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+                          const uint8_t *sk) {
+    int status = sign(sig, m, mlen, sk, false);
+    *siglen = status == 0 ? CRYPTO_BYTES : 0;
+    return status;
+}
+
+int crypto_sign(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen, const uint8_t *sk) {
+    int status = mlen <= SIZE_MAX - CRYPTO_BYTES ? sign(sm, m, mlen, sk, true) : -1;
+    *smlen = status == 0 ? CRYPTO_BYTES + mlen : 0;
+    return status;
+}

@@ -1,0 +1,59 @@
+/* Verification. Everything here is public. */
+#include "qruov_verify.h"
+
+#include "qruov_matrices.h"
+#include "qruov_sample.h"
+
+/* Apart from the evaluation, so that the two share their stack. */
+static NOINLINE bool meet_target(const uint32_t values[QRUOV_OILS], const uint8_t *salt,
+                                 const uint8_t *message, size_t length, const uint8_t *pk) {
+    struct sponge stream;
+    uint8_t digest[QRUOV_DIGEST_BYTES], target[QRUOV_OILS];
+    qruov_digest(digest, pk, message, length, &stream);
+    qruov_sample_target(target, digest, salt, &stream);
+    for (size_t i = 0; i < QRUOV_OILS; i++) {
+        if (qruov_reduce(values[i]) != target[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+enum qruov_verdict qruov_verify(const uint8_t *signature, size_t signature_length,
+                                const uint8_t *message, size_t length, const uint8_t *pk) {
+    _Alignas(4) uint8_t s[QRUOV_UNKNOWNS + QRUOV_SLACK] = {0};
+    uint32_t values[QRUOV_OILS];
+    if (signature_length != CRYPTO_BYTES) {
+        return QRUOV_WRONG_LENGTH;
+    }
+    if (!qruov_unpack(s, QRUOV_UNKNOWNS, signature + QRUOV_SALT_BYTES, 0) ||
+        !bits_padding_is_zero(signature + QRUOV_SALT_BYTES, QRUOV_UNKNOWNS * QRUOV_DIGIT_BITS)) {
+        return QRUOV_MALFORMED_SIGNATURE;
+    }
+    if (qruov_mask_if_negative(s)) {
+        return QRUOV_NEGATED;
+    }
+    if (!bits_padding_is_zero(pk + QRUOV_PUBLIC_SEED_BYTES, QRUOV_KEY_BITS) ||
+        !qruov_evaluate(values, s, pk)) {
+        return QRUOV_MALFORMED_KEY;
+    }
+    return meet_target(values, signature, message, length, pk) ? QRUOV_ACCEPTED : QRUOV_WRONG_VALUE;
+}
+
+int crypto_sign_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+                       const uint8_t *pk) {
+    return qruov_verify(sig, siglen, m, mlen, pk) == QRUOV_ACCEPTED ? 0 : -1;
+}
+
+int crypto_sign_open(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen, const uint8_t *pk) {
+    *mlen = 0;
+    if (smlen < CRYPTO_BYTES ||
+        crypto_sign_verify(sm, CRYPTO_BYTES, sm + CRYPTO_BYTES, smlen - CRYPTO_BYTES, pk) != 0) {
+        return -1;
+    }
+    *mlen = smlen - CRYPTO_BYTES;
+    if (*mlen > 0) {
+        memmove(m, sm + CRYPTO_BYTES, *mlen);
+    }
+    return 0;
+}

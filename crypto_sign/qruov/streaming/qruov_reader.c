@@ -1,0 +1,60 @@
+#include "qruov_matrices.h"
+
+void qruov_open_public_stream(struct sponge *stream, const uint8_t seed[QRUOV_PUBLIC_SEED_BYTES],
+                              size_t equation, enum qruov_matrix matrix) {
+    size_t label = 2 * equation + (matrix == QRUOV_B);
+    sponge_init(stream, SHAKE128_RATE);
+    sponge_absorb(stream, seed, QRUOV_PUBLIC_SEED_BYTES);
+    sponge_absorb(stream, (const uint8_t[]){(uint8_t)(label >> 8), (uint8_t)label}, 2);
+    sponge_finish(stream, SPONGE_SHAKE);
+}
+
+size_t qruov_next_block(struct qruov_block *block, size_t digits, struct sponge *stream) {
+    sponge_squeeze(stream, block->symbols, QRUOV_BLOCK);
+    size_t holes = qruov_find_holes(block->symbols, block->holes);
+    while (holes > 0 && block->holes[holes - 1] >= digits) {
+        holes--;
+    }
+    return holes;
+}
+
+void qruov_begin_group(struct qruov_reader *reader, const uint8_t seed[QRUOV_PUBLIC_SEED_BYTES],
+                       size_t first) {
+    (void)first;
+    reader->seed = seed;
+}
+
+void qruov_open_matrix(struct qruov_reader *reader, size_t equation, enum qruov_matrix matrix) {
+    qruov_open_public_stream(&reader->stream, reader->seed, equation, matrix);
+    reader->next = reader->block.holes;
+    reader->unsqueezed = qruov_digits_of(matrix);
+    reader->holes = 0;
+    reader->list_end = reader->list;
+}
+
+/* Moves the start of an element that the block cuts off to just before the next block. */
+static void refill(struct qruov_reader *reader, size_t left_over) {
+    struct qruov_block *block = &reader->block;
+    memcpy(block->before, block->symbols + QRUOV_BLOCK - sizeof block->before,
+           sizeof block->before);
+    reader->next = (uint8_t *)block + sizeof block->before - left_over;
+    size_t holes = qruov_next_block(block, reader->unsqueezed, &reader->stream);
+    reader->unsqueezed -= reader->unsqueezed < QRUOV_BLOCK ? reader->unsqueezed : QRUOV_BLOCK;
+    holes = holes < QRUOV_MOST_HOLES - reader->holes ? holes : QRUOV_MOST_HOLES - reader->holes;
+    reader->holes += holes;
+    copy_unaligned(reader->list_end, block->holes, holes);
+    reader->list_end += holes;
+    *reader->list_end++ = QRUOV_END_OF_BLOCK;
+}
+
+uint8_t *qruov_read(struct qruov_reader *reader, size_t *count) {
+    const uint8_t *end = reader->block.holes;
+    if (end - reader->next < QRUOV_DEGREE) {
+        refill(reader, (size_t)(end - reader->next));
+    }
+    uint8_t *elements = reader->next;
+    size_t ready = (size_t)(end - elements) / QRUOV_DEGREE;
+    *count = *count < ready ? *count : ready;
+    reader->next += *count * QRUOV_DEGREE;
+    return elements;
+}

@@ -1,0 +1,108 @@
+/* A hole's digit comes only after its whole matrix. But all that is computed from a matrix is
+ * linear in it, so a hole passes as the 0 that q is, and its share is added at the end. */
+#ifndef QRUOV_READER_H
+#define QRUOV_READER_H
+
+#include "sponge.h"
+
+#define qruov_open_public_stream QRUOV_NAME(open_public_stream)
+#define qruov_next_block QRUOV_NAME(next_block)
+
+#define QRUOV_HAS_HOLES
+#define QRUOV_END_OF_BLOCK 0xFF
+
+/* No more holes than this can get a spare, and later ones stay 0. */
+#define QRUOV_MOST_HOLES (QRUOV_BUDGET_A - QRUOV_A_DIGITS)
+_Static_assert(QRUOV_MOST_HOLES >= QRUOV_BUDGET_B - QRUOV_B_DIGITS, "A has the longer tail");
+
+struct qruov_block {
+    _Alignas(4) uint8_t before[12]; /* room for the start of an element, from the last block */
+    uint8_t symbols[QRUOV_BLOCK];
+    uint8_t holes[QRUOV_BLOCK];
+};
+
+void qruov_open_public_stream(struct sponge *stream, const uint8_t seed[QRUOV_PUBLIC_SEED_BYTES],
+                              size_t equation, enum qruov_matrix matrix);
+
+/* Returns the number of holes among the first `digits` symbols, which may be more than it has. */
+size_t qruov_next_block(struct qruov_block *block, size_t digits, struct sponge *stream);
+
+/* What follows a matrix in its stream. It starts in the matrix's last block. */
+struct qruov_tail {
+    size_t place, left;
+};
+
+static inline struct qruov_tail qruov_tail_of(enum qruov_matrix matrix) {
+    return (struct qruov_tail){(qruov_digits_of(matrix) - 1) % QRUOV_BLOCK + 1,
+                               qruov_budget_of(matrix) - qruov_digits_of(matrix)};
+}
+
+static ALWAYS_INLINE uint32_t qruov_next_spare(struct qruov_tail *tail, struct qruov_block *block,
+                                               struct sponge *stream) {
+    while (tail->left > 0) {
+        if (tail->place == QRUOV_BLOCK) {
+            sponge_squeeze(stream, block->symbols, QRUOV_BLOCK);
+            tail->place = 0;
+        }
+        tail->left--;
+        uint32_t symbol = block->symbols[tail->place++] & QRUOV_Q;
+        if (symbol != QRUOV_Q) {
+            return symbol;
+        }
+    }
+    return 0;
+}
+
+struct qruov_hole {
+    size_t row, column, digit; /* in B the columns count from 0 */
+    uint32_t value;
+};
+
+struct qruov_reader {
+    struct sponge stream;
+    const uint8_t *seed;
+    uint8_t *next;
+    size_t unsqueezed, holes; /* digits of the matrix, and entries of the list */
+    uint8_t *list_end;
+    struct qruov_block block;
+    /* Each block's places, and QRUOV_END_OF_BLOCK. */
+    uint8_t list[QRUOV_MOST_HOLES + QRUOV_A_DIGITS / QRUOV_BLOCK + 1];
+};
+
+/* Goes through the holes of a matrix that has been read whole. */
+struct qruov_holes {
+    struct qruov_reader *reader;
+    struct qruov_tail tail;
+    const uint8_t *next;
+    size_t left, block_start, row, row_start;
+};
+
+static inline struct qruov_holes qruov_holes_of(struct qruov_reader *reader,
+                                                enum qruov_matrix matrix) {
+    return (struct qruov_holes){reader, qruov_tail_of(matrix), reader->list, reader->holes, 0, 0,
+                                0};
+}
+
+/* Returns false after the last. */
+static ALWAYS_INLINE bool qruov_next_hole(struct qruov_holes *holes, enum qruov_matrix matrix,
+                                          struct qruov_hole *hole) {
+    if (holes->left == 0) {
+        return false;
+    }
+    holes->left--;
+    for (; *holes->next == QRUOV_END_OF_BLOCK; holes->next++) {
+        holes->block_start += QRUOV_BLOCK;
+    }
+    size_t place = holes->block_start + *holes->next++, element = place / QRUOV_DEGREE;
+    while (element - holes->row_start >= (matrix == QRUOV_A ? QRUOV_V - holes->row : QRUOV_M)) {
+        holes->row_start += matrix == QRUOV_A ? QRUOV_V - holes->row : QRUOV_M;
+        holes->row++;
+    }
+    hole->row = holes->row;
+    hole->column = element - holes->row_start + (matrix == QRUOV_A ? holes->row : 0);
+    hole->digit = place % QRUOV_DEGREE;
+    hole->value = qruov_next_spare(&holes->tail, &holes->reader->block, &holes->reader->stream);
+    return true;
+}
+
+#endif

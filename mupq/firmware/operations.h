@@ -1,0 +1,72 @@
+/* Where a main's public key lies, and how it comes by keys, messages and signatures. A set that is
+ * too large for the board is given some of them, in flash: mk/given.mk says which. */
+#ifndef MAIN_OPERATIONS_H
+#define MAIN_OPERATIONS_H
+
+#ifdef MAIN_KEY_IN_CCM
+#define MAIN_PUBLIC_KEY_PLACE __attribute__((section(".ccmram")))
+#else
+#define MAIN_PUBLIC_KEY_PLACE
+#endif
+
+#ifdef MAIN_GIVEN_KEYS
+
+extern const uint8_t given_pk[], given_sk[], given_message[], given_sm[];
+#define MAIN_PUBLIC_KEY_ROOM 1
+#define MAIN_PUBLIC_KEY_IN(room) given_pk
+
+/* It draws what key generation would, so that known answers stay in step. */
+static inline int main_keypair(uint8_t *room, uint8_t *sk) {
+    (void)room;
+    int status = randombytes(sk, MAIN_SECRET_KEY_BYTES);
+    memcpy(sk, given_sk, MAIN_SECRET_KEY_BYTES);
+    return status;
+}
+
+#else
+
+#define MAIN_PUBLIC_KEY_ROOM MAIN_PUBLIC_KEY_BYTES
+#define MAIN_PUBLIC_KEY_IN(room) room
+#define main_keypair MAIN_SCHEME(crypto_sign_keypair)
+
+#endif
+#ifdef MAIN_GIVEN_SIGNATURE
+
+#define MAIN_MESSAGE_LENGTH(wanted) 33
+
+static inline int main_message(uint8_t *message, size_t length) {
+    memcpy(message, given_message, length);
+    return 0;
+}
+
+static inline int main_sign(uint8_t *sm, size_t *signed_length, const uint8_t *message,
+                            size_t length, const uint8_t *sk) {
+    (void)sk;
+    if (length != MAIN_MESSAGE_LENGTH(length) || memcmp(message, given_message, length) != 0) {
+        return -1;
+    }
+    *signed_length = MAIN_SIGNATURE_BYTES + length;
+    memcpy(sm, given_sm, *signed_length);
+    return 0;
+}
+
+#else
+
+#define MAIN_MESSAGE_LENGTH(wanted) wanted
+#define main_message randombytes
+#define main_sign MAIN_SCHEME(crypto_sign)
+
+#endif
+
+static inline bool is_given(const char *operation) {
+    (void)operation;
+#if defined(MAIN_GIVEN_SIGNATURE)
+    return strcmp(operation, "verify") != 0;
+#elif defined(MAIN_GIVEN_KEYS)
+    return strcmp(operation, "keypair") == 0;
+#else
+    return false;
+#endif
+}
+
+#endif
