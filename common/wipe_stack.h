@@ -6,8 +6,12 @@
 #include "bytes.h"
 #include "inlining.h"
 
-/* More than the deepest chain of helpers takes on the Cortex-M4. */
+/* More than the deepest chain of helpers takes. A host's may hold eight states of Keccak, twice. */
+#if UINTPTR_MAX > UINT32_MAX
+#define WIPED_STACK_BYTES 8192
+#else
 #define WIPED_STACK_BYTES 640
+#endif
 
 /* Call it from the function that called the worker, which must be NOINLINE too. */
 static NOINLINE void wipe_stack(void) {

@@ -77,7 +77,8 @@ endif
 
 # For the host package: a line for each implementation, with a | after each field.
 description = $(1)|$($(1).folder)|$($(1).family)|$($(1).includes) $(SHARED_INCLUDES)|$($(1).sources)| \
-              $(SPONGE)|$(KECCAK_M4)|$(KECCAK_PORTABLE)|$($(1).namespace)|$($(1).HOST_flags)|$($(1).on_the_board)|
+              $(SPONGE)|$(KECCAK_M4)|$(KECCAK_PORTABLE) $(if $($(1).HOST_flags),$(KECCAK_AVX2))| \
+              $($(1).namespace)|$($(1).HOST_flags)|$($(1).on_the_board)|
 .PHONY: describe
 describe:
 	@$(foreach p,$(sort $(IMPLEMENTATIONS)),$(info $(call description,$(p))))true

@@ -15,4 +15,6 @@ SHARED_CPPFLAGS := -DMUPQ $(SHARED_INCLUDES:%=-I%)
 SPONGE := common/keccak/sponge.c
 KECCAK_PORTABLE := common/keccak/keccak_portable.c
 KECCAK_M4 := common/keccak/m4/keccak_permute_m4.S common/keccak/m4/keccak_lanes_m4.S
+KECCAK_AVX2 := $(sort $(wildcard common/keccak/avx2/*.c))
+AVX2_FLAGS := -mavx2 -mbmi -mbmi2
 PQM4_HASHING := common/keccak/fips202.c common/keccak/keccakf1600.c common/pqm4/aes.c

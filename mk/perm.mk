@@ -11,5 +11,6 @@ define perm_programs # kernels
 $(call program,$(PERM_FOLDER)/$(1).elf,,$(CPPFLAGS) -Icommon/perm -I$(PERM_FOLDER), \
     $(PERM_PROGRAM) $(PERM_SOURCES) $(PERM_KERNELS.$(1)),$(call support_of,perm))
 $(call program,$(PERM_FOLDER)/$(1),HOST_,$(HOST_CPPFLAGS) -Icommon/perm -I$(PERM_FOLDER) \
-    $(if $(filter avx2,$(1)),-mavx2),$(PERM_PROGRAM) $(PERM_SOURCES) $(PERM_KERNELS.$(1)),obj/host/libsupport.a)
+    $(if $(filter avx2,$(1)),$(AVX2_FLAGS)),$(PERM_PROGRAM) $(PERM_SOURCES) $(PERM_KERNELS.$(1)), \
+    obj/host/libsupport$(filter -avx2,-$(1)).a)
 endef

@@ -48,12 +48,15 @@ $(eval $(call archive,obj/libhal.a,,$(CPPFLAGS),$(HAL)))
 $(eval $(call archive,obj/libhashing.a,,$(CPPFLAGS),$(HASHING)))
 $(eval $(call archive,obj/libhashing-timed.a,,$(CPPFLAGS) -DPROFILE_HASHING,$(HASHING)))
 $(eval $(call archive,obj/host/libsupport.a,HOST_,$(HOST_CPPFLAGS),$(HOST_HAL) $(HOST_HASHING)))
+$(eval $(call archive,obj/host/libsupport-avx2.a,HOST_,$(HOST_CPPFLAGS) $(AVX2_FLAGS), \
+    $(HOST_HAL) $(HOST_HASHING) $(KECCAK_AVX2)))
 support_of = obj/libhal.a obj/libhashing$(if $(filter hashing,$(1)),-timed).a
 
-.PHONY: support timed-support host-support
+.PHONY: support timed-support host-support avx2-support
 support: $(call support_of,speed)
 timed-support: $(call support_of,hashing)
 host-support: obj/host/libsupport.a
+avx2-support: obj/host/libsupport-avx2.a
 
 scheme_flags = $($(1).includes:%=-I%) $($(1).flags) $(if $(2),$($(1).HOST_flags)) $$($(2)CPPFLAGS) \
                -DMUPQ_NAMESPACE=$$(or $$(MUPQ_NAMESPACE),$$($(1).namespace))
@@ -72,7 +75,7 @@ tests-hex $(call scheme_of,$(1))-hex: bin/$(2)_$(3).hex
 endef
 
 host_program = $(call program,bin-host/$(2)_$(3),HOST_,$(call main_flags,$(1),HOST_,$(3)), \
-    mupq/firmware/$(3).c $($(1).HOST_sources),obj/host/libsupport.a)
+    mupq/firmware/$(3).c $($(1).HOST_sources),obj/host/libsupport$(if $($(1).HOST_flags),-avx2).a)
 
 define on_a_board # implementation, its name
 $(call archive,obj/lib$(2).a,,$(call scheme_flags,$(1)),$($(1).sources))

@@ -93,7 +93,8 @@ class Builder:
     def _target(self, implementation: Implementation, target: str) -> Path:
         tree, path = implementation.tree, f"IMPLEMENTATION_PATH={implementation.path}"
         board = "timed-support" if Path(target).stem.endswith("_hashing") else "support"
-        wanted = {"host-support" if self.for_host else board}
+        host = "avx2-support" if implementation.is_host_only else "host-support"
+        wanted = {host if self.for_host else board}
         if self.limit(implementation) in GIVEN_KEYS:
             if Path(target).stem.endswith("_testvectors"):
                 raise Skipped("pqm4's test vectors need key generation, which does not fit")

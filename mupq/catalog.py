@@ -85,7 +85,7 @@ def _implementation(tree: Tree, line: str) -> Implementation:
         includes=includes.split(),
         sources=sources.split(),
         hashing_m4=[sponge, *keccak_m4.split()],
-        hashing_portable=[sponge, keccak],
+        hashing_portable=[sponge, *keccak.split()],
     )
 
 

@@ -11,6 +11,7 @@
 
 #define CRYPTO_ALGNAME "CROSS"
 #define SCHEME_NAME(name) CROSS_NAME(name)
+#define SCHEME_MESSAGE_FIRST 1
 
 #include "signature_api.h"
 

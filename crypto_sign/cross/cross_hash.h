@@ -39,4 +39,14 @@ static inline void cross_begin_hash(struct sponge *sponge) {
 
 void cross_end_hash(uint8_t digest[CROSS_DIGEST_BYTES], struct sponge *sponge);
 
+/* Of public bytes in two parts. The digest may take the place of either. */
+static inline void cross_hash(uint8_t digest[CROSS_DIGEST_BYTES], const uint8_t *first,
+                              size_t first_length, const uint8_t *second, size_t second_length) {
+    struct sponge sponge;
+    cross_begin_hash(&sponge);
+    sponge_absorb(&sponge, first, first_length);
+    sponge_absorb(&sponge, second, second_length);
+    cross_end_hash(digest, &sponge);
+}
+
 #endif

@@ -11,6 +11,7 @@
 
 #define CRYPTO_ALGNAME "PERK"
 #define SCHEME_NAME(name) PERK_NAME(name)
+#define SCHEME_MESSAGE_FIRST 0
 
 #include "signature_api.h"
 

@@ -18,6 +18,19 @@ struct perk_party {
     _Alignas(4) uint8_t permutation[PERK_LENGTH];
 };
 
+struct perk_kept_party {
+    union perk_vector mask;
+#ifndef PERK_BATCHED
+    uint8_t commitment[PERK_DIGEST_BYTES];
+#endif
+    uint8_t permutation[PERK_LENGTH];
+};
+
+static inline void perk_party_recall(struct perk_party *party, const struct perk_kept_party *kept) {
+    memcpy(party->permutation, kept->permutation, PERK_LENGTH);
+    party->sorter.mask = kept->mask;
+}
+
 /* Deriving the permutation spoils the mask. Party 0's is not sampled: the signer solves for it. */
 void perk_party_derive_permutation(struct perk_party *party, const uint8_t seed[PERK_SEED_BYTES]);
 void perk_party_derive_mask(struct perk_party *party, const uint8_t seed[PERK_SEED_BYTES]);

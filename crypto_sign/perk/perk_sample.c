@@ -1,14 +1,9 @@
 #include "perk_sample.h"
 
-/* Closes the gaps between the words from `elements` on, which are squeezed already. Then squeezes
- * as many as are missing into their place, and so on. */
+/* The words are squeezed already. As many as are rejected are squeezed again, and so on. */
 static void reject_and_refill(uint16_t *elements, const uint16_t *end, struct sponge *stream) {
     while (true) {
-        for (const uint16_t *word = elements; word < end; word++) {
-            uint32_t candidate = load_le16((const uint8_t *)word) & 1023;
-            *elements = (uint16_t)candidate;
-            elements += (candidate - PERK_Q) >> 31;
-        }
+        elements = perk_sieve(elements, end);
         if (elements == end) {
             return;
         }

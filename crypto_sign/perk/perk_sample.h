@@ -24,6 +24,16 @@ struct perk_sorter {
     };
 };
 
+/* Turns words of a stream into elements where they lie, and returns the end of those. */
+static inline uint16_t *perk_sieve(uint16_t *elements, const uint16_t *end) {
+    for (const uint16_t *word = elements; word < end; word++) {
+        uint32_t candidate = load_le16((const uint8_t *)word) & 1023;
+        *elements = (uint16_t)candidate;
+        elements += (candidate - PERK_Q) >> 31;
+    }
+    return elements;
+}
+
 /* There must be SPONGE_PADDING_BYTES to spare behind the vector, as there are behind a mask. */
 void perk_sample_vector(union perk_vector *vector, struct sponge *stream);
 void perk_sample_permutation(uint8_t p[PERK_LENGTH], struct sponge *stream, enum perm_method method,

@@ -15,6 +15,10 @@
 #include "scratch.h"
 #include "wipe_stack.h"
 
+#ifdef PERK_BATCHED
+#include "perk_batch.h"
+#endif
+
 /* The chain is saved after this many parties. Steps can be undone, so from the nearest of the
  * start and these two, the hidden party is N/10 steps away on average. */
 #define FIRST_CHECKPOINT (2 * PERK_PARTIES / 5 + 1)
@@ -24,23 +28,18 @@ _Static_assert(PERK_MATRIX_BYTES(PERK_ROWS) + 3 <= PERK_AT_PERMUTATIONS - PERK_A
                "room for H");
 _Static_assert(PERK_LENGTH *PERK_ELEMENT_BITS <= 8 * PERK_OPENING_BYTES, "room for a checkpoint");
 
-struct kept_party {
-    union perk_vector mask;
-    uint8_t commitment[PERK_DIGEST_BYTES], permutation[PERK_LENGTH];
-};
-
 /* Scratch buys the trees of the last rounds, which save the most for their size, then parties,
  * and last the first challenges. */
 #define TREE_BYTES ((PERK_PARTIES - 1) * sizeof(struct perk_children))
 #define KEPT_TREES AFFORDED(SCRATCH_BUDGET, TREE_BYTES, PERK_ROUNDS)
 #define KEPT_PARTIES                                                                               \
-    AFFORDED(SCRATCH_BUDGET - KEPT_TREES * TREE_BYTES, sizeof(struct kept_party),                  \
+    AFFORDED(SCRATCH_BUDGET - KEPT_TREES * TREE_BYTES, sizeof(struct perk_kept_party),             \
              PERK_ROUNDS * PERK_PARTIES)
 
 #define KAPPA_BYTES (PERK_SYNDROMES * sizeof(uint16_t))
 #define KEEPS_KAPPAS                                                                               \
     (SCRATCH_BUDGET >=                                                                             \
-     PERK_ROUNDS * (TREE_BYTES + PERK_PARTIES * sizeof(struct kept_party) + KAPPA_BYTES))
+     PERK_ROUNDS * (TREE_BYTES + PERK_PARTIES * sizeof(struct perk_kept_party) + KAPPA_BYTES))
 
 struct signer {
     uint8_t *signature;
@@ -55,19 +54,25 @@ struct signer {
         randomness[PERK_SEED_BYTES + PERK_DIGEST_BYTES]; /* the master seed, then the salt */
     uint8_t commitment[PERK_DIGEST_BYTES];
     uint8_t first[PERK_LENGTH], pi[PERK_LENGTH];
-#if SCRATCH_BUDGET > 0
+#ifdef PERK_BATCHED
+    struct perk_batch batch;
+    struct perk_kept_party parties[PERK_ROUNDS][PERK_PARTIES];
+#elif SCRATCH_BUDGET > 0
     struct perk_children trees[KEPT_TREES * (PERK_PARTIES - 1) + 1];
-    struct kept_party parties[KEPT_PARTIES + 1];
+    struct perk_kept_party parties[KEPT_PARTIES + 1];
 #endif
 };
 
-#if SCRATCH_BUDGET > 0
+#ifdef PERK_BATCHED
+#define kept_tree(signer) NULL
+#define kept_party(signer, index) &(signer)->parties[(signer)->round][index]
+#elif SCRATCH_BUDGET > 0
 static struct perk_children *kept_tree(struct signer *signer) {
     size_t from_end = PERK_ROUNDS - signer->round;
     return from_end <= KEPT_TREES ? &signer->trees[(from_end - 1) * (PERK_PARTIES - 1)] : NULL;
 }
 
-static struct kept_party *kept_party(struct signer *signer, size_t index) {
+static struct perk_kept_party *kept_party(struct signer *signer, size_t index) {
     size_t number = signer->round * PERK_PARTIES + index, kept = KEPT_PARTIES;
     return number < kept ? &signer->parties[number] : NULL;
 }
@@ -113,6 +118,29 @@ static void plant_tree(struct signer *signer, bool first_time) {
     perk_tree_restart(tree);
 }
 
+/* commit_parties absorbs their commitments from the last down, as h1 lists them, and sets p_0. Its
+ * `first` is the sum of all masks as they leave the chain. */
+#ifdef PERK_BATCHED
+
+static struct perk_vectors commit_parties(struct signer *signer) {
+    struct perk_party *party = &signer->party;
+    struct perk_batch *batch = &signer->batch;
+    struct perk_kept_party *parties = signer->parties[signer->round];
+    perk_batch_derive(batch, parties, signer->round, &signer->tree, party);
+    perk_batch_compose(signer->vectors, party->permutation, parties, &party->sorter.scratch);
+    perm_compose(signer->first, party->permutation, signer->pi, party->method,
+                 &party->sorter.scratch);
+    memcpy(parties[0].permutation, signer->first, PERK_LENGTH);
+    perk_commit_party(batch->commitments[0], &party->hasher, signer->round, 0,
+                      perk_batch_seed(batch, 0), signer->first);
+    for (size_t i = PERK_PARTIES; i-- > 0;) {
+        sponge_absorb(&signer->h1, batch->commitments[i], PERK_DIGEST_BYTES);
+    }
+    return (struct perk_vectors){&signer->vectors[0], NULL, &signer->vectors[1]};
+}
+
+#else
+
 /* From the product T of all other permutations, and W: sets p_0 = T^-1 o pi, which makes the whole
  * product pi, and replaces W by the sum of all masks as they leave the chain, T[W]. */
 static void solve_first_party(struct signer *signer, union perk_vector *masks,
@@ -130,19 +158,18 @@ static void solve_first_party(struct signer *signer, union perk_vector *masks,
     memcpy(party->permutation, signer->first, PERK_LENGTH);
 }
 
-/* Goes down through the parties, as h1 lists them. Before party i, T is p_{N-1} o ... o p_{i+1},
- * and T[W] is the sum of the masks so far. So p_i moves the entries of both, W and T, alike. */
-static void commit_round(struct signer *signer) {
+/* Before party i, T is p_{N-1} o ... o p_{i+1}, and T[W] is the sum of the masks so far. So p_i
+ * moves the entries of both, W and T, alike. */
+static struct perk_vectors commit_parties(struct signer *signer) {
     struct perk_party *party = &signer->party;
     struct perk_vectors both = {&signer->vectors[0], &signer->vectors[1], &signer->vectors[2]};
     for (size_t k = 0; k < PERK_LENGTH; k++) {
         both.first->entries[k] = 0;
         both.second->entries[k] = (uint16_t)k;
     }
-    plant_tree(signer, true);
     for (size_t i = PERK_PARTIES; i-- > 0;) {
         const uint8_t *seed = perk_tree_leaf(&signer->tree, i, &party->hasher);
-        struct kept_party *kept = kept_party(signer, i);
+        struct perk_kept_party *kept = kept_party(signer, i);
         perk_party_derive_mask(party, seed);
         perk_add(both.first, both.first, &party->sorter.mask);
         if (kept != NULL) {
@@ -161,9 +188,17 @@ static void commit_round(struct signer *signer) {
             memcpy(kept->commitment, signer->commitment, PERK_DIGEST_BYTES);
         }
     }
-    uint16_t(*u)[PERK_ROWS] = (uint16_t(*)[PERK_ROWS])both.spare->entries;
-    perk_instance_multiply(u, both.first, 1, &signer->instance);
-    perk_commit_round(signer->commitment, &party->hasher, signer->round, *u);
+    return both;
+}
+
+#endif
+
+static void commit_round(struct signer *signer) {
+    plant_tree(signer, true);
+    struct perk_vectors masks = commit_parties(signer);
+    uint16_t(*u)[PERK_ROWS] = (uint16_t(*)[PERK_ROWS])masks.spare->entries;
+    perk_instance_multiply(u, masks.first, 1, &signer->instance);
+    perk_commit_round(signer->commitment, &signer->party.hasher, signer->round, *u);
     sponge_absorb(&signer->h1, signer->commitment, PERK_DIGEST_BYTES);
     put_first(signer);
 }
@@ -181,10 +216,9 @@ static void resume_round(struct signer *signer, bool first_time) {
 
 static void recall_party(struct signer *signer, size_t index) {
     struct perk_party *party = &signer->party;
-    const struct kept_party *kept = kept_party(signer, index);
+    const struct perk_kept_party *kept = kept_party(signer, index);
     if (kept != NULL) {
-        memcpy(party->permutation, kept->permutation, PERK_LENGTH);
-        party->sorter.mask = kept->mask;
+        perk_party_recall(party, kept);
         return;
     }
     const uint8_t *seed = perk_tree_leaf(&signer->tree, index, &party->hasher);
@@ -212,6 +246,18 @@ static void chain_round(struct signer *signer) {
     }
 }
 
+static void open_commitment(struct signer *signer, size_t hidden, const uint8_t *seed) {
+#ifndef PERK_BATCHED
+    const struct perk_kept_party *kept = kept_party(signer, hidden);
+    if (kept != NULL) {
+        copy_unaligned(opening(signer), kept->commitment, PERK_DIGEST_BYTES);
+        return;
+    }
+#endif
+    perk_commit_party(opening(signer), &signer->party.hasher, signer->round, hidden, seed,
+                      signer->first);
+}
+
 /* `hidden` is public by now. */
 static void open_round(struct signer *signer, size_t hidden) {
     struct perk_party *party = &signer->party;
@@ -237,12 +283,7 @@ static void open_round(struct signer *signer, size_t hidden) {
     perk_put_elements(vectors, round * PERK_LENGTH, s, PERK_LENGTH);
 
     const uint8_t *seed = perk_tree_leaf(&signer->tree, hidden, &party->hasher);
-    const struct kept_party *kept = kept_party(signer, hidden);
-    if (kept != NULL) {
-        copy_unaligned(opening(signer), kept->commitment, PERK_DIGEST_BYTES);
-    } else {
-        perk_commit_party(opening(signer), &party->hasher, round, hidden, seed, signer->first);
-    }
+    open_commitment(signer, hidden, seed);
     perk_tree_copath(opening(signer) + PERK_DIGEST_BYTES, &signer->tree);
     if (hidden == 0) {
         perm_identity(signer->first);
@@ -290,33 +331,18 @@ static NOINLINE void prove(struct signer *signer, const uint8_t *message, size_t
     }
 }
 
-/* Whatever can fail comes before the first write to the caller's buffers. */
-static int sign(uint8_t *signature, const uint8_t *message, size_t length, const uint8_t *sk,
-                bool attached) {
+static int sign(uint8_t *signature, uint8_t *moved, const uint8_t *message, size_t length,
+                const uint8_t *sk) {
     struct signer signer;
     bool ready = perk_public_key_is_well_formed(sk + PERK_SEED_BYTES) &&
                  randombytes(signer.randomness, sizeof signer.randomness) == 0;
     if (ready) {
-        if (attached && length > 0) {
-            message = memmove(signature + CRYPTO_BYTES, message, length);
-        }
         signer.signature = signature;
-        prove(&signer, message, length, sk);
+        prove(&signer, move_message(moved, message, length), length, sk);
     }
     wipe(&signer, sizeof signer);
     wipe_stack();
     return ready ? 0 : -1;
 }
 
-int crypto_sign_signature(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
-                          const uint8_t *sk) {
-    int status = sign(sig, m, mlen, sk, false);
-    *siglen = status == 0 ? CRYPTO_BYTES : 0;
-    return status;
-}
-
-int crypto_sign(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen, const uint8_t *sk) {
-    int status = mlen <= SIZE_MAX - CRYPTO_BYTES ? sign(sm, m, mlen, sk, true) : -1;
-    *smlen = status == 0 ? CRYPTO_BYTES + mlen : 0;
-    return status;
-}
+#include "signing_calls.h"

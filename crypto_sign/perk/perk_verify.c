@@ -8,6 +8,10 @@
 #include "perk_party.h"
 #include "perk_tree.h"
 
+#ifdef PERK_BATCHED
+#include "perk_batch.h"
+#endif
+
 struct round {
     size_t number, hidden;
     uint16_t kappa[PERK_SYNDROMES];
@@ -22,7 +26,10 @@ struct verifier {
     uint8_t hidden[PERK_ROUNDS];
     struct round rounds[PERK_VERIFIER_BATCH];
     union perk_vector s[PERK_VERIFIER_BATCH];
-#if PERK_VERIFIER_KEEPS_LEAVES /* h2 needs them upwards, and then h1 downwards */
+#ifdef PERK_BATCHED
+    struct perk_batch batch;
+    struct perk_kept_party parties[PERK_PARTIES];
+#elif PERK_VERIFIER_KEEPS_LEAVES /* h2 needs them upwards, and then h1 downwards */
     _Alignas(4) uint8_t leaves[PERK_PARTIES][PERK_SEED_BYTES];
     uint8_t first_commitment[PERK_DIGEST_BYTES]; /* made while p_0 is at hand */
 #endif
@@ -42,19 +49,6 @@ static void plant_tree(struct verifier *verifier, const struct round *round) {
     perk_tree_restart(tree);
 }
 
-static const uint8_t *seed_of(struct verifier *verifier, size_t index, bool first_time) {
-#if PERK_VERIFIER_KEEPS_LEAVES
-    if (first_time) {
-        memcpy(verifier->leaves[index],
-               perk_tree_leaf(&verifier->tree, index, &verifier->party.hasher), PERK_SEED_BYTES);
-    }
-    return verifier->leaves[index];
-#else
-    (void)first_time;
-    return perk_tree_leaf(&verifier->tree, index, &verifier->party.hasher);
-#endif
-}
-
 /* Into the party's permutation. */
 static enum perk_verdict decode_first(struct verifier *verifier, const struct round *round) {
     uint8_t *first = verifier->party.permutation;
@@ -70,46 +64,59 @@ static enum perk_verdict decode_first(struct verifier *verifier, const struct ro
     return PERK_ACCEPTED;
 }
 
-/* Leaves the end of the chain in s. */
-static enum perk_verdict absorb_chain(struct verifier *verifier, const struct round *round,
-                                      union perk_vector *s) {
-    struct perk_party *party = &verifier->party;
-    enum perk_verdict verdict = decode_first(verifier, round);
-    if (verdict != PERK_ACCEPTED) {
-        return verdict;
-    }
+/* The parties are begun with p_0 decoded, and then recalled upwards. A commitment is where the
+ * result points, which may be `room`. None of this is asked of the hidden party. */
+#ifdef PERK_BATCHED
+
+static void begin_parties(struct verifier *verifier, const struct round *round) {
+    struct perk_batch *batch = &verifier->batch;
+    uint8_t *first =
+        memcpy(verifier->parties[0].permutation, verifier->party.permutation, PERK_LENGTH);
     plant_tree(verifier, round);
-    perk_instance_combine(s, round->kappa, &verifier->instance);
-    for (size_t i = 0; i < PERK_PARTIES; i++) {
-        if (i != round->hidden) {
-            const uint8_t *seed = seed_of(verifier, i, true);
-            if (i != 0) {
-                perk_party_derive_permutation(party, seed);
-            }
-#if PERK_VERIFIER_KEEPS_LEAVES
-            if (i == 0) {
-                perk_commit_party(verifier->first_commitment, &party->hasher, round->number, 0,
-                                  seed, party->permutation);
-            }
-#endif
-            perk_party_derive_mask(party, seed);
-            perk_party_step(party, s);
-        } else if (!perk_get_elements(s->entries, PERK_LENGTH,
-                                      verifier->signature + PERK_AT_VECTORS,
-                                      round->number * PERK_LENGTH)) {
-            return PERK_ENTRY_OUT_OF_RANGE;
-        }
-        perk_absorb_elements(&verifier->h2, s->entries, PERK_LENGTH);
-    }
-    return PERK_ACCEPTED;
+    perk_batch_derive(batch, verifier->parties, round->number, &verifier->tree, &verifier->party);
+    perk_commit_party(batch->commitments[0], &verifier->party.hasher, round->number, 0,
+                      perk_batch_seed(batch, 0), first);
 }
 
-/* Where it is, or else `room` once it is computed there. */
+#define recall_party(verifier, round, index)                                                       \
+    perk_party_recall(&(verifier)->party, &(verifier)->parties[index])
+#define commitment_of(verifier, round, index, room) (verifier)->batch.commitments[index]
+
+#else
+
+#define begin_parties plant_tree
+
+static const uint8_t *seed_of(struct verifier *verifier, size_t index, bool first_time) {
+#if PERK_VERIFIER_KEEPS_LEAVES
+    if (first_time) {
+        memcpy(verifier->leaves[index],
+               perk_tree_leaf(&verifier->tree, index, &verifier->party.hasher), PERK_SEED_BYTES);
+    }
+    return verifier->leaves[index];
+#else
+    (void)first_time;
+    return perk_tree_leaf(&verifier->tree, index, &verifier->party.hasher);
+#endif
+}
+
+static void recall_party(struct verifier *verifier, const struct round *round, size_t index) {
+    struct perk_party *party = &verifier->party;
+    const uint8_t *seed = seed_of(verifier, index, true);
+    if (index != 0) {
+        perk_party_derive_permutation(party, seed);
+    }
+#if PERK_VERIFIER_KEEPS_LEAVES
+    if (index == 0) {
+        perk_commit_party(verifier->first_commitment, &party->hasher, round->number, 0, seed,
+                          party->permutation);
+    }
+#endif
+    (void)round;
+    perk_party_derive_mask(party, seed);
+}
+
 static const uint8_t *commitment_of(struct verifier *verifier, const struct round *round,
                                     size_t index, uint8_t room[PERK_DIGEST_BYTES]) {
-    if (index == round->hidden) {
-        return opening(verifier, round);
-    }
     if (index == 0) {
 #if PERK_VERIFIER_KEEPS_LEAVES
         return verifier->first_commitment;
@@ -122,6 +129,32 @@ static const uint8_t *commitment_of(struct verifier *verifier, const struct roun
     return room;
 }
 
+#endif
+
+/* Leaves the end of the chain in s. */
+static enum perk_verdict absorb_chain(struct verifier *verifier, const struct round *round,
+                                      union perk_vector *s) {
+    struct perk_party *party = &verifier->party;
+    enum perk_verdict verdict = decode_first(verifier, round);
+    if (verdict != PERK_ACCEPTED) {
+        return verdict;
+    }
+    begin_parties(verifier, round);
+    perk_instance_combine(s, round->kappa, &verifier->instance);
+    for (size_t i = 0; i < PERK_PARTIES; i++) {
+        if (i != round->hidden) {
+            recall_party(verifier, round, i);
+            perk_party_step(party, s);
+        } else if (!perk_get_elements(s->entries, PERK_LENGTH,
+                                      verifier->signature + PERK_AT_VECTORS,
+                                      round->number * PERK_LENGTH)) {
+            return PERK_ENTRY_OUT_OF_RANGE;
+        }
+        perk_absorb_elements(&verifier->h2, s->entries, PERK_LENGTH);
+    }
+    return PERK_ACCEPTED;
+}
+
 /* `u` comes as H * s, and still lacks the sum of kappa_j * y_j. */
 static void absorb_commitments(struct verifier *verifier, const struct round *round,
                                uint16_t u[PERK_ROWS]) {
@@ -129,7 +162,9 @@ static void absorb_commitments(struct verifier *verifier, const struct round *ro
     _Alignas(4) uint8_t commitment[PERK_DIGEST_BYTES];
     plant_tree(verifier, round);
     for (size_t i = PERK_PARTIES; i-- > 0;) {
-        sponge_absorb(&verifier->h1, commitment_of(verifier, round, i, commitment),
+        sponge_absorb(&verifier->h1,
+                      i == round->hidden ? opening(verifier, round)
+                                         : commitment_of(verifier, round, i, commitment),
                       PERK_DIGEST_BYTES);
     }
     for (size_t j = 0; j < PERK_SYNDROMES; j++) {
@@ -216,20 +251,5 @@ enum perk_verdict perk_verify(const uint8_t *signature, size_t signature_length,
     return digests_agree ? PERK_ACCEPTED : PERK_WRONG_DIGEST;
 }
 
-int crypto_sign_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
-                       const uint8_t *pk) {
-    return perk_verify(sig, siglen, m, mlen, pk) == PERK_ACCEPTED ? 0 : -1;
-}
-
-int crypto_sign_open(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen, const uint8_t *pk) {
-    *mlen = 0;
-    if (smlen < CRYPTO_BYTES ||
-        crypto_sign_verify(sm, CRYPTO_BYTES, sm + CRYPTO_BYTES, smlen - CRYPTO_BYTES, pk) != 0) {
-        return -1;
-    }
-    *mlen = smlen - CRYPTO_BYTES;
-    if (*mlen > 0) {
-        memmove(m, sm + CRYPTO_BYTES, *mlen);
-    }
-    return 0;
-}
+#define SCHEME_VERDICT perk_verify
+#include "verifying_calls.h"

@@ -13,6 +13,7 @@
 #include "qruov_profile.h"
 
 #define SCHEME_NAME(name) QRUOV_NAME(name)
+#define SCHEME_MESSAGE_FIRST 0
 
 #include "signature_api.h"
 

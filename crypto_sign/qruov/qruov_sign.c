@@ -159,9 +159,8 @@ static NOINLINE bool find_preimage(struct signer *signer, const uint8_t *message
     return true;
 }
 
-/* Whatever can fail comes before the first write to the caller's buffers. */
-static int sign(uint8_t *signature, const uint8_t *message, size_t length, const uint8_t *sk,
-                bool attached) {
+static int sign(uint8_t *signature, uint8_t *moved, const uint8_t *message, size_t length,
+                const uint8_t *sk) {
     struct signer signer;
     memset(&signer, 0, sizeof signer);
     /* Three calls, in this order: NIST's generator changes its key after each. */
@@ -170,9 +169,7 @@ static int sign(uint8_t *signature, const uint8_t *message, size_t length, const
                  randombytes(signer.seeds.filler, QRUOV_SEED_BYTES) == 0 &&
                  find_preimage(&signer, message, length, sk);
     if (found) {
-        if (attached && length > 0) {
-            memmove(signature + CRYPTO_BYTES, message, length);
-        }
+        (void)move_message(moved, message, length);
         memset(signature, 0, CRYPTO_BYTES);
         memcpy(signature, signer.salt, QRUOV_SALT_BYTES);
         qruov_pack(signature + QRUOV_SALT_BYTES, 0, signer.s, QRUOV_UNKNOWNS);
@@ -182,15 +179,4 @@ static int sign(uint8_t *signature, const uint8_t *message, size_t length, const
     return found ? 0 : -1;
 }
 
-int crypto_sign_signature(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
-                          const uint8_t *sk) {
-    int status = sign(sig, m, mlen, sk, false);
-    *siglen = status == 0 ? CRYPTO_BYTES : 0;
-    return status;
-}
-
-int crypto_sign(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen, const uint8_t *sk) {
-    int status = mlen <= SIZE_MAX - CRYPTO_BYTES ? sign(sm, m, mlen, sk, true) : -1;
-    *smlen = status == 0 ? CRYPTO_BYTES + mlen : 0;
-    return status;
-}
+#include "signing_calls.h"

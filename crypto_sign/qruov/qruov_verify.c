@@ -40,20 +40,5 @@ enum qruov_verdict qruov_verify(const uint8_t *signature, size_t signature_lengt
     return meet_target(values, signature, message, length, pk) ? QRUOV_ACCEPTED : QRUOV_WRONG_VALUE;
 }
 
-int crypto_sign_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
-                       const uint8_t *pk) {
-    return qruov_verify(sig, siglen, m, mlen, pk) == QRUOV_ACCEPTED ? 0 : -1;
-}
-
-int crypto_sign_open(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen, const uint8_t *pk) {
-    *mlen = 0;
-    if (smlen < CRYPTO_BYTES ||
-        crypto_sign_verify(sm, CRYPTO_BYTES, sm + CRYPTO_BYTES, smlen - CRYPTO_BYTES, pk) != 0) {
-        return -1;
-    }
-    *mlen = smlen - CRYPTO_BYTES;
-    if (*mlen > 0) {
-        memmove(m, sm + CRYPTO_BYTES, *mlen);
-    }
-    return 0;
-}
+#define SCHEME_VERDICT qruov_verify
+#include "verifying_calls.h"

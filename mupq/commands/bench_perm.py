@@ -73,7 +73,9 @@ def run(arguments: Namespace) -> bool:
     with tempfile.TemporaryDirectory(prefix="sigm4-") as workspace:
         tree = Tree(Path(workspace))
         setting = builder.setting(tree)
-        builder.make(tree, "ROOTS=", "host-support" if builder.for_host else "support")
+        builder.make(
+            tree, "ROOTS=", *(["host-support", "avx2-support"] if builder.for_host else ["support"])
+        )
         programs = in_parallel(build, arguments.jobs, "build", cases)
         at_once = arguments.jobs if arguments.platform == "virtual" else 1
         found = in_parallel(measure, at_once, "run", cases, programs)

@@ -1,3 +1,3 @@
-HOST_ONLY_FLAGS := -mavx2
+HOST_ONLY_FLAGS := $(AVX2_FLAGS)
 FAMILY_INCLUDES := common/keccak/avx2
-PORTABLE_KERNELS := $(wildcard crypto_sign/qruov/avx2/*.c) common/keccak/avx2/keccak_x4_avx2.c
+PORTABLE_KERNELS := $(sort $(wildcard crypto_sign/qruov/avx2/*.c))

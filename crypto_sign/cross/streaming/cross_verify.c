@@ -38,23 +38,5 @@ enum cross_verdict cross_verify(const uint8_t *signature, size_t signature_lengt
                                                                             : CROSS_WRONG_H2;
 }
 
-int crypto_sign_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
-                       const uint8_t *pk) {
-    return cross_verify(sig, siglen, m, mlen, pk) == CROSS_ACCEPTED ? 0 : -1;
-}
-
-int crypto_sign_open(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen, const uint8_t *pk) {
-    *mlen = 0;
-    if (smlen < CRYPTO_BYTES) {
-        return -1;
-    }
-    size_t length = smlen - CRYPTO_BYTES;
-    if (crypto_sign_verify(sm + length, CRYPTO_BYTES, sm, length, pk) != 0) {
-        return -1;
-    }
-    if (length > 0) {
-        memmove(m, sm, length);
-    }
-    *mlen = length;
-    return 0;
-}
+#define SCHEME_VERDICT cross_verify
+#include "verifying_calls.h"

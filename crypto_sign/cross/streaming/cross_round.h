@@ -8,6 +8,7 @@
 
 #include "cross_budget.h"
 #include "cross_code.h"
+#include "cross_verify.h"
 
 #define cross_begin_rounds CROSS_NAME(begin_rounds)
 #define cross_hash_pair CROSS_NAME(hash_pair)
@@ -19,20 +20,6 @@
 #define cross_absorb_response CROSS_NAME(absorb_response)
 #define cross_answer CROSS_NAME(answer)
 #define cross_replay_closed CROSS_NAME(replay_closed)
-
-enum cross_verdict {
-    CROSS_ACCEPTED,
-    CROSS_WRONG_LENGTH,  /* V1 */
-    CROSS_MALFORMED_KEY, /* V2 */
-    CROSS_SLOT_NOT_ZERO, /* V3: an unused one of the path or the proof */
-    CROSS_MALFORMED_Y,   /* V4 */
-    CROSS_MALFORMED_D,   /* V5 */
-    CROSS_WRONG_H0,      /* V6 */
-    CROSS_WRONG_H2       /* V7 */
-};
-
-#define CROSS_SEEDED_BYTES (CROSS_SEED_BYTES + CROSS_DIGEST_BYTES)
-#define CROSS_COMMITTED_BYTES (CROSS_S_BYTES + CROSS_D_BYTES + CROSS_DIGEST_BYTES)
 
 /* Must start as zeros. Calls that take a round must come in the order of the rounds. */
 struct cross_rounds {

@@ -48,16 +48,4 @@ static NOINLINE void derive_public_key(uint8_t *pk, const uint8_t *sk, struct ge
     cross_pack_values(pk + CROSS_DIGEST_BYTES, &work->error, CROSS_REDUNDANCY);
 }
 
-int crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
-    if (randombytes(sk, CRYPTO_SECRETKEYBYTES) != 0) {
-        wipe(pk, CRYPTO_PUBLICKEYBYTES);
-        wipe(sk, CRYPTO_SECRETKEYBYTES);
-        return -1;
-    }
-    struct generator work;
-    memset(&work, 0, sizeof work);
-    derive_public_key(pk, sk, &work);
-    wipe(&work, sizeof work);
-    wipe_stack();
-    return 0;
-}
+#include "cross_keypair.h"

@@ -47,7 +47,6 @@ static NOINLINE void prove(uint8_t *signature, const uint8_t *message, size_t le
     cross_tree_open(signature, &signer->tree, rounds);
 }
 
-/* With `moved`, the message goes there first, but not before the randomness is in hand. */
 static int sign(uint8_t *signature, uint8_t *moved, const uint8_t *message, size_t length,
                 const uint8_t *sk) {
     struct signer signer;
@@ -56,25 +55,11 @@ static int sign(uint8_t *signature, uint8_t *moved, const uint8_t *message, size
     bool ready = randombytes(signer.tree.root, sizeof signer.tree.root) == 0 &&
                  randombytes(signer.salt, sizeof signer.salt) == 0;
     if (ready) {
-        if (moved != NULL && length > 0) {
-            message = memmove(moved, message, length);
-        }
-        prove(signature, message, length, sk, &signer);
+        prove(signature, move_message(moved, message, length), length, sk, &signer);
     }
     wipe(&signer, sizeof signer);
     wipe_stack();
     return ready ? 0 : -1;
 }
 
-int crypto_sign_signature(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
-                          const uint8_t *sk) {
-    int status = sign(sig, NULL, m, mlen, sk);
-    *siglen = status == 0 ? CRYPTO_BYTES : 0;
-    return status;
-}
-
-int crypto_sign(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen, const uint8_t *sk) {
-    int status = mlen <= SIZE_MAX - CRYPTO_BYTES ? sign(sm + mlen, sm, m, mlen, sk) : -1;
-    *smlen = status == 0 ? mlen + CRYPTO_BYTES : 0;
-    return status;
-}
+#include "signing_calls.h"

@@ -1,0 +1,32 @@
+/* Rejection sampling from windows of a stream. Past the end of its window a sampler reads zeros.
+ * Which candidates are rejected may leak: it says nothing about those that are kept. */
+#ifndef CROSS_SAMPLE_H
+#define CROSS_SAMPLE_H
+
+#include "cross_vectors.h"
+
+#define cross_sample_exponents CROSS_NAME(sample_exponents)
+#define cross_sample_values CROSS_NAME(sample_values)
+#define cross_sample_betas CROSS_NAME(sample_betas)
+#define cross_sample_opened CROSS_NAME(sample_opened)
+
+/* Both return false if they came to the window's end. */
+bool cross_sample_exponents(uint8_t *exponents, size_t count, const uint8_t *window, size_t bytes);
+bool cross_sample_values(cross_value *values, size_t count, const uint8_t *window, size_t bytes);
+
+/* The first challenge, 1 to p - 1 for each round, and the second, which opens w rounds. */
+void cross_sample_betas(cross_value betas[CROSS_ROUNDS + CROSS_SLACK],
+                        const uint8_t h1[CROSS_DIGEST_BYTES]);
+void cross_sample_opened(bool opened[CROSS_ROUNDS], const uint8_t h2[CROSS_DIGEST_BYTES]);
+
+/* The start of the stream of a seed and a tag, and then CROSS_OVERREAD zeros. */
+static inline void cross_squeeze_windows(uint8_t *windows, size_t bytes,
+                                         const uint8_t seed[CROSS_DIGEST_BYTES], size_t tag) {
+    struct sponge stream;
+    cross_open_stream(&stream, seed, tag);
+    sponge_squeeze(&stream, windows, bytes);
+    memset(windows + bytes, 0, CROSS_OVERREAD);
+    wipe(&stream, sizeof stream);
+}
+
+#endif
