@@ -24,6 +24,9 @@ include mk/given.mk
 ifneq ($(MAKECMDGOALS),describe) # which every command starts with, and which needs no rules
 include mk/rules.mk
 endif
+ifneq ($(filter library provider handshakes,$(MAKECMDGOALS)),)
+include mk/library.mk
+endif
 include mk/project.mk
 
 .PHONY: clean

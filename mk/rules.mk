@@ -74,7 +74,7 @@ tests-bin $(call scheme_of,$(1))-bin: bin/$(2)_$(3).bin
 tests-hex $(call scheme_of,$(1))-hex: bin/$(2)_$(3).hex
 endef
 
-host_program = $(call program,bin-host/$(2)_$(3),HOST_,$(call main_flags,$(1),HOST_,$(3)), \
+host_program = $(call program,bin-host/$(2)_$(notdir $(3)),HOST_,$(call main_flags,$(1),HOST_,$(3)), \
     mupq/firmware/$(3).c $($(1).HOST_sources),obj/host/libsupport$(if $($(1).HOST_flags),-avx2).a)
 
 define on_a_board # implementation, its name
@@ -87,7 +87,7 @@ endef
 
 define implementation # path, name
 $(if $($(1).HOST_flags),,$(call on_a_board,$(1),$(2)))
-$$(foreach main,$(HOST_MAINS),$$(eval $$(call host_program,$(1),$(2),$$(main))))
+$$(foreach main,$(HOST_MAINS) $(if $(filter cross,$($(1).family)),cross/kernels),$$(eval $$(call host_program,$(1),$(2),$$(main))))
 .PHONY: $(addprefix $(call scheme_of,$(1)),-bin -hex) $(call scheme_of,$(1))
 testvectors: $(if $(filter ref clean opt opt-ct,$(notdir $(1))),bin-host/$(2)_testvectors)
 endef

@@ -9,7 +9,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mupq import processes
+from mupq import processes, processor
 from mupq.catalog import GIVEN_KEYS, Implementation
 from mupq.errors import Failure, Skipped
 from mupq.results import TIMED_MAINS
@@ -92,6 +92,8 @@ class Builder:
 
     def _target(self, implementation: Implementation, target: str) -> Path:
         tree, path = implementation.tree, f"IMPLEMENTATION_PATH={implementation.path}"
+        if implementation.is_host_only and not processor.has_avx2():
+            raise Skipped("this processor has no AVX2")
         board = "timed-support" if Path(target).stem.endswith("_hashing") else "support"
         host = "avx2-support" if implementation.is_host_only else "host-support"
         wanted = {host if self.for_host else board}

@@ -102,3 +102,15 @@ def against_scratch(path: Path, series: Mapping[str, Mapping[int, int]]) -> None
                 title=f"{name}, sign", xlabel="scratch (KiB)", ylabel="million modelled cycles"
             )
             axes.set_ylim(0, 1.1 * max(points.values()) / 1e6)
+
+
+def handshakes(
+    path: Path, rates: Mapping[str, Sequence[float]], delays: Sequence[int], network: str
+) -> None:
+    with drawing(path, 1.5 + 2.2 * len(delays), 1 + 0.2 * len(rates)) as figure:
+        figure.suptitle(f"TLS 1.3 handshakes a second. The delay is each way, by {network}")
+        (row,) = figure.subplots(1, len(delays), sharey=True, squeeze=False)
+        colours = ["C0" if name.islower() else "#999999" for name in rates]
+        for axes, delay, values in zip(row, delays, zip(*rates.values(), strict=True), strict=True):
+            axes.barh(list(rates), values, color=colours)
+            axes.set(title=f"{delay} ms", ylim=(len(rates) - 0.5, -0.5))

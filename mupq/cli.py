@@ -30,6 +30,13 @@ COMMANDS = {
         "bench-perm",
         "perm-config",
         "bench-threads",
+        "keygen",
+        "sign",
+        "verify",
+        "convert",
+        "library",
+        "provider",
+        "bench-tls",
         "doctor",
         "watch",
     )

@@ -5,6 +5,10 @@ class UsageError(Exception):
     """Wrong usage or a missing tool. Ends the command with status 2."""
 
 
+class TooLarge(UsageError):
+    """An input is past one of the limits that docs/commands.md states."""
+
+
 class Failure(Exception):
     """A check failed. The rest of a batch goes on, and the command ends with status 1."""
 

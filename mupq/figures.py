@@ -18,7 +18,11 @@ COLUMNS = {
     f"{heading} {unit}".lower(): f"{operation} {what}"
     for headings in (report.SIGNATURE_COLUMNS, report.KEM_COLUMNS)
     for heading, operation in zip(headings, OPERATIONS, strict=True)
-    for unit, what in (("[cycles] (mean)", "cycles"), ("[bytes]", "stack"))
+    for unit, what in (
+        ("[cycles] (mean)", "cycles"),
+        ("[bytes]", "stack"),
+        ("[ns]", "median nanoseconds"),
+    )
 } | {"total [bytes]": "size"}
 # Every figure is whole, so a mark before three digits can only group them.
 WHOLE_NUMBER = re.compile(r"(\d+|\d{1,3}(?:[\s,.'\u2019]\d{3})+)(?:[.,]00?)?")
@@ -51,7 +55,9 @@ def _from_tree(path: Path) -> Iterator[Figure]:
             values = {f"{x} cycles": y[0] for x, y in zip(OPERATIONS, row.speeds(), strict=True)}
         elif row.kind == "stack":
             values = {f"{x} stack": y for x, y in zip(OPERATIONS, row.maxima(), strict=True)}
-        elif row.kind != "hashing":
+        elif row.kind == "host":
+            values = {label: x for label, x in row.latest.items() if "median" in label}
+        elif row.kind in ("size", SKIPPED):
             values = {"size": row.maxima()[-1]} if row.kind == "size" else {SKIPPED: 0}
         for measure, value in values.items():
             if value or measure == SKIPPED:
@@ -75,9 +81,12 @@ def _from_table(path: Path) -> Iterator[Figure]:
     header: Sequence[str] = []
     for first, second, *rest in (line + [""] * 2 for line in _cells(path) if any(line)):
         if (fact := first.capitalize()) in facts:
-            facts[fact] = second.partition(" ")[0].lower() if fact == "Platform" else second
+            is_board = fact == "Platform" and not second.startswith("host (")
+            facts[fact] = second.partition(" ")[0].lower() if is_board else second
         elif [first.lower(), second.lower()] == ["scheme", "implementation"]:
             header = [cell.lower() for cell in rest]
+        elif first.lower() == "scheme":  # a table of the host's that holds only ratios
+            header = []
         elif second:
             names = tuple(facts.values()), first.split(" (")[0], second.split(" (")[0]
             if header[:1] == ["reason"]:

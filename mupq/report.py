@@ -12,6 +12,7 @@ from statistics import fmean
 
 from tabulate import tabulate
 
+from mupq import host_report
 from mupq.files import read_lines
 from mupq.results import LABELS, OPERATIONS, UNRECORDED, Provenance, Result
 from mupq.tree import ROOT
@@ -53,6 +54,11 @@ class Row:
     @property
     def time(self) -> str:
         return max(result.time for result in self.results)
+
+    @property
+    def latest(self) -> Mapping[str, int]:
+        """For the host's medians, which do not average."""
+        return max(self.results, key=lambda result: result.time).figures
 
     @property
     def is_kem(self) -> bool:
@@ -139,7 +145,18 @@ def _sources(rows: Sequence[Row]) -> Table:
     return [*KEY, "Revision", "Source digest", "Clock"], body
 
 
+def _sections(block: Sequence[Row]) -> Iterable[tuple[str, tuple[str, str]]]:
+    return [] if block[0].provenance.platform.startswith("host") else SECTIONS.items()
+
+
+def _host_tables(rows: Sequence[Row]) -> Iterator[tuple[str, Table]]:
+    for kind, tables in ("host", host_report.times), ("kernels", host_report.kernels):
+        latest = {(row.scheme, row.label): row.latest for row in rows if row.kind == kind}
+        yield from ((title, table) for title, table in tables(latest) if table[1])
+
+
 def _appendices(rows: Sequence[Row]) -> Iterator[tuple[str, Table]]:
+    yield from _host_tables(rows)
     skips = [[r.scheme, r.label, r.results[-1].reason] for r in rows if r.kind == "skipped"]
     if skips:
         yield "Skipped", ([*KEY, "Reason"], skips)
@@ -182,7 +199,7 @@ def markdown(rows: Sequence[Row]) -> str:
     parts = []
     for block in _grouped(rows, setting_of):
         parts.append("".join(f"- {name}: {_escaped(value)}\n" for name, value in _facts(block)))
-        for kind, (title, _) in SECTIONS.items():
+        for kind, (title, _) in _sections(block):
             case = str.lower if kind == "speed" else str
             kems, signatures = (
                 [case(name) for name in (*KEY, *_headings(kind, columns))]
@@ -214,7 +231,7 @@ def _csv_header(kind: str, operations: Sequence[str]) -> list[str]:
 
 
 def _csv_lines(block: Sequence[Row]) -> Iterator[list[str]]:
-    for kind, (title, _) in SECTIONS.items():
+    for kind, (title, _) in _sections(block):
         yield from ([title], ["Key Encapsulation Schemes"], _csv_header(kind, KEM_COLUMNS))
         kems, signatures = _split(block, kind)
         yield from map(_csv_row, kems)
@@ -233,6 +250,11 @@ def comma_separated(rows: Sequence[Row]) -> str:
             cells = [f" {cell}" if cell.startswith(tuple("=+-@")) else cell for cell in line]
             writer.writerow(cells + [""] * (CSV_FIELDS - len(cells)))
     return output.getvalue()
+
+
+def _plain(header: Sequence[str], body: Sequence[Sequence[str]], names: int) -> str:
+    alignment = ["left"] * names + ["right"] * (len(header) - names)
+    return tabulate(body, header, disable_numparse=True, colalign=alignment)
 
 
 def summary(rows: Sequence[Row]) -> str:
@@ -254,12 +276,12 @@ def summary(rows: Sequence[Row]) -> str:
                     (stacks or [[""] * 3])[0],
                 )
                 body += [[*name, *cells] for name, *cells in zip(names, *columns, strict=True)]
-        if body:
-            header = [*KEY, "Operation", unit.capitalize(), "Stack bytes"]
-            alignment = ["left"] * 3 + ["right"] * 2
-            table = tabulate(body, header, disable_numparse=True, colalign=alignment)
-            facts = "".join(f"{name}: {value}\n" for name, value in _facts(block))
-            parts.append(f"\n{table}\n\n{facts}")
+        header = [*KEY, "Operation", unit.capitalize(), "Stack bytes"]
+        tables = [_plain(header, body, 3)] if body else []
+        tables += [f"{title}\n\n{_plain(*table, 2)}" for title, table in _host_tables(block)]
+        if tables:
+            parts += [*(f"\n{table}\n" for table in tables), "\n"]
+            parts += [f"{name}: {value}\n" for name, value in _facts(block)]
     return "".join(parts)
 
 

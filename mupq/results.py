@@ -17,12 +17,23 @@ from mupq.protocol import figures_in
 FORMAT_LABEL, FORMAT, END = "sigm4 format", "1", "end"
 UNRECORDED = "unrecorded"
 OPERATIONS = ["keypair", "sign", "verify"]
+STATISTICS = ["median nanoseconds", "first decile", "ninth decile"]
+KERNELS = [
+    "powers of g",
+    "vector times matrix",
+    "masks and seal",
+    "packing",
+    "seed tree",
+    "Merkle tree",
+]
 LABELS = {
     "stack": [f"{name} stack usage" for name in OPERATIONS],
     "speed": [f"{name} cycles" for name in OPERATIONS],
     "hashing": [f"{name}{part} cycles" for name in OPERATIONS for part in ("", " hash")],
     "size": [f".{name} bytes" for name in ("text", "data", "bss", "total")],
     "skipped": [],
+    "host": [f"{name} {statistic}" for name in OPERATIONS for statistic in STATISTICS] + ["rounds"],
+    "kernels": [f"{name} picoseconds" for name in KERNELS],
 }
 TIMED_MAINS = {"speed", "hashing"}  # these run in rounds, on the benchmark clock
 FILE_NAME = re.compile(r"([0-9]{14}|frommake)(_[0-9]+)?")

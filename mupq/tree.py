@@ -16,7 +16,7 @@ from mupq.errors import Failure, OutOfMemory, Skipped, UsageError
 
 PACKAGE = Path(__file__).resolve().parent
 ROOT = PACKAGE / "sources" if (PACKAGE / "sources").is_dir() else PACKAGE.parent
-SOURCE_FOLDERS = ["common", "crypto_sign", "ldscripts", "mk"]
+SOURCE_FOLDERS = ["common", "crypto_sign", "host", "ldscripts", "mk"]
 PQM4_PLACES = ["mupq/pqclean", "mupq"]
 SAFE_NAME = re.compile(r"\w[\w.+-]*", re.ASCII)
 

@@ -32,7 +32,7 @@ def with_toys(here, *behaviours):
         ("export out perk-128-fast-3 --impl rfe", "did you mean ref?"),
         ("bench --nostack --nospeed --nohashing --nosize", "nothing to run"),
         ("bench -i 0", "not a whole number"),
-        ("bench -p host", "no cycle counter"),
+        ("bench -p host --nospeed", "only speed"),
         ("kat --records 0", "not a whole number"),
         ("kat --records 101", "only 100 records"),
         ("kat --record 100", "no record 100"),

@@ -36,7 +36,9 @@ def test_the_assembly_sorts_equal_their_twins_and_take_one_time_for_all_inputs(
 def test_all_kernels_agree_and_the_boards_take_one_time(workshop, length):
     def answers(rig, kernels):
         main = shutil.copy(TESTS / "programs/perm_answers.c", workshop.tree.path)
-        rig.builder.make(workshop.tree, "ROOTS=", "support", "host-support")
+        rig.builder.make(
+            workshop.tree, "ROOTS=", "support", "host-support", *["avx2-support"] * HAS_AVX2
+        )
         program = perm_bench.build(rig.builder, workshop.tree, Path(main).name, length, kernels)
         with rig.board.start(program) as link:
             lines = next(Run(link, 300).rounds(0))

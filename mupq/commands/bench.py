@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from functools import partial
 
-from mupq import __version__, processes, report, results
+from mupq import __version__, host_bench, processes, report, results
 from mupq.batch import Job, run_batch
 from mupq.catalog import GIVEN_KEYS, Implementation
 from mupq.commands import options, platforms
@@ -26,6 +26,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_running(parser)
     for kind in KINDS:
         parser.add_argument(f"--no{kind}", action="store_true", help=f"leave out {kind}")
+    parser.set_defaults(iterations=None)
 
 
 def _revision() -> str:
@@ -71,14 +72,30 @@ def _kinds(arguments: Namespace, has_cycles: bool) -> list[str]:
     return kinds
 
 
+def _run_on_the_host(
+    arguments: Namespace, rig: Rig, chosen: list[Implementation], revision: str
+) -> bool:
+    if not arguments.impl:  # there the Cortex-M4's profiles are all but ref
+        chosen = [each for each in chosen if not (each.family and each.name.startswith("m4"))]
+    options.RESULTS.mkdir(exist_ok=True)
+    bench = host_bench.Bench(rig, options.RESULTS, revision, arguments.threads or 1)
+    passed = run_batch(bench.jobs(chosen, arguments.jobs), 1, arguments.schemes)
+    print(report.summary(report.rows_of(bench.taken, {})), end="")
+    return passed
+
+
 def run(arguments: Namespace) -> bool:
-    if arguments.platform == "host":
-        raise UsageError("the host has no cycle counter or stack meter here: use -p virtual")
+    on_the_host = arguments.platform == "host"
+    if on_the_host and (arguments.nospeed or arguments.resume):
+        raise UsageError("the host measures only speed, and all in one run")
+    arguments.iterations = arguments.iterations or (host_bench.ROUNDS if on_the_host else 1)
     stored, _ = results.load(options.RESULTS) if arguments.resume else ([], [])
     taken: list[Result] = []
     with options.open_catalog(arguments) as catalog:
         chosen, rig = options.chosen(arguments, catalog), platforms.rig(arguments, catalog[0].tree)
         setting, revision = rig.builder.setting(catalog[0].tree), _revision()
+        if on_the_host:
+            return _run_on_the_host(arguments, rig, chosen, revision)
         kinds = _kinds(arguments, setting.benchmark_megahertz != 0)
         placement = f"code in flash, data and stack in {setting.ram_name} ({setting.ram_kib} KiB)"
         limits = {each: rig.builder.limit(each) for each in chosen}

@@ -5,9 +5,7 @@ import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from cpuinfo import get_cpu_info
-
-from mupq import perm_bench, perm_config, perm_report
+from mupq import perm_bench, perm_config, perm_report, processor
 from mupq.batch import in_parallel
 from mupq.build import Builder
 from mupq.commands import options, platforms
@@ -53,9 +51,8 @@ def run(arguments: Namespace) -> bool:
     builder = Builder(arguments.platform, opencm3=platforms.opencm3(arguments))
     board = platforms.board(arguments)
     if builder.for_host:
-        processor = get_cpu_info()
-        place, unit = processor.get("brand_raw", "the host"), "nanoseconds"
-        kinds = ["avx2", "portable"] if "avx2" in processor.get("flags", []) else ["portable"]
+        place, unit = processor.name(), "nanoseconds"
+        kinds = ["avx2", "portable"] if processor.has_avx2() else ["portable"]
     else:
         place, kinds = f"the {arguments.platform} platform", ["m4", "portable"]
         unit = "cycles" if platforms.is_physical(arguments) else "modelled cycles"
@@ -73,9 +70,9 @@ def run(arguments: Namespace) -> bool:
     with tempfile.TemporaryDirectory(prefix="sigm4-") as workspace:
         tree = Tree(Path(workspace))
         setting = builder.setting(tree)
-        builder.make(
-            tree, "ROOTS=", *(["host-support", "avx2-support"] if builder.for_host else ["support"])
-        )
+        for kernels in kinds:
+            host = "avx2-support" if kernels == "avx2" else "host-support"
+            builder.make(tree, "ROOTS=", host if builder.for_host else "support")
         programs = in_parallel(build, arguments.jobs, "build", cases)
         at_once = arguments.jobs if arguments.platform == "virtual" else 1
         found = in_parallel(measure, at_once, "run", cases, programs)

@@ -4,15 +4,13 @@ import os
 from argparse import ArgumentParser, Namespace
 from statistics import median
 
-from cpuinfo import get_cpu_info
 from tabulate import tabulate
 from tqdm import tqdm
 
-from mupq import catalog
+from mupq import catalog, processor
 from mupq.boards.link import Host
 from mupq.build import Builder
 from mupq.commands import options
-from mupq.errors import UsageError
 from mupq.protocol import read_figures
 from mupq.report import SIGNATURE_COLUMNS
 from mupq.results import LABELS
@@ -42,9 +40,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> bool:
-    processor, cores = get_cpu_info(), len(os.sched_getaffinity(0))
-    if THREADED not in processor.get("flags", []):
-        raise UsageError("this processor has no AVX2")
+    cores = len(os.sched_getaffinity(0))
     counts = sorted(set(arguments.threads or [cores, *(2**x for x in range(cores.bit_length()))]))
     builder, rows = Builder("host", openmp=True, iterations=arguments.iterations), []
     with options.open_catalog(arguments) as everything:
@@ -62,7 +58,7 @@ def run(arguments: Namespace) -> bool:
                 cells = [f"{time:.2f} ({alone / time:.2f}x)" for time in more]
                 rows.append([each.scheme, title.lower(), f"{alone:.2f}", *cells])
     print(f"Milliseconds, as the median of {arguments.iterations} rounds.")
-    print(f"{processor.get('brand_raw', 'The host')}, {cores} cores; {compiler}.\n")
+    print(f"{processor.name()}, {cores} cores; {compiler}.\n")
     header = ["set", "operation", *(f"{count} thread{'s' * (count > 1)}" for count in counts)]
     alignment = ["left", "left", *["right"] * len(counts)]
     print(tabulate(rows, header, "pipe", disable_numparse=True, colalign=alignment))

@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 import tempfile
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator, Sequence
@@ -35,6 +36,10 @@ def seconds(text: str) -> float:
     if not (math.isfinite(value := float(text)) and 0 < value < 1e9):
         raise ArgumentTypeError(f"{text!r} is not a positive number of seconds")
     return value
+
+
+def remark(line: str) -> None:
+    print(line, file=sys.stderr)
 
 
 def add_foreign(parser: ArgumentParser) -> None:
@@ -94,7 +99,13 @@ def add_building(parser: ArgumentParser) -> None:
     add("-l", "--lto", action="store_true", help="optimise at link time")
     add("--no-aio", action="store_true", help="link the scheme from its archive")
     add("--sanitize", action="store_true", help="with -p host: use ASan and UBSan")
-    add("-i", "--iterations", type=whole_number(1, 10**6), default=1, help="rounds of a benchmark")
+    add(
+        "-i",
+        "--iterations",
+        type=whole_number(1, 10**6),
+        default=1,
+        help="rounds (default: 1; for bench -p host, 21)",
+    )
     add(
         "--ram",
         metavar="KIB",

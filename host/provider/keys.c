@@ -1,0 +1,211 @@
+/* Key management. */
+#include "provider.h"
+
+struct key *key_new(const struct provider *provider, const struct set *set) {
+    struct key *key = OPENSSL_zalloc(sizeof *key);
+    if (key != NULL) {
+        *key = (struct key){provider, set, sigm4_find(set->name), NULL, NULL};
+    }
+    return key;
+}
+
+static void empty(struct key *key) {
+    OPENSSL_free(key->pk);
+    OPENSSL_secure_clear_free(key->sk, key->scheme->secret_key_bytes);
+    key->pk = key->sk = NULL;
+}
+
+void key_free(void *key) {
+    if (key != NULL) {
+        empty(key);
+        OPENSSL_free(key);
+    }
+}
+
+static bool make_room(struct key *key, bool has_secret) {
+    empty(key);
+    key->pk = OPENSSL_malloc(key->scheme->public_key_bytes);
+    key->sk = has_secret ? OPENSSL_secure_malloc(key->scheme->secret_key_bytes) : NULL;
+    if (key->pk == NULL || (has_secret && key->sk == NULL)) {
+        empty(key);
+    }
+    return key->pk != NULL;
+}
+
+int key_set(struct key *key, const uint8_t *pk, size_t pk_length, const uint8_t *sk,
+            size_t sk_length) {
+    if (pk == NULL && sk == NULL) {
+        return fail(key->provider, NO_SUCH_KEY);
+    }
+    if ((pk != NULL && pk_length != key->scheme->public_key_bytes) ||
+        (sk != NULL && sk_length != key->scheme->secret_key_bytes)) {
+        return fail(key->provider, WRONG_KEY_SIZE);
+    }
+    if (!make_room(key, sk != NULL)) {
+        return 0;
+    }
+    if (sk == NULL) {
+        memcpy(key->pk, pk, pk_length);
+        return 1;
+    }
+    memcpy(key->sk, sk, sk_length);
+    if (sigm4_public_key(key->scheme, key->pk, sk) != SIGM4_OK ||
+        (pk != NULL && memcmp(pk, key->pk, pk_length) != 0)) {
+        empty(key);
+        return fail(key->provider, DAMAGED_KEY);
+    }
+    return 1;
+}
+
+static void *duplicate(const void *original, int selection) {
+    const struct key *from = original;
+    struct key *key = key_new(from->provider, from->set);
+    if (key == NULL || from->pk == NULL || (selection & OSSL_KEYMGMT_SELECT_KEYPAIR) == 0) {
+        return key;
+    }
+    if (!make_room(key, from->sk != NULL && (selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY))) {
+        key_free(key);
+        return NULL;
+    }
+    memcpy(key->pk, from->pk, key->scheme->public_key_bytes);
+    if (key->sk != NULL) {
+        memcpy(key->sk, from->sk, key->scheme->secret_key_bytes);
+    }
+    return key;
+}
+
+/* An empty key serves as the context. */
+static void *generate(void *context, OSSL_CALLBACK *progress, void *argument) {
+    struct key *key = duplicate(context, 0);
+    (void)progress, (void)argument;
+    if (key == NULL || !make_room(key, true) ||
+        (sigm4_keypair(key->scheme, key->pk, key->sk) != SIGM4_OK &&
+         !fail(key->provider, NO_RANDOMNESS))) {
+        key_free(key);
+        return NULL;
+    }
+    return key;
+}
+
+/* Takes over a key from a decoder. */
+static void *load(const void *reference, size_t size) {
+    struct key **place = (struct key **)reference, *key = NULL;
+    if (size == sizeof key) {
+        key = *place;
+        *place = NULL;
+    }
+    return key;
+}
+
+static int has(const void *object, int selection) {
+    const struct key *key = object;
+    return key != NULL && (key->pk != NULL || !(selection & OSSL_KEYMGMT_SELECT_PUBLIC_KEY)) &&
+           (key->sk != NULL || !(selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY));
+}
+
+/* key_set has checked all that can be. */
+static int validate(const void *key, int selection, int depth) {
+    (void)depth;
+    return has(key, selection);
+}
+
+static int match(const void *first, const void *second, int selection) {
+    const struct key *a = first, *b = second;
+    return a->set == b->set && (!(selection & OSSL_KEYMGMT_SELECT_KEYPAIR) ||
+                                (a->pk != NULL && b->pk != NULL &&
+                                 memcmp(a->pk, b->pk, a->scheme->public_key_bytes) == 0));
+}
+
+static int import(void *key, int selection, const OSSL_PARAM given[]) {
+    const OSSL_PARAM *public = OSSL_PARAM_locate_const(given, OSSL_PKEY_PARAM_PUB_KEY),
+                     *secret = OSSL_PARAM_locate_const(given, OSSL_PKEY_PARAM_PRIV_KEY);
+    const void *pk = NULL, *sk = NULL;
+    size_t pk_length = 0, sk_length = 0;
+    return (public == NULL || OSSL_PARAM_get_octet_string_ptr(public, &pk, &pk_length)) &&
+           (secret == NULL || !(selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY) ||
+            OSSL_PARAM_get_octet_string_ptr(secret, &sk, &sk_length)) &&
+           key_set(key, pk, pk_length, sk, sk_length);
+}
+
+static int export(void *object, int selection, OSSL_CALLBACK *callback, void *argument) {
+    const struct key *key = object;
+    OSSL_PARAM parts[3] = {OSSL_PARAM_END, OSSL_PARAM_END, OSSL_PARAM_END}, *next = parts;
+    if (key->pk != NULL && (selection & OSSL_KEYMGMT_SELECT_KEYPAIR)) {
+        *next++ = OSSL_PARAM_construct_octet_string(OSSL_PKEY_PARAM_PUB_KEY, key->pk,
+                                                    key->scheme->public_key_bytes);
+    }
+    if (key->sk != NULL && (selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY)) {
+        *next = OSSL_PARAM_construct_octet_string(OSSL_PKEY_PARAM_PRIV_KEY, key->sk,
+                                                  key->scheme->secret_key_bytes);
+    }
+    return callback(parts, argument);
+}
+
+static const OSSL_PARAM readable[] = {
+    OSSL_PARAM_int(OSSL_PKEY_PARAM_BITS, NULL),
+    OSSL_PARAM_int(OSSL_PKEY_PARAM_SECURITY_BITS, NULL),
+    OSSL_PARAM_int(OSSL_PKEY_PARAM_MAX_SIZE, NULL),
+    OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_MANDATORY_DIGEST, NULL, 0),
+    OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_PUB_KEY, NULL, 0),
+    OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_PRIV_KEY, NULL, 0),
+    OSSL_PARAM_END,
+};
+
+static const OSSL_PARAM *list_readable(void *provider) {
+    (void)provider;
+    return readable;
+}
+
+static const OSSL_PARAM *list_parts(int selection) {
+    return selection & OSSL_KEYMGMT_SELECT_KEYPAIR ? readable + 4 : NULL;
+}
+
+/* What is not asked for needs no answer. */
+#define ANSWER(name, type, ...)                                                                    \
+    (OSSL_PARAM_locate(wanted, name) == NULL ||                                                    \
+     OSSL_PARAM_set_##type(OSSL_PARAM_locate(wanted, name), __VA_ARGS__))
+
+static int read_facts(void *object, OSSL_PARAM wanted[]) {
+    const struct key *key = object;
+    return ANSWER(OSSL_PKEY_PARAM_BITS, size_t, 8 * key->scheme->public_key_bytes) &&
+           ANSWER(OSSL_PKEY_PARAM_SECURITY_BITS, uint, key->set->security_bits) &&
+           ANSWER(OSSL_PKEY_PARAM_MAX_SIZE, size_t, key->scheme->signature_bytes) &&
+           ANSWER(OSSL_PKEY_PARAM_MANDATORY_DIGEST, utf8_string, "") &&
+           (key->pk == NULL || ANSWER(OSSL_PKEY_PARAM_PUB_KEY, octet_string, key->pk,
+                                      key->scheme->public_key_bytes)) &&
+           (key->sk == NULL ||
+            ANSWER(OSSL_PKEY_PARAM_PRIV_KEY, octet_string, key->sk, key->scheme->secret_key_bytes));
+}
+
+/* OpenSSL does not say which algorithm it is starting, so each set has these two of its own. */
+#define SET(symbol, ...)                                                                           \
+    static void *new_##symbol(void *provider) {                                                    \
+        return key_new(provider, &sets[SET_##symbol]);                                             \
+    }                                                                                              \
+    static void *begin_##symbol(void *provider, int selection, const OSSL_PARAM given[]) {         \
+        (void)selection, (void)given;                                                              \
+        return new_##symbol(provider);                                                             \
+    }
+#include "sets.def"
+#undef SET
+
+#define SET(symbol, ...)                                                                           \
+    {FUNCTION(KEYMGMT_NEW, new_##symbol),                                                          \
+     FUNCTION(KEYMGMT_GEN_INIT, begin_##symbol),                                                   \
+     FUNCTION(KEYMGMT_GEN, generate),                                                              \
+     FUNCTION(KEYMGMT_GEN_CLEANUP, key_free),                                                      \
+     FUNCTION(KEYMGMT_FREE, key_free),                                                             \
+     FUNCTION(KEYMGMT_DUP, duplicate),                                                             \
+     FUNCTION(KEYMGMT_LOAD, load),                                                                 \
+     FUNCTION(KEYMGMT_HAS, has),                                                                   \
+     FUNCTION(KEYMGMT_VALIDATE, validate),                                                         \
+     FUNCTION(KEYMGMT_MATCH, match),                                                               \
+     FUNCTION(KEYMGMT_IMPORT, import),                                                             \
+     FUNCTION(KEYMGMT_IMPORT_TYPES, list_parts),                                                   \
+     FUNCTION(KEYMGMT_EXPORT, export),                                                             \
+     FUNCTION(KEYMGMT_EXPORT_TYPES, list_parts),                                                   \
+     FUNCTION(KEYMGMT_GET_PARAMS, read_facts),                                                     \
+     FUNCTION(KEYMGMT_GETTABLE_PARAMS, list_readable)},
+const OSSL_DISPATCH key_functions[SET_COUNT][KEY_FUNCTIONS] = {
+#include "sets.def"
+};

@@ -1,0 +1,165 @@
+/* The entry point, the tables of algorithms, and what libssl is told. */
+#include "provider.h"
+
+#include <openssl/prov_ssl.h>
+#include <stdarg.h>
+
+#define CROSS_ARC "1.3.6.1.4.1.62245.2.1."
+#define OURS "2.25.211172327157394933513122005222358699018."
+#define NOT_IN_TLS 0 /* a handshake's signature holds at most 65,535 bytes */
+
+#define SET(symbol, name, others, oid, code_point, bits)                                           \
+    {name, name others ":" oid, oid, code_point, bits},
+const struct set sets[SET_COUNT] = {
+#include "sets.def"
+};
+
+#define OWN "provider=sigm4"
+#define PUBLIC OWN ",structure=SubjectPublicKeyInfo"
+#define SECRET OWN ",structure=PrivateKeyInfo"
+#define ENCRYPTED OWN ",structure=EncryptedPrivateKeyInfo"
+
+int fail(const struct provider *provider, enum reason reason, ...) {
+    va_list none;
+    va_start(none, reason);
+    provider->new_error(provider->handle);
+    provider->set_error(provider->handle, reason, NULL, none);
+    va_end(none);
+    return 0;
+}
+
+static const OSSL_ITEM *reasons(void *provider) {
+    static const OSSL_ITEM texts[] = {
+        {WRONG_KEY_SIZE, "the key has the wrong size for its scheme"},
+        {DAMAGED_KEY, "the key is damaged"},
+        {NO_SUCH_KEY, "the key lacks the part that is needed"},
+        {NO_RANDOMNESS, "the operating system gave no randomness"},
+        {NO_ROOM, "the buffer is too small for the signature"},
+        {NO_DIGEST, "the scheme signs the message itself, so no digest can be chosen"},
+        {0, NULL},
+    };
+    (void)provider;
+    return texts;
+}
+
+static const OSSL_ALGORITHM *query(void *context, int operation, int *no_cache) {
+    const struct provider *provider = context;
+    *no_cache = 0;
+    return operation == OSSL_OP_KEYMGMT     ? provider->key_managers
+           : operation == OSSL_OP_SIGNATURE ? provider->signers
+           : operation == OSSL_OP_DECODER   ? provider->decoders
+           : operation == OSSL_OP_ENCODER   ? provider->encoders
+                                            : NULL;
+}
+
+static int capabilities(void *provider, const char *capability, OSSL_CALLBACK *callback,
+                        void *argument) {
+    (void)provider;
+    for (size_t i = 0; i < SET_COUNT && strcmp(capability, "TLS-SIGALG") == 0; i++) {
+        struct set set = sets[i];
+        int oldest = TLS1_3_VERSION, newest = 0;
+        const OSSL_PARAM facts[] = {
+            OSSL_PARAM_utf8_string(OSSL_CAPABILITY_TLS_SIGALG_IANA_NAME, (char *)set.name,
+                                   strlen(set.name)),
+            OSSL_PARAM_utf8_string(OSSL_CAPABILITY_TLS_SIGALG_NAME, (char *)set.name,
+                                   strlen(set.name)),
+            OSSL_PARAM_utf8_string(OSSL_CAPABILITY_TLS_SIGALG_OID, (char *)set.oid,
+                                   strlen(set.oid)),
+            OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_SIGALG_CODE_POINT, &set.code_point),
+            OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_SIGALG_SECURITY_BITS, &set.security_bits),
+            OSSL_PARAM_int(OSSL_CAPABILITY_TLS_SIGALG_MIN_TLS, &oldest),
+            OSSL_PARAM_int(OSSL_CAPABILITY_TLS_SIGALG_MAX_TLS, &newest),
+            OSSL_PARAM_END,
+        };
+        if (set.code_point != NOT_IN_TLS && sigm4_find(set.name) != NULL &&
+            !callback(facts, argument)) {
+            return 0;
+        }
+    }
+    return 1;
+}
+
+static int describe(void *provider, OSSL_PARAM wanted[]) {
+    OSSL_PARAM *name = OSSL_PARAM_locate(wanted, OSSL_PROV_PARAM_NAME),
+               *status = OSSL_PARAM_locate(wanted, OSSL_PROV_PARAM_STATUS);
+    (void)provider;
+    return (name == NULL || OSSL_PARAM_set_utf8_ptr(name, "sigm4: PERK, CROSS and QR-UOV")) &&
+           (status == NULL || OSSL_PARAM_set_int(status, 1));
+}
+
+static void tear_down(void *context) {
+    struct provider *provider = context;
+    OSSL_LIB_CTX_free(provider->library);
+    OPENSSL_free(provider);
+}
+
+static void offer(OSSL_ALGORITHM *list, const struct set *set, const char *properties,
+                  const OSSL_DISPATCH *functions) {
+    while (list->algorithm_names != NULL) {
+        list++;
+    }
+    *list = (OSSL_ALGORITHM){set->all_names, properties, functions, NULL};
+}
+
+static void offer_set(struct provider *provider, size_t index) {
+    const struct set *set = &sets[index];
+    offer(provider->key_managers, set, OWN, key_functions[index]);
+    offer(provider->signers, set, OWN, signature_functions);
+    offer(provider->decoders, set, PUBLIC ",input=der", decode_public_functions);
+    offer(provider->decoders, set, SECRET ",input=der", decode_secret_functions);
+    offer(provider->encoders, set, PUBLIC ",output=der", public_der_functions);
+    offer(provider->encoders, set, PUBLIC ",output=pem", public_pem_functions);
+    offer(provider->encoders, set, SECRET ",output=der", secret_der_functions);
+    offer(provider->encoders, set, SECRET ",output=pem", secret_pem_functions);
+    offer(provider->encoders, set, ENCRYPTED ",output=der", secret_der_functions);
+    offer(provider->encoders, set, ENCRYPTED ",output=pem", secret_pem_functions);
+    offer(provider->encoders, set, OWN ",output=text", text_functions);
+}
+
+static const OSSL_DISPATCH *core_function(const OSSL_DISPATCH *core, int id) {
+    while (core->function_id != id && core->function_id != 0) {
+        core++;
+    }
+    return core;
+}
+
+__attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HANDLE *handle,
+                                                              const OSSL_DISPATCH *core,
+                                                              const OSSL_DISPATCH **ours,
+                                                              void **context) {
+    static const OSSL_DISPATCH functions[] = {
+        FUNCTION(PROVIDER_QUERY_OPERATION, query),
+        FUNCTION(PROVIDER_GET_CAPABILITIES, capabilities),
+        FUNCTION(PROVIDER_GET_PARAMS, describe),
+        FUNCTION(PROVIDER_GET_REASON_STRINGS, reasons),
+        FUNCTION(PROVIDER_TEARDOWN, tear_down),
+        {0, NULL},
+    };
+    OSSL_FUNC_core_obj_create_fn *create =
+        OSSL_FUNC_core_obj_create(core_function(core, OSSL_FUNC_CORE_OBJ_CREATE));
+    OSSL_FUNC_core_obj_add_sigid_fn *add_signature =
+        OSSL_FUNC_core_obj_add_sigid(core_function(core, OSSL_FUNC_CORE_OBJ_ADD_SIGID));
+    struct provider *provider = OPENSSL_zalloc(sizeof *provider);
+    if (provider == NULL) {
+        return 0;
+    }
+    provider->handle = handle;
+    provider->library = OSSL_LIB_CTX_new_child(handle, core);
+    provider->new_error = OSSL_FUNC_core_new_error(core_function(core, OSSL_FUNC_CORE_NEW_ERROR));
+    provider->set_error = OSSL_FUNC_core_vset_error(core_function(core, OSSL_FUNC_CORE_VSET_ERROR));
+    bool ready = provider->library != NULL;
+    for (size_t i = 0; i < SET_COUNT && ready; i++) {
+        if (sigm4_find(sets[i].name) != NULL) {
+            ready = create(handle, sets[i].oid, sets[i].name, sets[i].name) &&
+                    add_signature(handle, sets[i].oid, "", sets[i].oid);
+            offer_set(provider, i);
+        }
+    }
+    if (!ready) {
+        tear_down(provider);
+        return 0;
+    }
+    *ours = functions;
+    *context = provider;
+    return 1;
+}

@@ -1,0 +1,77 @@
+/* An OpenSSL provider over libsigm4. What its parts share. */
+#ifndef SIGM4_PROVIDER_H
+#define SIGM4_PROVIDER_H
+
+#include <openssl/core_dispatch.h>
+#include <openssl/core_names.h>
+#include <openssl/crypto.h>
+#include <openssl/params.h>
+#include <stdbool.h>
+#include <string.h>
+
+#include "sigm4.h"
+
+#if OPENSSL_VERSION_NUMBER < 0x30200000
+#error "the provider needs OpenSSL 3.2 or later: name one in OPENSSL_PREFIX"
+#endif
+
+#define SET(symbol, ...) SET_##symbol,
+enum {
+#include "sets.def"
+    SET_COUNT
+};
+#undef SET
+
+struct set {
+    const char *name, *all_names, *oid;
+    unsigned code_point, security_bits;
+};
+
+extern const struct set sets[SET_COUNT];
+
+struct provider {
+    const OSSL_CORE_HANDLE *handle;
+    OSSL_LIB_CTX *library;
+    OSSL_FUNC_core_new_error_fn *new_error;
+    OSSL_FUNC_core_vset_error_fn *set_error;
+    OSSL_ALGORITHM key_managers[SET_COUNT + 1], signers[SET_COUNT + 1], decoders[2 * SET_COUNT + 1],
+        encoders[7 * SET_COUNT + 1];
+};
+
+enum reason {
+    WRONG_KEY_SIZE = 1,
+    DAMAGED_KEY,
+    NO_SUCH_KEY,
+    NO_RANDOMNESS,
+    NO_ROOM,
+    NO_DIGEST
+};
+
+/* Queues the error, and returns 0. */
+int fail(const struct provider *provider, enum reason reason, ...);
+
+/* `pk` is NULL until a key is set. */
+struct key {
+    const struct provider *provider;
+    const struct set *set;
+    const struct sigm4_scheme *scheme;
+    uint8_t *pk, *sk;
+};
+
+struct key *key_new(const struct provider *provider, const struct set *set);
+void key_free(void *key);
+
+/* Either may be NULL. Given a secret key, it derives the public one, and compares. */
+int key_set(struct key *key, const uint8_t *pk, size_t pk_length, const uint8_t *sk,
+            size_t sk_length);
+
+#define FUNCTION(id, function)                                                                     \
+    { OSSL_FUNC_##id, (void (*)(void))(function) }
+
+#define KEY_FUNCTIONS 17 /* with the closing zeros */
+extern const OSSL_DISPATCH key_functions[SET_COUNT][KEY_FUNCTIONS], signature_functions[];
+extern const OSSL_DISPATCH decode_public_functions[], decode_secret_functions[];
+extern const OSSL_DISPATCH public_der_functions[], public_pem_functions[], secret_der_functions[],
+    secret_pem_functions[], text_functions[];
+
+#endif

@@ -1,0 +1,51 @@
+# libsigm4 and what is built on it, laid out under bin-host/sigm4/ as it is to be installed.
+# SETS narrows it to some schemes. OPENSSL_PREFIX names an OpenSSL other than the system's.
+
+SETS ?= $(sort $(foreach p,$(IMPLEMENTATIONS),$(if $($(p).family),$(call scheme_of,$(p)))))
+$(foreach set,$(SETS),$(if $(crypto_sign/$(set)/ref.family),,$(error SETS: no scheme "$(set)")))
+
+STAGE := bin-host/sigm4
+IS_X86 := $(filter x86_64-%,$(shell $(HOST_CC) -dumpmachine))
+# A frame of megabytes could otherwise jump the guard page of a stack that is too small.
+LIBRARY_FLAGS := -g0 -fPIC -fvisibility=hidden -fstack-clash-protection -Ihost -Ihost/library \
+                 -DPQCLEAN_randombytes=sigm4_randombytes
+LIBRARY_FLAGS.avx2 := -include host/library/avx2_names.h $(AVX2_FLAGS) -Icommon/keccak/avx2
+
+define library_part # name, compiler arguments, sources
+$(call archive,obj/library/$(1).a,HOST_,$(LIBRARY_FLAGS) $(2),$(3))
+LIBRARY_PARTS += obj/library/$(1).a
+endef
+set_part = $(call library_part,$(call name_of,$(1)),$(call scheme_flags,$(1),HOST_) \
+    $(LIBRARY_FLAGS.$(notdir $(1))) -DSIGM4_SET=$(call scheme_of,$(1)),host/library/calls.c $($(1).HOST_sources))
+jobs_part = $(call library_part,jobs-$(1),$(HOST_CPPFLAGS) $(LIBRARY_FLAGS.avx2) $(2) \
+    -Dsponge_run_jobs=sigm4_run_jobs_$(1),$(filter %/sponge_jobs_avx2.c,$(KECCAK_AVX2)))
+
+$(foreach set,$(SETS),$(foreach name,ref $(if $(IS_X86),avx2),$(eval $(call set_part,crypto_sign/$(set)/$(name)))))
+$(eval $(call library_part,common,$(HOST_CPPFLAGS) -Icommon/keccak/avx2 \
+    '-DSIGM4_SETS=$(patsubst %,SET(%),$(subst -,_,$(SETS)))', \
+    host/library/cpu.c host/library/sigm4.c $(SPONGE) $(KECCAK_PORTABLE)))
+ifneq ($(IS_X86),)
+$(eval $(call library_part,avx2,$(HOST_CPPFLAGS) $(LIBRARY_FLAGS.avx2), \
+    $(SPONGE) $(KECCAK_PORTABLE) $(filter-out %/sponge_jobs_avx2.c,$(KECCAK_AVX2))))
+$(eval $(call jobs_part,x4))
+$(eval $(call jobs_part,x8,-mavx512f))
+endif
+
+.PHONY: library provider handshakes
+library: $(LIBRARY_PARTS)
+	@echo "  LD      $(STAGE)/lib/libsigm4.so"; rm -rf $(STAGE); mkdir -p $(STAGE)/include $(STAGE)/lib/pkgconfig
+	$(Q)$(HOST_AR) qcs $(STAGE)/lib/libsigm4.a $(^:%=%.parts/*.o)
+	$(Q)$(HOST_CC) $(HOST_CFLAGS) -shared -Wl,-soname,libsigm4.so.0 -o $(STAGE)/lib/libsigm4.so.0 $(^:%=%.parts/*.o)
+	$(Q)ln -s libsigm4.so.0 $(STAGE)/lib/libsigm4.so
+	$(Q)cp host/sigm4.h $(STAGE)/include && cp host/library/sigm4.pc $(STAGE)/lib/pkgconfig
+
+OPENSSL_FLAGS := $(if $(OPENSSL_PREFIX),-isystem '$(OPENSSL_PREFIX)/include' -L'$(OPENSSL_PREFIX)/lib' -L'$(OPENSSL_PREFIX)/lib64')
+
+provider: library
+	@echo "  LD      $(STAGE)/lib/ossl-modules/sigm4.so"; mkdir -p $(STAGE)/lib/ossl-modules
+	$(Q)$(HOST_CC) $(HOST_CFLAGS) $(LIBRARY_FLAGS) $(OPENSSL_FLAGS) -shared -Wl,--exclude-libs,ALL \
+	    -o $(STAGE)/lib/ossl-modules/sigm4.so host/provider/*.c $(STAGE)/lib/libsigm4.a -lcrypto
+
+handshakes:
+	@echo "  LD      bin-host/$@"; mkdir -p bin-host
+	$(Q)$(HOST_CC) $(HOST_CFLAGS) $(OPENSSL_FLAGS) -pthread -o bin-host/$@ host/tls/*.c -lssl -lcrypto

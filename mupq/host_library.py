@@ -1,0 +1,113 @@
+"""Builds libsigm4, and the OpenSSL provider over it."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from mupq import catalog, processes
+from mupq.errors import UsageError
+from mupq.files import write_whole
+from mupq.tree import Tree
+
+STAGE = "bin-host/sigm4"
+SHARED_LIBRARY = "lib/libsigm4.so.0"
+PROVIDER = "lib/ossl-modules/sigm4.so"
+CONFIGURATION = """\
+{include}
+[default]
+config_diagnostics = 1
+openssl_conf = sigm4_start
+
+[sigm4_start]
+providers = sigm4_providers
+
+[sigm4_providers]
+default = sigm4_default
+sigm4 = sigm4_module
+
+[sigm4_default]
+activate = 1
+
+[sigm4_module]
+module = {module}
+activate = 1
+"""
+
+
+def _quoted(path: Path) -> str:
+    if "\n" in str(path):
+        raise UsageError(f"OpenSSL's configuration cannot hold the path {str(path)!r}")
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", str(path)) + '"'
+
+
+@dataclass(frozen=True)
+class OpenSsl:
+    prefix: Path | None  # else the system's
+
+    @classmethod
+    def find(cls, oldest: tuple[int, int], why: str) -> "OpenSsl":
+        given = os.environ.get("OPENSSL_PREFIX")
+        found = cls(Path(given).resolve() if given else None)
+        if found.prefix and not Path(found.program).is_file():
+            raise UsageError(f"OPENSSL_PREFIX is {given}, which has no bin/openssl")
+        _, output = processes.capture([found.program, "version"], environment=found.environment())
+        version = re.match(r"OpenSSL (\d+)\.(\d+)", output)
+        if not version or (int(version[1]), int(version[2])) < oldest:
+            raise UsageError(
+                f"{why} OpenSSL {oldest[0]}.{oldest[1]} or later, and this is "
+                f"{' '.join(output.split()[:2])}: name another in OPENSSL_PREFIX, such as "
+                "conda-forge's openssl=3.5"
+            )
+        return found
+
+    @property
+    def program(self) -> str:
+        return str(self.prefix / "bin/openssl") if self.prefix else "openssl"
+
+    def environment(self, configuration: Path | None = None) -> dict[str, str]:
+        variables = {**os.environ, "OPENSSL_CONF": str(configuration or os.devnull)}
+        if self.prefix:
+            variables["LD_LIBRARY_PATH"] = f"{self.prefix}/lib:{self.prefix}/lib64"
+        return variables
+
+    def configure(self, installation: Path) -> Path:
+        """Writes a configuration that is OpenSSL's own with the provider added."""
+        _, output = processes.capture(
+            [self.program, "info", "-configdir"], None, self.environment()
+        )
+        usual, ours = Path(output.strip(), "openssl.cnf"), installation / "openssl.cnf"
+        include = f".include {_quoted(usual)}\n" if usual.is_file() else ""
+        module = _quoted(installation.resolve() / PROVIDER)
+        write_whole(ours, os.fsencode(CONFIGURATION.format(include=include, module=module)))
+        return ours
+
+
+@contextmanager
+def built(
+    patterns: Sequence[str], targets: Sequence[str], jobs: int, openssl: OpenSsl | None = None
+) -> Iterator[Tree]:
+    """A tree in which those targets are made, for the schemes that match, or else all."""
+    with tempfile.TemporaryDirectory(prefix="sigm4-") as workspace:
+        chosen = catalog.select(catalog.discover(Path(workspace)), patterns, ["ref"])
+        tree, settings = chosen[0].tree, ["SETS=" + " ".join(each.scheme for each in chosen)]
+        if openssl and openssl.prefix:
+            (tree.path / "openssl").symlink_to(openssl.prefix)  # its own path may have spaces
+            settings.append("OPENSSL_PREFIX=openssl")
+        tree.make(f"--jobs={jobs}", *settings, *targets)
+        yield tree
+
+
+def install(tree: Tree, prefix: Path) -> None:
+    """Replaces each file whole, because a running program may have the old one mapped."""
+    for source in (path for path in (tree.path / STAGE).rglob("*") if path.is_file()):
+        target = prefix / source.relative_to(tree.path / STAGE)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if source.is_symlink():
+            target.unlink(missing_ok=True)
+            target.symlink_to(source.readlink())
+        else:
+            write_whole(target, source.read_bytes(), source.stat().st_mode & 0o777)

@@ -1,0 +1,98 @@
+"""The text form of keys and signatures. docs/host.md has the format."""
+
+import base64
+import hashlib
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from mupq.files import lines_of
+from mupq.signing import native
+
+Kind = Literal["secret key", "public key", "signature"]
+KINDS: list[Kind] = ["secret key", "public key", "signature"]
+FORMAT = "1"
+LINE_LENGTH = 64
+
+
+def marker(end: str, kind: Kind) -> str:
+    return f"-----{end} SIGM4 {kind.upper()}-----"
+
+
+def fingerprint(public_key: bytes) -> str:
+    return hashlib.sha256(public_key).hexdigest()[:32]
+
+
+def size_of(kind: Kind, scheme: str) -> int:
+    return int(getattr(native.scheme(scheme).handle, f"{kind.replace(' ', '_')}_bytes"))
+
+
+def check_size(kind: Kind, scheme: str, raw: bytes) -> None:
+    if len(raw) != (size := size_of(kind, scheme)):
+        fault = "cut short" if len(raw) < size else "too long"
+        raise ValueError(f"it is {fault}: a {kind} of {scheme} has {size} bytes, not {len(raw)}")
+
+
+@dataclass(frozen=True, repr=False)
+class Armoured:
+    kind: Kind
+    scheme: str
+    key: str  # the public key's fingerprint; a signature that came as raw bytes has none
+    raw: bytes
+
+    def __bytes__(self) -> bytes:
+        text = base64.b64encode(self.raw).decode()
+        lines = [
+            marker("BEGIN", self.kind),
+            f"Format: {FORMAT}",
+            f"Scheme: {self.scheme}",
+            *([f"Key: {self.key}"] if self.key else []),
+            "",
+            *(text[at : at + LINE_LENGTH] for at in range(0, len(text), LINE_LENGTH)),
+            marker("END", self.kind),
+        ]
+        return "".join(f"{line}\n" for line in lines).encode()
+
+
+def _kind_and_lines(data: bytes) -> tuple[Kind, list[str]]:
+    try:
+        lines = lines_of(data)
+    except UnicodeDecodeError:
+        raise ValueError("it is not text; `sigm4 convert --scheme` takes raw bytes") from None
+    if not lines:
+        raise ValueError("it is empty")
+    for kind in KINDS:
+        if lines[0] == marker("BEGIN", kind):
+            return kind, lines[1:]
+        if len(lines) == 1 and marker("BEGIN", kind).startswith(lines[0]):
+            raise ValueError("it is cut short in its first line")
+    raise ValueError("it is not one of sigm4's key or signature files")
+
+
+def parse(data: bytes, wanted: Kind | None = None, scheme: str | None = None) -> Armoured:
+    """Raises ValueError, with the cause."""
+    kind, lines = _kind_and_lines(data)
+    if wanted not in (kind, None):
+        raise ValueError(f"it is a {kind}, but a {wanted} is needed")
+    if marker("END", kind) not in lines:
+        raise ValueError("it is cut short: its END line is missing")
+    if lines.index(marker("END", kind)) != len(lines) - 1:
+        raise ValueError("there is more behind its END line")
+    fields = [re.split(r"\s*:\s*", line, maxsplit=1) for line in lines if ":" in line]
+    headers = dict(fields)
+    if headers.get("Format", FORMAT) != FORMAT:
+        raise ValueError(f"its format is {headers['Format'][:20]!r}; this sigm4 reads {FORMAT}")
+    for name in ["Format", "Scheme"] + ["Key"] * (kind != "signature"):
+        if sum(field == name for field, _ in fields) != 1:
+            raise ValueError(f"it is damaged: it needs one line '{name}:'")
+    if scheme not in (headers["Scheme"], None):
+        raise ValueError(
+            f"it is of another scheme, {headers['Scheme'][:64]!r}; the key's is {scheme}"
+        )
+    try:
+        text = "".join(line for line in lines[:-1] if ":" not in line)
+        raw = base64.b64decode("".join(text.split()), validate=True)
+    except ValueError:
+        raise ValueError("it is damaged: its body is not base64") from None
+    check_size(kind, headers["Scheme"], raw)
+    return Armoured(kind, headers["Scheme"], headers.get("Key", ""), raw)
