@@ -37,6 +37,15 @@
     .cfi_adjust_cfa_offset \bytes
 .endm
 
+/* As DECLASSIFY, for the condition flags before the next instruction, which no jump may lead to. */
+.macro declassify_flags reason
+.Lmark\@:
+    .pushsection .debug_sigm4_marks, "", %progbits
+    .4byte  .Lmark\@
+    .asciz  "public-flags"
+    .popsection
+.endm
+
 .macro constant name
     .section .rodata.\name, "a", %progbits
     .global \name

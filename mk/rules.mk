@@ -82,12 +82,14 @@ $(call archive,obj/lib$(2).a,,$(call scheme_flags,$(1)),$($(1).sources))
 $(if $(call has_given_keys,$(1)),$(call given_record,$(1),$(2)))
 $$(foreach main,$(filter-out $(if $(call has_given_keys,$(1)),testvectors),$(MAINS)), \
     $$(eval $$(call firmware,$(1),$(2),$$(main))))
+$(call program,elf/$(2)_secrets.elf,,$(call main_flags,$(1)),mupq/firmware/checks/secrets.c \
+    $(if $(call is_on,$(AIO)),$($(1).sources)),$(if $(call is_on,$(AIO)),,obj/lib$(2).a) $(call support_of,secrets))
 libs: obj/lib$(2).a
 endef
 
 define implementation # path, name
 $(if $($(1).HOST_flags),,$(call on_a_board,$(1),$(2)))
-$$(foreach main,$(HOST_MAINS) $(if $(filter cross,$($(1).family)),cross/kernels),$$(eval $$(call host_program,$(1),$(2),$$(main))))
+$$(foreach main,$(HOST_MAINS) checks/secrets $(if $(filter cross,$($(1).family)),cross/kernels),$$(eval $$(call host_program,$(1),$(2),$$(main))))
 .PHONY: $(addprefix $(call scheme_of,$(1)),-bin -hex) $(call scheme_of,$(1))
 testvectors: $(if $(filter ref clean opt opt-ct,$(notdir $(1))),bin-host/$(2)_testvectors)
 endef

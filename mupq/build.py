@@ -44,6 +44,7 @@ class Builder:
     iterations: int = 1
     sanitize: bool = False
     openmp: bool = False
+    valgrind: bool = False
     scratch: int = 0
     ram_kib: int | None = None
     opencm3: Path | None = None
@@ -71,6 +72,7 @@ class Builder:
             f"AIO={self.all_in_one:d}",
             f"SANITIZE={self.sanitize:d}",
             f"OPENMP={self.openmp:d}",
+            f"VALGRIND={self.valgrind:d}",
             f"MUPQ_ITERATIONS={self.iterations}",
             *arguments,
         )

@@ -49,6 +49,11 @@ class Implementation:
     def is_portable(self) -> bool:
         return all(source.endswith(".c") for source in self.sources)
 
+    @property
+    def is_for_the_m4(self) -> bool:
+        """On the host, such a profile has the portable twins of its kernels."""
+        return bool(self.family) and self.name.startswith("m4")
+
     def with_headers(self, sources: Iterable[str]) -> list[Path]:
         found = [self.tree.path / source for source in sources]
         for file in found:

@@ -25,6 +25,7 @@ COMMANDS = {
         "run",
         "export",
         "profile",
+        "ct",
         "compare",
         "chart",
         "bench-perm",

@@ -1,5 +1,6 @@
 /* Integers below a bound. */
 #include "bytes.h"
+#include "declassify.h"
 #include "inlining.h"
 #include "perm.h"
 
@@ -34,7 +35,9 @@ static ALWAYS_INLINE size_t lemire(perm_entry *restrict draws, size_t done, enum
     UNROLLED
     for (; random != end; random += 2) {
         uint32_t bound = bound_of(done, bounds), product = bound * load_le16(random);
-        if ((product & 0xFFFF) >= excess[bound - 1]) {
+        uint32_t is_rejected = ((product & 0xFFFF) - excess[bound - 1]) >> 31;
+        DECLASSIFY(is_rejected, "a rejected candidate is thrown away");
+        if (!is_rejected) {
             draws[done++] = (perm_entry)(product >> 16);
         }
     }

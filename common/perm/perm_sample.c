@@ -1,5 +1,6 @@
 /* Permutations from sort keys. A word has its key above what travels with it. */
 #include "bytes.h"
+#include "declassify.h"
 #include "inlining.h"
 #include "perm_kernels.h"
 #include "perm_network.h"
@@ -40,6 +41,11 @@ static ALWAYS_INLINE word sign_if_repeated(const word *words, size_t k) {
 
 #define IS_POSITIVE(x) ((x) >> (8 * sizeof(word) - 1) == 0)
 
+static ALWAYS_INLINE bool revealed(bool keys_differ) {
+    DECLASSIFY(keys_differ, "if two keys are equal, all are thrown away");
+    return keys_differ;
+}
+
 static bool by_network(perm_entry *restrict p, const uint8_t *restrict keys, word *restrict words) {
     UNROLLED
     for (size_t k = 0; k < PERM_LENGTH; k++) {
@@ -53,14 +59,14 @@ static bool by_network(perm_entry *restrict p, const uint8_t *restrict keys, wor
         p[k] = (perm_entry)(words[k] % (1u << CARGO_BITS));
         repeated |= sign_if_repeated(words, k);
     }
-    return IS_POSITIVE(repeated);
+    return revealed(IS_POSITIVE(repeated));
 }
 
 bool perm_from_keys(perm_entry p[PERM_LENGTH], const uint8_t keys[PERM_KEY_BYTES * PERM_LENGTH],
                     enum perm_method method, union perm_scratch *scratch) {
 #if PERM_KEY_BYTES == 2
     if (method == PERM_DIRECT) {
-        return perm_sort_by_counting(p, keys, scratch);
+        return revealed(perm_sort_by_counting(p, keys, scratch));
     }
 #endif
     (void)method;
@@ -84,7 +90,7 @@ bool perm_gather_by_keys(uint16_t out[PERM_LENGTH], const uint8_t keys[2 * PERM_
         repeated |= sign_if_repeated(words, k);
         out[k] = (uint16_t)words[k];
     }
-    return IS_POSITIVE(repeated);
+    return revealed(IS_POSITIVE(repeated));
 }
 
 #endif

@@ -46,13 +46,15 @@ int crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
         wipe(sk, CRYPTO_SECRETKEYBYTES);
         return -1;
     }
+    DECLASSIFY_BYTES(pk, PERK_SEED_BYTES, "this seed is part of the public key");
     _Alignas(4) uint8_t matrix[PERK_MATRIX_BYTES(PERK_KEYGEN_ROWS)];
     struct secrets secrets;
     struct perk_instance instance = {
         matrix, PERK_KEYGEN_ROWS, &secrets.stream, &secrets.row, {{0}}};
     derive_syndromes(pk, sk, &instance, &secrets);
+    DECLASSIFY_BYTES(pk, CRYPTO_PUBLICKEYBYTES, "the public key is finished");
+    memcpy(sk + PERK_SEED_BYTES, pk, CRYPTO_PUBLICKEYBYTES);
     wipe(&secrets, sizeof secrets);
     wipe_stack();
-    memcpy(sk + PERK_SEED_BYTES, pk, CRYPTO_PUBLICKEYBYTES);
     return 0;
 }

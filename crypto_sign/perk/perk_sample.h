@@ -3,6 +3,7 @@
 #ifndef PERK_SAMPLE_H
 #define PERK_SAMPLE_H
 
+#include "declassify.h"
 #include "perk_budget.h"
 #include "perk_field.h"
 
@@ -29,7 +30,7 @@ static inline uint16_t *perk_sieve(uint16_t *elements, const uint16_t *end) {
     for (const uint16_t *word = elements; word < end; word++) {
         uint32_t candidate = load_le16((const uint8_t *)word) & 1023;
         *elements = (uint16_t)candidate;
-        elements += (candidate - PERK_Q) >> 31;
+        elements += is_accepted(candidate, PERK_Q);
     }
     return elements;
 }

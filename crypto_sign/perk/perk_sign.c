@@ -315,6 +315,7 @@ static NOINLINE void prove(struct signer *signer, const uint8_t *message, size_t
         commit_round(signer);
     }
     perk_end_digest(signature + PERK_AT_H1, &signer->h1, PERK_DOMAIN_H1);
+    DECLASSIFY_BYTES(signature + PERK_AT_H1, PERK_DIGEST_BYTES, "h1 is part of the signature");
 
     memset(signature + PERK_AT_OPENINGS, 0, PERK_AT_PERMUTATIONS - PERK_AT_OPENINGS);
     sponge_absorb(&signer->h2, signature + PERK_AT_H1, PERK_DIGEST_BYTES);
@@ -323,6 +324,7 @@ static NOINLINE void prove(struct signer *signer, const uint8_t *message, size_t
         chain_round(signer);
     }
     perk_end_digest(signature + PERK_AT_H2, &signer->h2, PERK_DOMAIN_H2);
+    DECLASSIFY_BYTES(signature + PERK_AT_H2, PERK_DIGEST_BYTES, "h2 is part of the signature");
 
     perk_open_stream(&signer->h1, signature + PERK_AT_H1);
     perk_open_stream(&signer->h2, signature + PERK_AT_H2);

@@ -120,23 +120,29 @@ static void derive_c(struct generator *work, const uint8_t *trapdoor) {
     }
 }
 
+static NOINLINE void derive_equation(uint8_t *pk, size_t i, const uint8_t *trapdoor,
+                                     struct generator *work, struct qruov_reader *reader) {
+    qruov_open_matrix(reader, i, QRUOV_B);
+    read_b(work, reader);
+    qruov_open_matrix(reader, i, QRUOV_A);
+    for (size_t row = 0; row < QRUOV_V; row++) {
+        subtract_row(work, row, reader, trapdoor);
+    }
+#ifdef QRUOV_HAS_HOLES
+    subtract_holes(work, reader, trapdoor);
+#endif
+    derive_c(work, trapdoor);
+    QRUOV_ONE_AT_A_TIME /* neighbours share a byte */
+        qruov_pack(pk + QRUOV_PUBLIC_SEED_BYTES, i * QRUOV_C_DIGITS, work->c, QRUOV_C_DIGITS);
+}
+
+/* This frame is too large for wipe_stack, so it does no work of its own that might spill. */
 static NOINLINE void derive_group(uint8_t *pk, size_t first, const uint8_t *trapdoor) {
     struct qruov_reader reader;
     struct generator work;
     qruov_begin_group(&reader, pk, first);
     for (size_t i = first; i < first + QRUOV_GROUP && i < QRUOV_OILS; i++) {
-        qruov_open_matrix(&reader, i, QRUOV_B);
-        read_b(&work, &reader);
-        qruov_open_matrix(&reader, i, QRUOV_A);
-        for (size_t row = 0; row < QRUOV_V; row++) {
-            subtract_row(&work, row, &reader, trapdoor);
-        }
-#ifdef QRUOV_HAS_HOLES
-        subtract_holes(&work, &reader, trapdoor);
-#endif
-        derive_c(&work, trapdoor);
-        QRUOV_ONE_AT_A_TIME /* neighbours share a byte */
-            qruov_pack(pk + QRUOV_PUBLIC_SEED_BYTES, i * QRUOV_C_DIGITS, work.c, QRUOV_C_DIGITS);
+        derive_equation(pk, i, trapdoor, &work, &reader);
     }
     wipe(&work, sizeof work);
     wipe_stack();

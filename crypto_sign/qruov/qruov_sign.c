@@ -81,34 +81,40 @@ static NOINLINE void multiply_b(struct qruov_sum g[QRUOV_M], struct qruov_reader
 }
 
 /* Each equation gives its own row of the system, and its own constant. */
+static NOINLINE void linearise(struct signer *signer, size_t i, struct equation *work,
+                               struct qruov_reader *reader) {
+    memset(work, 0, offsetof(struct equation, minus_w));
+    qruov_open_matrix(reader, i, QRUOV_A);
+    multiply_a(work->w, reader, signer->prepared);
+    qruov_open_matrix(reader, i, QRUOV_B);
+    multiply_b(work->g, reader, signer->prepared);
+    uint32_t minus_constant = 0;
+    ROLLED
+    for (size_t j = 0; j < QRUOV_V; j++) {
+        uint8_t *element = work->minus_w + j * L;
+        qruov_subtract_sum(element, NULL, &work->w[j]);
+        for (size_t c = 0; c < L; c++) {
+            minus_constant += (uint32_t)signer->s[j * L + c] * element[qruov_dual(c)];
+        }
+    }
+    signer->minus_constants[i] = (uint8_t)qruov_reduce(minus_constant);
+    qruov_add_products(work->g, work->minus_w, signer->trapdoor.digits, QRUOV_V, &work->factors);
+    ROLLED
+    for (size_t k = 0; k < QRUOV_M; k++) {
+        for (size_t c = 0; c < L; c++) {
+            signer->system.rows[i].digits[k * L + c] =
+                (uint8_t)qruov_reduce(2 * work->g[k].projections[c]);
+        }
+    }
+}
+
+/* This frame is too large for wipe_stack, so it does no work of its own that might spill. */
 static NOINLINE void linearise_group(struct signer *signer, size_t first) {
     struct qruov_reader reader;
     struct equation work;
     qruov_begin_group(&reader, signer->public_seed, first);
     for (size_t i = first; i < first + QRUOV_GROUP && i < QRUOV_OILS; i++) {
-        memset(&work, 0, offsetof(struct equation, minus_w));
-        qruov_open_matrix(&reader, i, QRUOV_A);
-        multiply_a(work.w, &reader, signer->prepared);
-        qruov_open_matrix(&reader, i, QRUOV_B);
-        multiply_b(work.g, &reader, signer->prepared);
-        uint32_t minus_constant = 0;
-        ROLLED
-        for (size_t j = 0; j < QRUOV_V; j++) {
-            uint8_t *element = work.minus_w + j * L;
-            qruov_subtract_sum(element, NULL, &work.w[j]);
-            for (size_t c = 0; c < L; c++) {
-                minus_constant += (uint32_t)signer->s[j * L + c] * element[qruov_dual(c)];
-            }
-        }
-        signer->minus_constants[i] = (uint8_t)qruov_reduce(minus_constant);
-        qruov_add_products(work.g, work.minus_w, signer->trapdoor.digits, QRUOV_V, &work.factors);
-        ROLLED
-        for (size_t k = 0; k < QRUOV_M; k++) {
-            for (size_t c = 0; c < L; c++) {
-                signer->system.rows[i].digits[k * L + c] =
-                    (uint8_t)qruov_reduce(2 * work.g[k].projections[c]);
-            }
-        }
+        linearise(signer, i, &work, &reader);
     }
     wipe(&work, sizeof work);
     wipe_stack();

@@ -1,5 +1,7 @@
 #include "qruov_system.h"
 
+#include "declassify.h"
+
 #define EACH_HALF(x) (UINT32_C(0x00010001) * (x))
 
 static uint32_t mask_if_equal(size_t a, size_t b) {
@@ -72,7 +74,9 @@ bool qruov_factor(struct qruov_system *system) {
             }
         }
     }
-    return free_columns <= QRUOV_MOST_FREE; /* declassified: the call fails */
+    uint32_t has_failed = (QRUOV_MOST_FREE - free_columns) >> 31;
+    DECLASSIFY(has_failed, "the caller is told, and nothing is signed");
+    return !has_failed;
 }
 
 bool qruov_solve(uint8_t solution[QRUOV_OILS], struct qruov_system *system,
@@ -92,7 +96,10 @@ bool qruov_solve(uint8_t solution[QRUOV_OILS], struct qruov_system *system,
     for (size_t j = QRUOV_OILS; j < QRUOV_SYSTEM_ROWS; j++) {
         unmet |= qruov_reduce(right[j]);
     }
-    if (unmet != 0) { /* declassified: the salt is thrown away */
+    uint32_t is_solvable = qruov_mask_if_zero(unmet);
+    DECLASSIFY(is_solvable,
+               "the number of salts that are tried, which tells of the rank, is not hidden");
+    if (!is_solvable) {
         return false;
     }
     uint32_t unused = 0;

@@ -75,8 +75,8 @@ def _kinds(arguments: Namespace, has_cycles: bool) -> list[str]:
 def _run_on_the_host(
     arguments: Namespace, rig: Rig, chosen: list[Implementation], revision: str
 ) -> bool:
-    if not arguments.impl:  # there the Cortex-M4's profiles are all but ref
-        chosen = [each for each in chosen if not (each.family and each.name.startswith("m4"))]
+    if not arguments.impl:
+        chosen = [each for each in chosen if not each.is_for_the_m4]
     options.RESULTS.mkdir(exist_ok=True)
     bench = host_bench.Bench(rig, options.RESULTS, revision, arguments.threads or 1)
     passed = run_batch(bench.jobs(chosen, arguments.jobs), 1, arguments.schemes)

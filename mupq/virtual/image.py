@@ -1,6 +1,7 @@
 """A firmware's ELF file: what it puts in flash, and where in the source an address is."""
 
 import io
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
@@ -9,46 +10,46 @@ from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
 from mupq.errors import UsageError
+from mupq.files import MIB, read_at_most
 
 FLASH_BASE = 0x08000000
 FLASH_BYTES = 1 << 20
 ERASED = 0xFF
+MOST_FILE_BYTES = 256 * MIB
 
 
-class Image:
-    def __init__(self, path: Path, flash_bytes: int = FLASH_BYTES) -> None:
-        self.used_bytes = 0
-        data = path.read_bytes()
+class Program:
+    """Any ELF file for 32-bit Arm."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        data = read_at_most(path, MOST_FILE_BYTES)
         if not data:
             raise UsageError(f"{path} is empty")
         if not data.startswith(b"\x7fELF"):
             raise UsageError(f"{path} is not an ELF file")
         try:
             self.elf = ELFFile(io.BytesIO(data))
-            self.flash = self._load(path, len(data), flash_bytes)
+            self._check(len(data))
         except ELFError as error:
             raise UsageError(f"{path} is truncated or damaged: {error}") from None
 
-    def _load(self, path: Path, file_bytes: int, flash_bytes: int) -> bytes:
+    def _check(self, file_bytes: int) -> None:
         elf = self.elf
         if elf["e_machine"] != "EM_ARM" or not elf.little_endian:
-            raise UsageError(f"{path} is not for 32-bit Arm, but for {elf.get_machine_arch()}")
+            raise UsageError(f"{self.path} is not for 32-bit Arm, but for {elf.get_machine_arch()}")
         if elf["e_shoff"] + elf["e_shnum"] * elf["e_shentsize"] > file_bytes:
             raise ELFError("it ends before its section headers do")
-        flash = bytearray([ERASED]) * flash_bytes
-        for segment in elf.iter_segments("PT_LOAD"):
-            start, length = segment["p_paddr"] - FLASH_BASE, segment["p_filesz"]
-            if segment["p_offset"] + length > file_bytes:
-                raise ELFError("it ends inside a segment")
-            if length and not 0 <= start <= flash_bytes - length:
-                address = segment["p_paddr"]
-                raise UsageError(f"{path} loads 0x{address:08X}, outside the STM32F407's flash")
-            flash[start : start + length] = segment.data()
-            self.used_bytes = max(self.used_bytes, start + length if length else 0)
-        reset = int.from_bytes(flash[4:8], "little")
-        if not (reset & 1 and 0 <= reset - FLASH_BASE < flash_bytes):
-            raise UsageError(f"{path} has no vector table at 0x{FLASH_BASE:08X}")
-        return bytes(flash)
+        if any(x["p_offset"] + x["p_filesz"] > file_bytes for x in elf.iter_segments("PT_LOAD")):
+            raise ELFError("it ends inside a segment")
+
+    def address_of(self, routine: str) -> int:
+        if self.elf["e_type"] == "ET_REL":
+            raise UsageError(f"{self.path} is an object file: link it first")
+        found = [address for address, name in self.functions().items() if name == routine]
+        if len(found) != 1:
+            raise UsageError(f"{self.path} has {len(found) or 'no'} routines named {routine!r}")
+        return found[0]
 
     def functions(self) -> dict[int, str]:
         """By start address. Assembly often leaves its routines untyped, so global labels count."""
@@ -68,20 +69,23 @@ class Image:
                 return str(symbol.name)
         return None
 
-    def _line_at(self, address: int) -> str | None:
-        if not self.elf.has_dwarf_info():
-            return None
-        dwarf = self.elf.get_dwarf_info()
+    @cached_property
+    def _lines(self) -> list[tuple[int, int, str]]:
+        """Start, end and source line. Code that the linker dropped starts at 0."""
+        lines, dwarf = [], self.elf.get_dwarf_info()
         for program in filter(None, map(dwarf.line_program_for_CU, dwarf.iter_CUs())):
-            rows = [entry.state for entry in program.get_entries() if entry.state]
+            rows, first = [entry.state for entry in program.get_entries() if entry.state], None
             for row, following in pairwise(rows):
-                if (
-                    not row.end_sequence
-                    and FLASH_BASE <= row.address <= address < following.address
-                ):
+                first = None if row.end_sequence else row.address if first is None else first
+                if first and row.address < following.address:
                     file = program["file_entry"][row.file - (program["version"] < 5)]
-                    return f"{Path(file.name.decode(errors='replace')).name}:{row.line}"
-        return None
+                    name = Path(file.name.decode(errors="replace")).name
+                    lines.append((row.address, following.address, f"{name}:{row.line}"))
+        return lines
+
+    def _line_at(self, address: int) -> str | None:
+        lines = self._lines if self.elf.has_dwarf_info() else []
+        return next((line for start, end, line in lines if start <= address < end), None)
 
     def locate(self, pc: int, lr: int) -> str:
         """As "in main at main.c:12". Where the address has no line, the caller is added."""
@@ -96,3 +100,23 @@ class Image:
         except (ELFError, DWARFError):
             return f"at 0x{pc:08X}"
         return f"{place}, called {caller}" if caller_has_line and not has_line else place
+
+
+class Image(Program):
+    """One that starts an STM32F407."""
+
+    def __init__(self, path: Path, flash_bytes: int = FLASH_BYTES) -> None:
+        super().__init__(path)
+        self.used_bytes = 0
+        flash = bytearray([ERASED]) * flash_bytes
+        for segment in self.elf.iter_segments("PT_LOAD"):
+            start, length = segment["p_paddr"] - FLASH_BASE, segment["p_filesz"]
+            if length and not 0 <= start <= flash_bytes - length:
+                address = segment["p_paddr"]
+                raise UsageError(f"{path} loads 0x{address:08X}, outside the STM32F407's flash")
+            flash[start : start + length] = segment.data()
+            self.used_bytes = max(self.used_bytes, start + length if length else 0)
+        reset = int.from_bytes(flash[4:8], "little")
+        if not (reset & 1 and 0 <= reset - FLASH_BASE < flash_bytes):
+            raise UsageError(f"{path} has no vector table at 0x{FLASH_BASE:08X}")
+        self.flash = bytes(flash)

@@ -36,10 +36,12 @@
     .if     \width > 8
     strh    candidate, [out]
     cmp     largest, candidate
+    declassify_flags "a rejected candidate is thrown away"
     it      cs
     addcs   out, #2
     .else
     cmp     largest, candidate
+    declassify_flags "a rejected candidate is thrown away"
     strb    candidate, [out]
     adc.w   out, out, #0
     .endif

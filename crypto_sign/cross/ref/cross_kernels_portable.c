@@ -1,4 +1,5 @@
 #include "cross_vectors.h"
+#include "declassify.h"
 
 /* x mod modulus, for x < 2 * modulus <= 254 */
 static uint8_t reduce_once(uint32_t x, uint32_t modulus) {
@@ -16,7 +17,7 @@ static ALWAYS_INLINE uint8_t *sieve(uint8_t *out, const uint8_t *end, const uint
         } else {
             *out = (uint8_t)candidate;
         }
-        out += ((candidate - modulus) >> 31) * (width > 8 ? 2 : 1);
+        out += is_accepted(candidate, modulus) * (width > 8 ? 2 : 1);
     }
     span->at = at;
     return out;

@@ -2,6 +2,7 @@
 #include "cross_keygen.h"
 
 #include "cross_code.h"
+#include "declassify.h"
 #include "randombytes.h"
 #include "wipe_stack.h"
 
@@ -20,6 +21,7 @@ void cross_expand_key(struct cross_exponents *x, uint8_t matrix_seed[CROSS_DIGES
     cross_open_stream(&reader->sponge, sk, CROSS_TAG_KEY);
     sponge_squeeze(&reader->sponge, secret_seed, CROSS_DIGEST_BYTES);
     sponge_squeeze(&reader->sponge, matrix_seed, CROSS_DIGEST_BYTES);
+    DECLASSIFY_BYTES(matrix_seed, CROSS_DIGEST_BYTES, "this seed is part of the public key");
     cross_reader_open(reader, secret_seed, CROSS_TAG_SECRET, CROSS_WINDOW_EXPONENTS, 0);
     cross_sample_exponents(x->entries, CROSS_EXPONENTS, reader);
 }

@@ -1,5 +1,7 @@
 #include "cross_sample.h"
 
+#include "declassify.h"
+
 #define BLOCK_BITS (8 * CROSS_RATE)
 #define LANE_BITS (8 * KECCAK_LANE_BYTES)
 
@@ -17,6 +19,7 @@ void cross_reader_start(struct cross_reader *reader, size_t first_window, size_t
 void cross_reader_open(struct cross_reader *reader, const uint8_t seed[CROSS_DIGEST_BYTES],
                        size_t tag, size_t first_window, size_t second_window) {
     cross_open_stream(&reader->sponge, seed, tag);
+    memset(reader->words, 0, sizeof reader->words); /* so that no secret lies beside public bits */
     cross_reader_start(reader, first_window, second_window);
 }
 
@@ -73,10 +76,10 @@ static ALWAYS_INLINE void sample(void *entries, size_t count, struct cross_reade
         } else if (are_values) {
             uint32_t candidate = take(reader, width);
             *(cross_value *)(void *)out = (cross_value)candidate;
-            out += candidate < CROSS_P ? sizeof(cross_value) : 0;
+            out += is_accepted(candidate, CROSS_P) * sizeof(cross_value);
         } else {
             *out = (uint8_t)take(reader, width);
-            out += *out < CROSS_Z;
+            out += is_accepted(*out, CROSS_Z);
         }
     }
 }

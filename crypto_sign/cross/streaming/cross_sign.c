@@ -1,6 +1,7 @@
 /* Signing, in the three passes that the two challenges force. Each derives its seeds again. */
 #include "cross_keygen.h"
 #include "cross_tree.h"
+#include "declassify.h"
 #include "randombytes.h"
 #include "wipe_stack.h"
 
@@ -17,8 +18,8 @@ struct signer {
 static NOINLINE void prove(uint8_t *signature, const uint8_t *message, size_t length,
                            const uint8_t *sk, struct signer *signer) {
     struct cross_rounds *rounds = &signer->rounds;
-    uint8_t *h0 = signature + CROSS_AT_H0, *h2 = signature + CROSS_AT_H2;
-    uint8_t *digest = rounds->h1; /* free until h0 is known */
+    uint8_t *h0 = signature + CROSS_AT_H0;
+    uint8_t *digest = rounds->h1; /* free before the first challenge and after the last y */
 
 #if SCRATCH_BUDGET > 0
     rounds->kept = signer->kept_rounds;
@@ -35,15 +36,18 @@ static NOINLINE void prove(uint8_t *signature, const uint8_t *message, size_t le
     cross_tree_commit(h0, signature, &signer->tree, rounds);
     cross_end_hash(digest, &rounds->seals);
     cross_hash_pair(h0, h0, digest, rounds);
+    DECLASSIFY_BYTES(signature, CROSS_AT_H2, "the salt and h0 are part of the signature");
     cross_derive_betas(rounds, signature, message, length);
 
     rounds->kept_are_known = true;
     cross_begin_hash(&rounds->responses);
     cross_tree_respond(signature, &signer->tree, rounds);
     sponge_absorb(&rounds->responses, rounds->h1, CROSS_DIGEST_BYTES);
-    cross_end_hash(h2, &rounds->responses);
+    cross_end_hash(digest, &rounds->responses);
+    DECLASSIFY_BYTES(digest, CROSS_DIGEST_BYTES, "h2 is part of the signature");
+    memcpy(signature + CROSS_AT_H2, digest, CROSS_DIGEST_BYTES);
 
-    cross_sample_opened(rounds->opened, h2, &rounds->masks);
+    cross_sample_opened(rounds->opened, digest, &rounds->masks);
     cross_tree_open(signature, &signer->tree, rounds);
 }
 

@@ -57,6 +57,7 @@ function perk_accept
     orr.w   r2, r2, r3
     .endr
     tst.w   r2, #BOTH(1024)
+    declassify_flags "a rejected candidate is thrown away"
     bne.w   2f
     stm     r1!, {r4-r7}
     adds    r0, #8

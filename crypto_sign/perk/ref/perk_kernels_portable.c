@@ -1,3 +1,4 @@
+#include "declassify.h"
 #include "perk_field.h"
 
 void perk_add(union perk_vector *sum, const union perk_vector *a, const union perk_vector *b) {
@@ -14,7 +15,7 @@ size_t perk_accept(union perk_vector *words) {
             candidates[i] = load_le16((const uint8_t *)&words->entries[done + i]) & 1023;
             carries |= candidates[i] + 1024 - PERK_Q;
         }
-        if (carries & 1024) {
+        if (!is_accepted(carries & 1024, 1)) {
             break;
         }
         memcpy(words->entries + done, candidates, sizeof candidates);
