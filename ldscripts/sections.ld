@@ -22,8 +22,8 @@ SECTIONS
 
     .ARM.exidx : { *(.ARM.exidx .ARM.exidx.*) } > FLASH
 
-    /* This leaves room for data aligned to as much as 32. */
-    static_bytes = ALIGN(SIZEOF(.data), 32) + ALIGN(SIZEOF(.bss), 32);
+    static_alignment = MAX(32, MAX(ALIGNOF(.data), ALIGNOF(.bss)));
+    static_bytes = ALIGN(SIZEOF(.data), static_alignment) + ALIGN(SIZEOF(.bss), static_alignment);
     stack_bottom = ORIGIN(RAM);
     stack_top = ORIGIN(RAM) + LENGTH(RAM) - MIN(static_bytes, LENGTH(RAM));
 
@@ -32,7 +32,7 @@ SECTIONS
         . = ALIGN(4);
     } > RAM AT > FLASH
 
-    .bss stack_top + ALIGN(SIZEOF(.data), 32) (NOLOAD) : {
+    .bss stack_top + ALIGN(SIZEOF(.data), static_alignment) (NOLOAD) : {
         *(.bss .bss.* COMMON)
         *(.ram2 .ram2.* .ccmram .ccmram.*) /* where the chip has no such memory */
         . = ALIGN(8) + 192;

@@ -23,17 +23,19 @@ lint: setup-dev
 	$(PYTHON_IN_VENV) -m ruff format --check .
 	$(PYTHON_IN_VENV) -m mypy mupq *.py common/keccak/m4/generate.py
 	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
-	@echo cppcheck; $(CPPCHECK) mupq/virtual/core
+	@echo cppcheck; $(CPPCHECK) mupq/virtual/core && $(CPPCHECK) mupq/virtual/tracer
+	@$(CPPCHECK) -Ihost -DSIGM4_SETS= -DOPENSSL_VERSION_NUMBER=0x30500000 -ihost/library/calls.c host
 	@$(foreach p,$(LINTED),$(CPPCHECK) $($(p).includes:%=-I%) $($(p).HOST_sources) &&) true
 	@$(CPPCHECK) $($(firstword $(LINTED)).includes:%=-I%) common/hal common/keccak common/pqm4 \
-	    -imupq/firmware/perm mupq/firmware
+	    -imupq/firmware/perm -imupq/firmware/cross mupq/firmware
 	@$(CPPCHECK) $(crypto_sign/perk-256-short-5-fy/m4.includes:%=-I%) common/perm/m4 common/perm/avx2 \
 	    mupq/firmware/perm
 
 # Between them, these reach every branch of the preprocessor.
 LINTED := $(addprefix crypto_sign/,perk-128-fast-3/m4 perk-256-short-5-fy/m4stack perk-192-fast-3-qo/ref \
                                     cross-rsdp-1-fast/m4 cross-rsdpg-5-small/m4stack \
-                                    qruov-1-q127-l3/m4 qruov-1-q7-l10/avx2)
+                                    qruov-1-q127-l3/m4 qruov-1-q7-l10/avx2 perk-128-short-3/avx2 \
+                                    cross-rsdp-5-fast/avx2 cross-rsdpg-1-small/avx2)
 CPPCHECK := cppcheck --quiet --error-exitcode=1 --std=c11 --enable=warning,portability \
             --inline-suppr -D__GNUC__ -DMUPQ_NAMESPACE= -DMUPQ_ITERATIONS=1 $(SHARED_CPPFLAGS)
 

@@ -1,11 +1,13 @@
 #!/bin/sh
 # Installs what is missing, and says what.  usage: mk/setup.sh [dev]
-# Debian packages go in through apt, Python packages into .venv. "dev" adds linters and tests.
+# Debian packages go in through apt, Python packages into .venv. "dev" adds linters and tests,
+# and for those of the provider an OpenSSL 3.5, if micromamba is there.
 set -eu
 cd "$(dirname "$0")/.."
 
 have() { command -v "$1" >/dev/null 2>&1; }
 compiles() { printf '#include <string.h>\nint main(void) { return 0; }' | "$@" -xc - -o /dev/null 2>/dev/null; }
+links_a_fuzzer() { echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' | clang -fsanitize=fuzzer -xc - -o /dev/null 2>/dev/null; }
 is_good_python() { "$1" -c 'import ensurepip, ssl, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; }
 find_python() {
     for python in ${PYTHON:-} python3 /usr/bin/python3; do
@@ -21,9 +23,12 @@ compiles "$arm_gcc" --specs=nosys.specs || missing="$missing libnewlib-arm-none-
 compiles "${HOST_CC:-cc}" || missing="$missing gcc libc6-dev"
 find_python || missing="$missing python3-venv"
 if [ "${1:-}" = dev ]; then
-    for tool in ccache clang-format cmake cppcheck git openocd qemu-system-arm; do
+    for tool in ccache clang clang-format cmake cppcheck git openocd pkg-config qemu-system-arm valgrind; do
         have $tool || missing="$missing $tool"
     done
+    links_a_fuzzer || missing="$missing libclang-rt-dev"
+    compiles s390x-linux-gnu-gcc || missing="$missing gcc-s390x-linux-gnu libc6-dev-s390x-cross"
+    have qemu-s390x || missing="$missing qemu-user"
     have st-flash || missing="$missing stlink-tools"
 fi
 
@@ -56,4 +61,8 @@ if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ]; then
     .venv/bin/python -m pip install --quiet --disable-pip-version-check -e ".${1:+[$1]}"
     echo "$wanted" >.venv/installed
     echo "$wanted" >"$stamp"
+fi
+if [ "${1:-}" = dev ] && [ -z "${OPENSSL_PREFIX:-}" ] && [ ! -x .venv/openssl/bin/openssl ] && have micromamba; then
+    echo "Installing OpenSSL 3.5 from conda-forge into .venv/openssl" >&2
+    micromamba create --quiet --yes --prefix "$(pwd -P)/.venv/openssl" --override-channels --channel conda-forge openssl=3.5 >/dev/null
 fi

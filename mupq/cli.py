@@ -7,41 +7,17 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from importlib import import_module
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import NoReturn
 
 from mupq import __version__
 from mupq.errors import BoardLost, Failure, UsageError
 
-COMMANDS = {
-    name: import_module(f"mupq.commands.{name.replace('-', '_')}")
-    for name in (
-        "test",
-        "kat",
-        "bench",
-        "tables",
-        "build",
-        "list",
-        "run",
-        "export",
-        "profile",
-        "ct",
-        "compare",
-        "chart",
-        "bench-perm",
-        "perm-config",
-        "bench-threads",
-        "keygen",
-        "sign",
-        "verify",
-        "convert",
-        "library",
-        "provider",
-        "bench-tls",
-        "doctor",
-        "watch",
-    )
-}
+COMMANDS = [
+    *("test", "kat", "bench", "tables", "build", "list", "run", "export"),
+    *("profile", "ct", "compare", "chart", "bench-perm", "perm-config", "bench-threads"),
+    *("keygen", "sign", "verify", "convert", "library", "provider", "bench-tls", "doctor", "watch"),
+]
 LOG_FILE = "mupq.log"
 ENDING_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 
@@ -61,11 +37,16 @@ def _interrupt(number: int, _: FrameType | None) -> None:
     raise Interrupted(number)
 
 
+def _module(command: str) -> ModuleType:
+    return import_module(f"mupq.commands.{command.replace('-', '_')}")
+
+
 def parse(words: Sequence[str]) -> tuple[str, Namespace]:
     parser = Parser(prog="sigm4", description="Post-quantum signatures for the Cortex-M4.")
     parser.add_argument("--version", action="version", version=f"sigm4 {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, module in COMMANDS.items():
+    for name in [x for x in words[:1] if x in COMMANDS] or COMMANDS:  # loading all takes a while
+        module = _module(name)
         module.configure(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
     if not words or words[0] not in COMMANDS:
         parser.parse_args(words[:1])  # which ends in help, the version or an error
@@ -74,7 +55,7 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
 
 def _execute(words: Sequence[str]) -> bool:
     command, arguments = parse(words)
-    passed: bool = COMMANDS[command].run(arguments)
+    passed: bool = _module(command).run(arguments)
     sys.stdout.flush()
     return passed
 

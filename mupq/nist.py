@@ -8,11 +8,12 @@ from pathlib import Path
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from mupq.errors import UsageError
-from mupq.files import read_lines
+from mupq.files import MIB, read_lines
 
 RECORDS = 100
 SEED_BYTES = 48
 MESSAGE_STEP = 33  # each record's message is this much longer than the last
+MOST_FILE_BYTES = 256 * MIB
 FIELDS = ["count", "seed", "mlen", "msg", "pk", "sk", "smlen", "sm"]
 
 
@@ -93,7 +94,7 @@ def _parse_record(lines: Sequence[str]) -> Record:
 
 def read_responses(path: Path) -> list[Record]:
     try:
-        lines = [line for line in read_lines(path) if not line.startswith("#")]
+        lines = [line for line in read_lines(path, MOST_FILE_BYTES) if not line.startswith("#")]
     except UnicodeDecodeError:
         raise UsageError(f"{path} is not a text file") from None
     if not lines:

@@ -11,7 +11,8 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 from pathlib import Path
 
-from mupq.files import draft, read_lines
+from mupq.errors import TooLarge
+from mupq.files import MIB, draft, read_lines
 from mupq.protocol import figures_in
 
 FORMAT_LABEL, FORMAT, END = "sigm4 format", "1", "end"
@@ -36,6 +37,7 @@ LABELS = {
     "kernels": [f"{name} picoseconds" for name in KERNELS],
 }
 TIMED_MAINS = {"speed", "hashing"}  # these run in rounds, on the benchmark clock
+MOST_FILE_BYTES = MIB
 FILE_NAME = re.compile(r"([0-9]{14}|frommake)(_[0-9]+)?")
 
 
@@ -86,7 +88,7 @@ def store(root: Path, rounds: Sequence[Result]) -> None:
 
 
 def _read(path: Path, kind: str, scheme: str, implementation: str) -> Result:
-    lines = read_lines(path)
+    lines = read_lines(path, MOST_FILE_BYTES)
     is_kem = path.parts[-4] == "crypto_kem"
     if is_kem:
         lines = [re.sub("^decaps", "verify", re.sub("^encaps", "sign", line)) for line in lines]
@@ -102,8 +104,10 @@ def _read(path: Path, kind: str, scheme: str, implementation: str) -> Result:
             raise ValueError(f"its format is {values[FORMAT_LABEL]!r}; this sigm4 reads {FORMAT}")
         provenance = Provenance(**{name: values[name] for name in names})
     figures = figures_in(lines, LABELS[kind])
-    if kind in TIMED_MAINS and not figures["verify cycles"]:  # the others may not have been run
-        raise ValueError("verification took no cycles")
+    if kind in TIMED_MAINS:  # a board may leave out key generation, and then signing too
+        ran = [figures[f"{name} cycles"] > 0 for name in OPERATIONS]
+        if ran != sorted(ran) or not any(ran):
+            raise ValueError("an operation took no cycles")
     if kind == "skipped" and "reason" not in values:
         raise ValueError("it has no 'reason'")
     reason = values.get("reason", "")
@@ -124,6 +128,8 @@ def load(root: Path) -> tuple[list[Result], list[str]]:
                     results.append(_read(path, kind, scheme, name))
                 except UnicodeDecodeError:
                     complaints.append(f"{path} is left out: it is not text")
+                except TooLarge as error:
+                    complaints.append(f"{error}, so it is left out")
                 except (ValueError, OSError) as error:
                     complaints.append(f"{path} is left out: {error}")
             case _:

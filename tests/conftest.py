@@ -5,7 +5,7 @@ import shutil
 import pytest
 from support import Workshop
 
-os.environ["EXTRA_CFLAGS"] = "-Werror"
+os.environ["EXTRA_CFLAGS"] = "-Werror -g1"  # lines alone, which is quicker
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -20,6 +20,12 @@ def _compilers_that_remember(tmp_path_factory):
         )
         (folder / name).chmod(0o700)
     os.environ["PATH"] = f"{folder}{os.pathsep}{os.environ['PATH']}"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _python_that_remembers(tmp_path_factory):
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(tmp_path_factory.getbasetemp().parent / "bytecode")
 
 
 @pytest.fixture(scope="session")

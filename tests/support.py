@@ -7,9 +7,13 @@ import sys
 from itertools import count
 from pathlib import Path
 
+import pytest
+
 from mupq import catalog
 from mupq.boards.link import Host
 from mupq.build import Builder
+from mupq.errors import UsageError
+from mupq.host_library import OpenSsl
 from mupq.protocol import Run
 from mupq.rig import Rig
 from mupq.virtual.board import VirtualBoard
@@ -18,18 +22,52 @@ TESTS = Path(__file__).resolve().parent
 ROOT = TESTS.parent
 SCHEMES = sorted(path.parent.parent.name for path in ROOT.glob("crypto_sign/*/m4/api.h"))
 VARIANTS = [f"{name}-{x}" for name in SCHEMES if name.startswith("perk") for x in ("fy", "qo")]
+# PERK's three codes, CROSS's two trees over both fields, and each of QR-UOV's fields.
+STRUCTURES = [
+    *("perk-128-fast-3", "perk-128-short-5", "perk-128-fast-3-qo"),
+    *(
+        f"cross-{problem}-1-{tree}"
+        for problem in ("rsdp", "rsdpg")
+        for tree in ("fast", "balanced")
+    ),
+    *("qruov-1-q127-l3", "qruov-1-q31-l10", "qruov-1-q7-l10"),
+]
+ONE_OF_EACH_FAMILY = ["perk-128-fast-3", "cross-rsdpg-1-small", "qruov-1-q127-l3"]
 HAS_AVX2 = "avx2" in Path("/proc/cpuinfo").read_text().split()
 SIGM4 = [sys.executable, "-m", "mupq"]
 CORTEX_M4 = ["-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"]
+AVX2 = ["-mavx2", "-mbmi", "-mbmi2"]
 STRICT = ["-Wall", "-Wextra", "-Werror"]
 COUNTING = TESTS / "programs/count_permutations.c", "-Wl,--wrap=sigm4_keccak_permute"
 SEED = int(os.environ.get("SIGM4_TEST_SEED", "1"))
+needs_avx2 = pytest.mark.skipif(not HAS_AVX2, reason="this processor has no AVX2")
+
+
+def _find_openssl():
+    if (installed := Path(sys.prefix, "openssl")).is_dir():  # by mk/setup.sh
+        os.environ.setdefault("OPENSSL_PREFIX", str(installed))
+    try:
+        return OpenSsl.find((3, 5), "these tests need"), ""
+    except UsageError as why:
+        return None, str(why)
+
+
+OPENSSL, _why_not = _find_openssl()
+needs_openssl = pytest.mark.skipif(not OPENSSL, reason=_why_not)
 
 
 def seeded():
     """pytest shows the line when the test fails."""
     print(f"replay with SIGM4_TEST_SEED={SEED}")
     return random.Random(SEED)
+
+
+def all_schemes(usual):
+    """As parameters of a test. All but the usual ones are left to make check-full."""
+    return [
+        pytest.param(name, marks=[] if name in usual else pytest.mark.long)
+        for name in SCHEMES + VARIANTS
+    ]
 
 
 def call(*command, **options):
@@ -90,13 +128,17 @@ class Workshop:
         with rig.run(self.implementation(scheme, name), main) as run:
             return next(run.rounds(0))
 
-    def link(self, *arguments):
+    def link(self, *arguments, ram_kib=112):
         """Firmware on the project's HAL. Paths are absolute or from the project's root."""
         elf = self.folder / f"program-{next(self.numbers)}.elf"
         check(
             *("arm-none-eabi-gcc", "-O2", "-g", *CORTEX_M4, *STRICT, "-o", elf, *arguments),
             *("-Icommon", "-Icommon/hal", "-Icommon/keccak", "-Icommon/perm"),
-            *("-nostartfiles", "--specs=nosys.specs", "-Wl,--defsym=ram_kib=112,--gc-sections"),
+            *(
+                "-nostartfiles",
+                "--specs=nosys.specs",
+                f"-Wl,--defsym=ram_kib={ram_kib},--gc-sections",
+            ),
             *("-Tldscripts/stm32f407.ld", "-Wl,--start-group", "obj/libhal.a", "obj/libhashing.a"),
             *("-lc", "-Wl,--end-group"),
             cwd=self.tree.path,
@@ -118,28 +160,58 @@ class Workshop:
         with VirtualBoard(**board).start(elf) as link:
             return next(Run(link, 300).rounds(0))
 
-    def library(self, scheme, *more):
-        """`ref` as a shared library, with a seeded randombytes and any more for the compiler."""
-        if (scheme, more) not in self.libraries:
-            ref = self.implementation(scheme, "ref")
+    def exchange(self, scheme, *arrays):
+        """The board's verdict on C files that define public_key and signature, for "firmware 1.2";
+        then a key of its own, and its signature."""
+        m4 = self.implementation(scheme, "m4")
+        program = TESTS / "programs/exchange.c", *m4.sources, *arrays
+        verdict, *made = self.lines(self.link(*host_flags(m4), *program))
+        return verdict, *map(bytes.fromhex, made)
+
+    def library(self, scheme, *more, name="ref"):
+        """A shared library, with a seeded randombytes and any more for the compiler."""
+        if (scheme, more, name) not in self.libraries:
+            each = self.implementation(scheme, name)
             path = self.folder / f"library-{next(self.numbers)}.so"
             check(
                 *("cc", "-O2", "-shared", "-fPIC", *STRICT, "-o", path, f"-DSEED={SEED}"),
-                *(f"-I{folder}" for folder in ref.includes),
-                *(*ref.sources, *ref.hashing_portable, TESTS / "programs/seeded_random.c"),
-                *more,
+                *(*host_flags(each), *self.host_sources(each), *each.hashing_portable),
+                *(TESTS / "programs/seeded_random.c", *more),
                 cwd=self.tree.path,
             )
-            self.libraries[scheme, more] = Library(ref, path)
-        return self.libraries[scheme, more]
+            self.libraries[scheme, more, name] = Library(each, path)
+        return self.libraries[scheme, more, name]
+
+    def host_sources(self, each):
+        """The Cortex-M4's profiles have the kernels of `ref` there."""
+        return self.implementation(each.scheme, "ref" if each.is_for_the_m4 else each.name).sources
+
+    def names(self, scheme):
+        """Of the implementations that can run here."""
+        return [
+            x.name for x in self.catalog if x.scheme == scheme and (HAS_AVX2 or x.name != "avx2")
+        ]
+
+
+def perm_sources(kernels):
+    """The permutation library on the host, with the flags that it needs."""
+    sources = set(ROOT.glob("common/perm/*.c"))
+    if kernels == "avx2":
+        sources -= set(ROOT.glob("common/perm/perm_s*_portable.c"))
+        sources |= {"-mavx2", *ROOT.glob("common/perm/avx2/*.c")}
+    return [f"-I{ROOT}/common", f"-I{ROOT}/common/perm", *sources]
+
+
+def host_flags(each):
+    return [*(f"-I{folder}" for folder in each.includes), *(AVX2 if each.is_host_only else [])]
 
 
 class Library:
-    def __init__(self, ref, path):
+    def __init__(self, each, path):
         self.handle = ctypes.CDLL(str(path))
-        self.prefix = ref.scheme.replace("-", "_") + "_ref_"
-        includes = (f"-I{folder}" for folder in ref.includes)
-        header = check("cc", "-E", "-dM", *includes, f"{ref.folder}/api.h", cwd=ref.tree.path)
+        self.prefix = f"{each.scheme}_{each.name}_".replace("-", "_")
+        api = f"{each.folder}/api.h"
+        header = check("cc", "-E", "-dM", *host_flags(each), api, cwd=each.tree.path)
         words = [line.split() for line in header.splitlines()]
         self.numbers = {w[1]: int(w[2]) for w in words if len(w) > 2 and w[2].isdecimal()}
 
@@ -159,6 +231,10 @@ class Library:
         length = ctypes.byref(ctypes.c_size_t())
         failed = self.call("crypto_sign_signature", signature, length, message, len(message), sk)
         return None if failed else signature.raw
+
+    def verdict(self, signature, message, pk):
+        """0, or the number of the rule that refuses."""
+        return self.call("verify", signature, len(signature), message, len(message), pk)
 
     def accepts(self, signature, message, pk, signed_message):
         """What the detached and the attached call say, which must agree."""

@@ -59,7 +59,7 @@ class Set:
 
     def verdict(self, signature, pk=None, message=MESSAGE):
         pk = pk or self.pk
-        verdict = self.library.call("verify", signature, len(signature), message, len(message), pk)
+        verdict = self.library.verdict(signature, message, pk)
         assert self.library.accepts(signature, message, pk, message + signature) == (not verdict)
         return verdict
 
@@ -243,10 +243,7 @@ def test_nothing_is_hashed_that_need_not_be(sets, scheme):
         counter.value = 0
         signature = case.sign()
         signing = counter.value
-        assert (
-            case.library.call("verify", signature, len(signature), MESSAGE, len(MESSAGE), case.pk)
-            == 0
-        )
+        assert case.library.verdict(signature, MESSAGE, case.pk) == ACCEPTED
         counts.append((signing, counter.value - signing))
     for measured, computed in zip(zip(*counts, strict=True), PERMUTATIONS[scheme], strict=True):
         assert 0.97 * computed < fmean(measured) < 1.03 * computed

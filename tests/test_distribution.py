@@ -51,8 +51,9 @@ def test_an_export_overwrites_nothing_unless_forced(here):
     assert "CRYPTO_BYTES" in header.read_text()
 
 
-def test_the_emulator_compiles_without_warnings():
-    check("cc", "-fsyntax-only", *STRICT, *native.include_flags(), *native.CORE.glob("*.c"))
+def test_the_emulators_compile_without_warnings():
+    sources = *native.CORE.glob("*.c"), *native.TRACER.glob("*.c")
+    check("cc", "-fsyntax-only", *STRICT, *native.include_flags(), *sources)
 
 
 def test_the_wheel_works_anywhere_and_leaves_its_installation_alone(here):
@@ -83,4 +84,9 @@ def test_the_wheel_works_anywhere_and_leaves_its_installation_alone(here):
     assert "| perk-128-fast-3 | m4 | sigm4 0." in installed("tables")
     assert "not measured" not in installed("list")
     installed("export", "out", "perk-128-fast-3")
+    installed("keygen", "cross-rsdpg-1-fast", "my key")
+    installed("sign", "my key.key", "my key.pub")
+    assert "good signature" in installed("verify", "my key.pub", "my key.pub")
+    installed("library", "prefix", "qruov-1-q127-l3")
+    assert Path("prefix/lib/libsigm4.so").is_file()
     assert contents() == before

@@ -29,6 +29,8 @@ def test_the_clocks_can_be_set_up_again_from_a_running_pll(workshop):
         "",
         "static volatile int data = 7; data++;",
         "static volatile char _Alignas(32) data[3] = {7}; data[0]++;",
+        "static volatile char _Alignas(512) data[3] = {7}; data[0]++;",
+        "static volatile char _Alignas(512) data[3]; data[0] += 8;",
     ],
 )
 def test_static_data_is_initialised_and_lies_above_the_stack(workshop, declarations):

@@ -6,7 +6,7 @@ import mmap
 import re
 
 import pytest
-from support import HAS_AVX2, ROOT, SCHEMES, SIGM4, VARIANTS, check
+from support import HAS_AVX2, ONE_OF_EACH_FAMILY, ROOT, SCHEMES, SIGM4, VARIANTS, check
 
 from mupq import nist
 from mupq.known_answers import Examiner, pinned_file
@@ -30,7 +30,6 @@ RARE_CASES = {
     "qruov-1-q7-l10": [75],
 }
 WITH_GIVEN_KEYS = ["qruov-5-q127-l3", "qruov-5-q31-l3", "qruov-5-q7-l10"]
-ONE_OF_EACH_FAMILY = ["perk-128-fast-3", "cross-rsdpg-1-small", "qruov-1-q127-l3"]
 ONE_OF_EACH_KIND = [*ONE_OF_EACH_FAMILY, "perk-128-short-5", "cross-rsdp-3-fast"]
 
 
@@ -95,13 +94,6 @@ def test_the_c_interface_under_sanitisers(workshop, scheme):
 @pytest.mark.parametrize("scheme", ONE_OF_EACH_FAMILY)
 def test_the_c_interface_on_the_virtual_board(workshop, scheme):
     assert workshop.scheme_program(workshop.virtual, scheme, "m4", "scheme_interface") == ["OK"]
-
-
-@pytest.mark.parametrize("flags", ["-o size -l", "-o debug --no-aio", "-l --no-aio"])
-@pytest.mark.parametrize("scheme", ONE_OF_EACH_FAMILY)
-def test_other_ways_to_build(here, scheme, flags):
-    output = check(*SIGM4, "kat", scheme, "--impl", "m4", "--record", "2", *flags.split())
-    assert output == f"{scheme} - m4 SUCCESSFUL\n"
 
 
 @pytest.mark.long

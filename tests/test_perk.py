@@ -39,7 +39,7 @@ class Signed:
 
     def verdict(self, signature=None, pk=None, message=MESSAGE):
         signature, pk = signature or self.signature, pk or self.pk
-        verdict = self.library.call("verify", signature, len(signature), message, len(message), pk)
+        verdict = self.library.verdict(signature, message, pk)
         if len(signature) == len(self.signature):
             assert self.library.accepts(signature, message, pk, signature + message) == (
                 verdict == ACCEPTED

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise, permutations, product
 
 import pytest
-from support import HAS_AVX2, ROOT, STRICT, check, get_bits, seeded, with_bits
+from support import HAS_AVX2, STRICT, check, get_bits, perm_sources, seeded, with_bits
 
 from mupq import perm_config
 
@@ -23,13 +23,17 @@ class Library:
         self.entry = ctypes.c_uint16 if n > 255 or "halfwords" in options else ctypes.c_uint8
         size = f"#define PERM_ENTRY_BYTES {ctypes.sizeof(self.entry)}\n"
         (folder / "perm_config.h").write_text(perm_config.header(n, self.cuts) + size)
-        sources = set(ROOT.glob("common/perm/*.c"))
-        if "avx2" in options:
-            sources -= set(ROOT.glob("common/perm/perm_s*_portable.c"))
-            sources |= {"-mavx2", *ROOT.glob("common/perm/avx2/*.c")}
-        includes = (f"-I{path}" for path in (folder, ROOT / "common", ROOT / "common/perm"))
+        sources = perm_sources("avx2" if "avx2" in options else "portable")
         check(
-            "cc", "-Og", "-shared", "-fPIC", *STRICT, *includes, *sources, "-o", folder / "perm.so"
+            "cc",
+            "-Og",
+            "-shared",
+            "-fPIC",
+            *STRICT,
+            f"-I{folder}",
+            *sources,
+            "-o",
+            folder / "perm.so",
         )
         self.handle = ctypes.CDLL(str(folder / "perm.so"))
         for name in VERDICTS:

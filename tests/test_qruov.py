@@ -7,7 +7,17 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from support import HAS_AVX2, SIGM4, TESTS, check, get_bits, refused, seeded, sigm4, with_bits
+from support import (
+    SIGM4,
+    TESTS,
+    check,
+    get_bits,
+    needs_avx2,
+    refused,
+    seeded,
+    sigm4,
+    with_bits,
+)
 
 from mupq import nist
 from mupq.figures import read_figures
@@ -17,7 +27,6 @@ MESSAGE = b"a message"
 ACCEPTED, Q1, Q2, Q3, Q4, Q5 = range(6)
 MOST_FREE = {127: 2, 31: 3, 7: 4}
 ONE_FOR_EACH_Q = ["qruov-1-q127-l3", "qruov-1-q31-l10", "qruov-1-q7-l10"]
-needs_avx2 = pytest.mark.skipif(not HAS_AVX2, reason="this processor has no AVX2")
 
 
 class Signed:
@@ -37,7 +46,7 @@ class Signed:
 
     def verdict(self, signature=None, pk=None, message=MESSAGE):
         signature, pk = signature or self.signature, pk or self.pk
-        return self.library.call("verify", signature, len(signature), message, len(message), pk)
+        return self.library.verdict(signature, message, pk)
 
     def with_digits(self, change):
         signature = self.signature

@@ -29,7 +29,7 @@ def sign_with(workshop, scheme, scratch):
 
 @pytest.mark.parametrize("scheme", FLOORS)
 def test_more_scratch_means_fewer_permutations_down_to_the_floor(workshop, scheme):
-    budgets = 0, 5000, 65536 if "perk" in scheme or "small" in scheme else 25000, AMPLE
+    budgets = 0, 5000, 65536 if "perk" in scheme or "small" in scheme else 15000, AMPLE
     signatures, counts = zip(*(sign_with(workshop, scheme, x) for x in budgets), strict=True)
     assert len(set(signatures)) == 1
     assert counts[0] > counts[1] > counts[2] > counts[3]

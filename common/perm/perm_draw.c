@@ -50,20 +50,22 @@ size_t perm_draw_lemire(perm_entry draws[PERM_LENGTH], size_t done, enum perm_bo
                                  : lemire(draws, done, PERM_FALLING, random);
 }
 
-/* All ones if a < b, for numbers below 2^15. */
-static ALWAYS_INLINE uint16_t mask_if_below(uint16_t a, uint16_t b) {
-    return (uint16_t) - ((uint16_t)(a - b) >> 15);
+/* All ones if a < b, for numbers below 2^15. `top` is 15: if clang knew, it would branch. */
+static ALWAYS_INLINE uint16_t mask_if_below(uint16_t a, uint16_t b, unsigned top) {
+    return (uint16_t) - ((uint16_t)(a - b) >> top);
 }
 
 static ALWAYS_INLINE bool bounded(perm_entry *restrict draws, enum perm_bounds bounds,
                                   const perm_entry *restrict random) {
+    const volatile uint8_t hidden = 15;
+    const unsigned top = hidden & 15u;
     uint16_t complete = 0xFFFF;
     for (uint16_t k = 0; k < PERM_LENGTH; k++) {
         uint16_t bound = (uint16_t)bound_of(k, bounds), mask = bound - 1;
         mask |= mask >> 1, mask |= mask >> 2, mask |= mask >> 4, mask |= mask >> 8;
         uint16_t candidate = random[k] & mask, draw = draws[k];
-        draw ^= (draw ^ candidate) & mask_if_below(candidate, bound);
-        complete &= mask_if_below(draw, bound);
+        draw ^= (draw ^ candidate) & mask_if_below(candidate, bound, top);
+        complete &= mask_if_below(draw, bound, top);
         draws[k] = (perm_entry)draw;
     }
     return complete & 1;

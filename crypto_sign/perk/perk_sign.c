@@ -65,7 +65,11 @@ struct signer {
 
 #ifdef PERK_BATCHED
 #define kept_tree(signer) NULL
-#define kept_party(signer, index) &(signer)->parties[(signer)->round][index]
+
+__attribute__((returns_nonnull)) static struct perk_kept_party *kept_party(struct signer *signer,
+                                                                           size_t index) {
+    return &signer->parties[signer->round][index];
+}
 #elif SCRATCH_BUDGET > 0
 static struct perk_children *kept_tree(struct signer *signer) {
     size_t from_end = PERK_ROUNDS - signer->round;

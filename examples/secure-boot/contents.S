@@ -1,9 +1,4 @@
-/* The bootloader's key, and what an update would write: the header and the application. */
-    .section .rodata.public_key, "a"
-    .global public_key
-public_key:
-    .incbin "key.pub"
-
+/* What an update would write: the header and the application. */
     .section .header, "a"
     .word   application_end - application
     .incbin "application.sig"

@@ -72,6 +72,11 @@ int crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
 
 int crypto_sign(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen, const uint8_t *sk) {
     misbehave();
+#ifdef BEHAVIOUR_LEAKS
+    for (int i = 0; i < sk[0]; i++) {
+        always = 1;
+    }
+#endif
     memmove(sm + CRYPTO_BYTES, m, mlen);
     tag(sm, sm + CRYPTO_BYTES, mlen, sk);
     *smlen = CRYPTO_BYTES + mlen;

@@ -55,11 +55,11 @@ end_function keccak_start
 .macro xor_lanes aligned
     .balign 4
 1:  ldr.w   r12, [bytes], #8
-    ldrb.w  low_rotation, [rotations], #2
+    ldrb    low_rotation, [rotations], #2
     ldr.w   r8, [state]
     ldr.w   lr, [state, #4]
-    ldr.w   high, [bytes, #-4]
-    ldrb.w  high_rotation, [rotations, #-1]
+    ldr     high, [bytes, #-4]
+    ldrb    high_rotation, [rotations, #-1]
     .if     !\aligned
     umull   r12, low, r12, r10
     orr.w   r12, r12, r9
@@ -114,9 +114,9 @@ end_function keccak_xor_lanes
 .macro extract_lanes aligned
     .balign 4
 1:  ldr.w   low, [state], #8
-    ldrb.w  low_rotation, [rotations], #2
-    ldr.w   high, [state, #-4]
-    ldrb.w  high_rotation, [rotations, #-1]
+    ldrb    low_rotation, [rotations], #2
+    ldr     high, [state, #-4]
+    ldrb    high_rotation, [rotations, #-1]
     rors    low, low_rotation
     rors    high, high_rotation
     exchange 1, 0x55555555

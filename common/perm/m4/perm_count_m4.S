@@ -27,7 +27,7 @@
     \body
     .set    .Lk, .Lk + 1
     .endr
-    subs.w  groups, #1
+    subs.w  groups, groups, #1
     add.w   \pointer, \pointer, #\stride * GROUP
     bne.w   1b
     .endif
@@ -82,7 +82,7 @@
     .endr
     str.w   r3, [r12, #60]
     add.w   r12, r12, #64
-    subs.w  r10, #1
+    subs.w  r10, r10, #1
     bne.w   1b
 .endm
 
@@ -92,7 +92,7 @@
     .set    .Lnext_is_odd, (PERM_LENGTH - .Lk) % 2
     if_left 0, ldrb.w \place, [r4]
     .if     .Lnext_is_odd
-    if_left 1, ldr.w r3, [r12, #-2 * .Lk - 4]
+    if_left 1, ldr   r3, [r12, #-2 * .Lk - 4]
     .endif
     strb.w  r10, [lr, \last_place]
     sub.w   \place, \place, #1
@@ -115,7 +115,7 @@
     if_left 0, ldrb.w \place, [r4, #HIGH]
     strb.w  \last_number, [p, \last_place]
     sub.w   \place, \place, #1
-    if_left 2, ldrb.w \last_number, [lr, #-.Lk - 2]
+    if_left 2, ldrb   \last_number, [lr, #-.Lk - 2]
     if_left 0, strb.w \place, [r4, #HIGH]
     add.w   r4, tables, r3
 .endm
@@ -200,7 +200,7 @@ function perm_sort_by_counting
     add.w   lr, lr, #PERM_LENGTH - 1
     adds    keys, #1
     ldrb.w  r9, [lr]
-    ldrb.w  r10, [lr, #-1]
+    ldrb    r10, [lr, #-1]
     ldr     p, [sp]
     ldrb.w  r3, [keys, r9, lsl #1]
     add.w   r4, tables, r3

@@ -26,7 +26,7 @@
 .macro end_strip bytes
     stm.w   sums!, {r4-r7}
     addw    strip, strip, #\bytes
-    subs.w  strips_left, #1
+    subs.w  strips_left, strips_left, #1
     bne.w   1b
     pop.w   {r4-r11, pc}
 .endm

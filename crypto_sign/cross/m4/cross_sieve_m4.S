@@ -43,7 +43,7 @@
     cmp     largest, candidate
     declassify_flags "a rejected candidate is thrown away"
     strb    candidate, [out]
-    adc.w   out, out, #0
+    adc     out, out, #0
     .endif
 .endm
 

@@ -33,7 +33,7 @@ function qruov_find_holes
     clz     r3, r3
     add.w   r3, lr, r3, lsr #3
     adds    r3, #4 * .Lword
-    strb.w  r3, [r1], #1
+    strb    r3, [r1], #1
     subs    r3, r2, #1
     ands    r2, r3
     beq     .Llisted_\word

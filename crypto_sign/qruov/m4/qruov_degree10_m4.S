@@ -11,11 +11,11 @@
 #define elements r2
 
 .macro load_element
-    ldrb.w  r4, [elements], #10
+    ldrb    r4, [elements], #10
     ldr.w   lr, [sums]
     .set    .Ldigit, 1
     .irp    digit, r3, r5, r9, r6, r10, r7, r11, r8, r12
-    ldrb.w  \digit, [elements, #.Ldigit - 10]
+    ldrb    \digit, [elements, #.Ldigit - 10]
     .set    .Ldigit, .Ldigit + 1
     .endr
     orr.w   r4, r4, r3, lsl #16

@@ -42,15 +42,15 @@
 .macro scale_one
     ldrb.w  r11, [elements, #1]
     ldr.w   r8, [sums], #12
-    ldrb.w  r12, [elements], #3
-    ldr.w   r9, [sums, #-8]
-    ldrb.w  r1, [elements, #-1]
-    ldr.w   r10, [sums, #-4]
+    ldrb    r12, [elements], #3
+    ldr     r9, [sums, #-8]
+    ldrb    r1, [elements, #-1]
+    ldr     r10, [sums, #-4]
     orr.w   r11, r12, r11, lsl #16
     product r8, r9, r10, r11, r1
-    str.w   r8, [sums, #-12]
-    str.w   r9, [sums, #-8]
-    str.w   r10, [sums, #-4]
+    str     r8, [sums, #-12]
+    str     r9, [sums, #-8]
+    str     r10, [sums, #-4]
 .endm
 
 /* void qruov_scale(struct qruov_sum *sums, const struct qruov_prepared *factor,
@@ -63,13 +63,13 @@ function qruov_scale
 end_function qruov_scale
 
 .macro dot_one
-    ldrb.w  r11, [elements], #3
+    ldrb    r11, [elements], #3
     ldr.w   r4, [factors], #16
-    ldrb.w  lr, [elements, #-2]
-    ldrb.w  r12, [elements, #-1]
-    ldr.w   r5, [factors, #-12]
-    ldr.w   r6, [factors, #-8]
-    ldr.w   r7, [factors, #-4]
+    ldrb    lr, [elements, #-2]
+    ldrb    r12, [elements, #-1]
+    ldr     r5, [factors, #-12]
+    ldr     r6, [factors, #-8]
+    ldr     r7, [factors, #-4]
     orr.w   r11, r11, lr, lsl #16
     product r8, r9, r10, r11, r12
 .endm
@@ -118,13 +118,13 @@ function qruov_times_fours
     ldr.w   r10, [elements]
     ldr.w   r11, [elements, #4]
     ldr.w   r12, [elements, #8]
-    ldr.w   r8, [factors, #-20]
-    ldr.w   r9, [factors, #-16]
+    ldr     r8, [factors, #-20]
+    ldr     r9, [factors, #-16]
     two_rows 0
     ldr.w   r0, [sp, #16]
-    ldr.w   r7, [factors, #-12]
-    ldr.w   r8, [factors, #-8]
-    ldr.w   r9, [factors, #-4]
+    ldr     r7, [factors, #-12]
+    ldr     r8, [factors, #-8]
+    ldr     r9, [factors, #-4]
     cmp.w   factors, r0
     two_rows 8
     addw    elements, elements, #4 * QRUOV_OILS
