@@ -25,7 +25,7 @@ COLUMNS = {
     )
 } | {"total [bytes]": "size"}
 # Every figure is whole, so a mark before three digits can only group them.
-WHOLE_NUMBER = re.compile(r"(\d+|\d{1,3}(?:[\s,.'\u2019]\d{3})+)(?:[.,]00?)?")
+WHOLE_NUMBER = re.compile(r"(\d{1,20}|\d{1,3}(?:[\s,.'\u2019]\d{3}){1,6})(?:[.,]00?)?")
 
 
 @dataclass(frozen=True)
@@ -96,8 +96,8 @@ def _from_table(path: Path) -> Iterator[Figure]:
                     continue
                 if not (number := WHOLE_NUMBER.fullmatch(cell)):
                     raise UsageError(
-                        f"{path}: {heading} of {first} {second} is {cell!r}, not a whole number "
-                        "with all its digits"
+                        f"{path}: {heading} of {first} {second} is {cell[:40]!r}, not a whole "
+                        "number with all its digits"
                     )
                 yield Figure(*names, COLUMNS[heading], int(re.sub(r"\D", "", number[1])))
 

@@ -161,7 +161,7 @@ class KnownAnswers:
         while (line := run.line()) != "+":
             if line == "randombytes?":
                 length = run.line()
-                if not length.isdecimal() or int(length) > MOST_RANDOM_BYTES:
+                if not re.fullmatch(r"[0-9]{1,9}", length) or int(length) > MOST_RANDOM_BYTES:
                     raise Failure(f"the firmware asks for {length[:40]!r} random bytes")
                 self._send(drbg.generate(int(length)))
             elif line in ("pk:", "sk:", "sm:", "opened:"):

@@ -51,7 +51,7 @@ def _declared_frames(program: Program) -> Iterator[tuple[str, int]]:
 
 def _deepest(frames: Mapping[str, int], callees: Mapping[str, set[str]]) -> dict[str, int]:
     try:
-        order = list(TopologicalSorter({name: set() for name in frames} | callees).static_order())
+        order = list(TopologicalSorter({x: callees.get(x, ()) for x in frames}).static_order())
     except CycleError as cycle:
         raise Failure(f"the stack has no bound: {cycle.args[1][0]} is recursive") from None
     depths = {"randombytes": 0}
@@ -74,7 +74,7 @@ def bounds(files: Mapping[str, bytes], flags: Sequence[str]) -> dict[str, int]:
         sources, assembly = ([x for x in files if x.endswith(end)] for end in (".c", ".S"))
         _gcc(folder, *flags, "-fcallgraph-info=su", "-c", *sources)
         graph = "".join(path.read_text() for path in folder.glob("*.ci"))
-        frames, callees = {}, defaultdict(set)
+        frames: dict[str, int] = {}
         if assembly:
             linking = "-Wl,--emit-relocs,--entry=0,--unresolved-symbols=ignore-all"
             _gcc(folder, *flags, "-g", "-nostdlib", linking, *assembly, "-o", "assembly.elf")
@@ -83,6 +83,7 @@ def bounds(files: Mapping[str, bytes], flags: Sequence[str]) -> dict[str, int]:
         if kind == "dynamic":
             raise Failure(f"the stack has no bound: the frame of {name} varies")
         frames[name] = int(size)
+    callees = defaultdict(set)
     for caller, callee in EDGE.findall(graph):
         callees[caller].add(callee)
     return _deepest(frames, callees)

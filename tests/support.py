@@ -165,7 +165,7 @@ class Workshop:
         then a key of its own, and its signature."""
         m4 = self.implementation(scheme, "m4")
         program = TESTS / "programs/exchange.c", *m4.sources, *arrays
-        verdict, *made = self.lines(self.link(*host_flags(m4), *program))
+        verdict, *made = self.lines(self.link(*flags_of(m4), *program))
         return verdict, *map(bytes.fromhex, made)
 
     def library(self, scheme, *more, name="ref"):
@@ -175,7 +175,7 @@ class Workshop:
             path = self.folder / f"library-{next(self.numbers)}.so"
             check(
                 *("cc", "-O2", "-shared", "-fPIC", *STRICT, "-o", path, f"-DSEED={SEED}"),
-                *(*host_flags(each), *self.host_sources(each), *each.hashing_portable),
+                *(*flags_of(each), *self.host_sources(each), *each.hashing_portable),
                 *(TESTS / "programs/seeded_random.c", *more),
                 cwd=self.tree.path,
             )
@@ -202,8 +202,9 @@ def perm_sources(kernels):
     return [f"-I{ROOT}/common", f"-I{ROOT}/common/perm", *sources]
 
 
-def host_flags(each):
-    return [*(f"-I{folder}" for folder in each.includes), *(AVX2 if each.is_host_only else [])]
+def flags_of(each):
+    includes = [f"-I{each.tree.path / folder}" for folder in each.includes]
+    return includes + AVX2 * each.is_host_only
 
 
 class Library:
@@ -211,7 +212,7 @@ class Library:
         self.handle = ctypes.CDLL(str(path))
         self.prefix = f"{each.scheme}_{each.name}_".replace("-", "_")
         api = f"{each.folder}/api.h"
-        header = check("cc", "-E", "-dM", *host_flags(each), api, cwd=each.tree.path)
+        header = check("cc", "-E", "-dM", *flags_of(each), api, cwd=each.tree.path)
         words = [line.split() for line in header.splitlines()]
         self.numbers = {w[1]: int(w[2]) for w in words if len(w) > 2 and w[2].isdecimal()}
 

@@ -2,6 +2,7 @@
 
 import base64
 import re
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -12,6 +13,7 @@ from support import (
     ROOT,
     SCHEMES,
     SIGM4,
+    TESTS,
     VARIANTS,
     call,
     check,
@@ -111,7 +113,7 @@ def test_keys_in_every_form_and_truncated(here, openssl, scheme):
         for wrong in whole[:-1], whole[:20], shortened(whole):
             Path("wrong.der").write_bytes(wrong)
             assert openssl.call(f"pkey {option} -in wrong.der -noout").returncode == 1
-        assert "wrong size" in openssl.call(f"pkey {option} -in wrong.der -noout").stderr
+        assert "OBJECT" in openssl("asn1parse -inform DER -in wrong.der")
 
 
 def shortened(der):
@@ -147,6 +149,14 @@ def test_a_raw_signature_verifies_on_the_virtual_board(here, workshop, openssl, 
         )
     )
     assert workshop.exchange(scheme, here / "given.c")[0] == "accepted"
+
+
+@needs_openssl
+def test_stored_keys_still_open(here, openssl):
+    for part in "key", "pub":
+        shutil.copy(TESTS / f"format-1/perk-128-fast-3.{part}.der", f"{part}.der")
+    openssl("pkey -in key.der -pubout -outform DER -out again.der")
+    assert Path("again.der").read_bytes() == Path("pub.der").read_bytes()
 
 
 @needs_openssl

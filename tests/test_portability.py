@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 
 import pytest
-from support import CORTEX_M4, ONE_OF_EACH_FAMILY, SIGM4, STRICT, STRUCTURES, check
+from support import CORTEX_M4, ONE_OF_EACH_FAMILY, SIGM4, STRICT, STRUCTURES, check, flags_of
 
 from mupq import nist
 from mupq.boards.link import ProcessLink, start_process
@@ -47,7 +47,7 @@ def assert_known_answer(implementation, running):
 
 def compiled(each, folder, *compiler):
     """The scheme and its Keccak as objects, and the flags that find its headers."""
-    includes = [f"-I{each.tree.path / path}" for path in each.includes]
+    includes = flags_of(each)
     hashing = each.hashing_portable if each.is_portable else each.hashing_m4
     sources = (each.tree.path / path for path in (*each.sources, *hashing))
     check(*compiler, "-std=c11", *STRICT, *includes, "-c", *sources, cwd=folder)

@@ -1,11 +1,13 @@
 """A firmware's ELF file: what it puts in flash, and where in the source an address is."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
-from elftools.common.exceptions import DWARFError, ELFError
+from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
@@ -28,11 +30,18 @@ class Program:
             raise UsageError(f"{path} is empty")
         if not data.startswith(b"\x7fELF"):
             raise UsageError(f"{path} is not an ELF file")
-        try:
+        with self._reading():
             self.elf = ELFFile(io.BytesIO(data))
             self._check(len(data))
-        except ELFError as error:
-            raise UsageError(f"{path} is truncated or damaged: {error}") from None
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except UsageError:
+            raise
+        except Exception as error:  # pyelftools raises all kinds
+            raise UsageError(f"{self.path} is truncated or damaged: {error}") from None
 
     def _check(self, file_bytes: int) -> None:
         elf = self.elf
@@ -40,6 +49,7 @@ class Program:
             raise UsageError(f"{self.path} is not for 32-bit Arm, but for {elf.get_machine_arch()}")
         if elf["e_shoff"] + elf["e_shnum"] * elf["e_shentsize"] > file_bytes:
             raise ELFError("it ends before its section headers do")
+        list(elf.iter_sections())
         if any(x["p_offset"] + x["p_filesz"] > file_bytes for x in elf.iter_segments("PT_LOAD")):
             raise ELFError("it ends inside a segment")
 
@@ -53,8 +63,9 @@ class Program:
 
     def functions(self) -> dict[int, str]:
         """By start address. Assembly often leaves its routines untyped, so global labels count."""
-        table = self.elf.get_section_by_name(".symtab")
-        symbols = list(table.iter_symbols()) if isinstance(table, SymbolTableSection) else []
+        with self._reading():
+            table = self.elf.get_section_by_name(".symtab")
+            symbols = list(table.iter_symbols()) if isinstance(table, SymbolTableSection) else []
         labels = [
             x for x in symbols if tuple(x["st_info"].values()) == ("STB_GLOBAL", "STT_NOTYPE")
         ]
@@ -96,8 +107,9 @@ class Program:
             return (f"in {function} {place}" if function else place), line is not None
 
         try:
-            (place, has_line), (caller, caller_has_line) = describe(pc), describe((lr & ~1) - 2)
-        except (ELFError, DWARFError):
+            with self._reading():
+                (place, has_line), (caller, caller_has_line) = describe(pc), describe((lr & ~1) - 2)
+        except UsageError:
             return f"at 0x{pc:08X}"
         return f"{place}, called {caller}" if caller_has_line and not has_line else place
 
