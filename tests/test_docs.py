@@ -1,18 +1,20 @@
 """The manual's commands and C snippets work, and its links lead somewhere.
 
-A block marked `sh` is run. One marked `sh board` or `sh peer` needs more than this machine has, so
-its commands are only parsed.
+A block marked `sh` is run. One marked `sh board`, `sh slow` or the like needs more than a test has,
+so its commands are only parsed.
 """
 
 import re
 import shlex
+import sys
+from pathlib import Path
 
 import pytest
-from support import ROOT, SIGM4, check
+from support import OPENSSL, ROOT, SIGM4, STRICT, check, needs_openssl
 
 from mupq import cli
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "SECURITY.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, kind):
@@ -59,6 +61,20 @@ def test_the_c_snippets(here, workshop):
     assert (len(snippets), status) == (2, 0)
     assert 10e6 < cycles < 20e6
     assert 4000 < stack < 7000
+
+
+def test_the_hosts_snippets():
+    (python,), (c,) = (blocks(ROOT / "docs/host.md", kind) for kind in ("python", "c host"))
+    check(sys.executable, "-c", python)
+    check("cc", *STRICT, f"-I{ROOT}/host", "-fsyntax-only", "-xc", "-", input=c)
+
+
+@needs_openssl
+def test_the_openssl_commands(here):
+    (script,) = blocks(ROOT / "docs/openssl.md", "bash")
+    programs = f'sigm4() {{ {shlex.join(SIGM4)} "$@"; }}; PATH={Path(OPENSSL.program).parent}:$PATH'
+    assert "device.pem: OK" in check("bash", "-ec", f"{programs}\n{script}")
+    assert Path("raw.sig").stat().st_size == 18432
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

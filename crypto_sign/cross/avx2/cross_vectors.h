@@ -16,8 +16,7 @@ typedef uint8_t cross_value;
 #endif
 
 #define CROSS_ROUNDED(count, unit) (((count) + (unit)-1) / (unit) * (unit))
-#define CROSS_SLACK 32 /* entries that a sampler, or bytes that a packer, may write past its end   \
-                        */
+#define CROSS_SLACK 32    /* entries or bytes that a sampler or a packer may write past its end */
 #define CROSS_OVERREAD 40 /* bytes that a sampler may read past its window */
 
 /* n values, or just the r of a syndrome */
