@@ -1,6 +1,7 @@
 """The provider under stock OpenSSL, and bench-tls."""
 
 import base64
+import os
 import re
 import shutil
 import subprocess
@@ -190,17 +191,40 @@ def test_bench_tls(here):
     assert "ML-DSA-44" in Path("tls.svg").read_text()
 
 
-@needs_openssl
-def test_the_benchmarks_client_refuses_a_wrong_root(here):
+@pytest.fixture
+def bench():
+    """Without the provider."""
     with host_library.built(["perk-128-fast-3"], ["handshakes"], 1, OPENSSL) as tree:
         (tree.path / host_library.STAGE).mkdir()
-        bench = tls.Bench(OPENSSL, tree, uses_netem=False)
-        bench.environment = OPENSSL.environment()
-        right, other = map(bench.issue_chain, ["ML-DSA-44", "ECDSA P-256"])
-        assert bench.run(right, 0.01, 0).per_second > 0
-        (other / "root.pem").replace(right / "root.pem")
-        with pytest.raises(Failure, match="unable to get local issuer"):
-            bench.run(right, 0.01, 0)
+        plain = tls.Bench(OPENSSL, tree, uses_netem=False)
+        plain.environment = OPENSSL.environment()
+        yield plain
+
+
+@needs_openssl
+def test_the_benchmarks_client_refuses_a_wrong_root(bench):
+    right, other = map(bench.issue_chain, ["ML-DSA-44", "ECDSA P-256"])
+    assert bench.run(right, 0.01, 0).per_second > 0
+    (other / "root.pem").replace(right / "root.pem")
+    with pytest.raises(Failure, match="unable to get local issuer"):
+        bench.run(right, 0.01, 0)
+
+
+@needs_openssl
+def test_netem_is_set_up_in_a_namespace_of_its_own(here, bench, monkeypatch):
+    """With a stand-in for tc, since few kernels under test have netem."""
+    Path("tc").write_text(
+        f'#!/bin/sh\necho "$* in $(readlink /proc/self/ns/net)" >"{here}/asked"\n'
+    )
+    Path("tc").chmod(0o700)
+    monkeypatch.setenv("PATH", f"{here}:{os.environ['PATH']}")
+    if not tls.netem_is_permitted():
+        pytest.skip("no network namespace can be made here")
+    bench.uses_netem, bench.environment = True, OPENSSL.environment()
+    assert bench.run(bench.issue_chain("ML-DSA-44"), 0.01, 20).per_second > 0
+    asked, namespace = Path("asked").read_text().strip().split(" in ")
+    assert asked == "qdisc add dev lo root netem delay 20ms"
+    assert namespace != str(Path("/proc/self/ns/net").readlink())
 
 
 def test_what_cannot_work_says_why(here, monkeypatch):
