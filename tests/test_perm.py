@@ -14,7 +14,17 @@ from mupq import perm_config
 DIRECT, BY_SORTING, BY_SCAN = METHODS = range(3)
 FALLING, RISING = range(2)
 VERDICTS = ["from_keys", "draw_bounded", "is_valid", "get_pairs", "get_rank", "get_quasi"]
-BUILDS = ["2", "79", "79 halfwords avx2", "150 avx2", "255 avx2", "1024", "2049 avx2", "4096"]
+BUILDS = [
+    "2",
+    "33 avx2",
+    "79",
+    "79 halfwords avx2",
+    "150 avx2",
+    "255 avx2",
+    "1024",
+    "2049 avx2",
+    "4096",
+]
 
 
 class Library:

@@ -79,9 +79,11 @@ static ALWAYS_INLINE void sweep(perm_entry *lanes, enum rule rule) {
 
 #if !defined(PERM_SORTING_ONLY) || defined(PERM_RANK_BYTES) || defined(PERM_QUASI_BITS)
 
+#ifndef HAS_OWN_TO_DIGITS
 void perm_scan_to_digits(perm_entry lanes[PERM_PADDED_ENTRIES]) {
     sweep(lanes, TO_DIGITS);
 }
+#endif
 
 void perm_scan_from_digits(perm_entry lanes[PERM_PADDED_ENTRIES]) {
     sweep(lanes, FROM_DIGITS);

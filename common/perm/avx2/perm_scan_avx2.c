@@ -36,4 +36,33 @@ static ALWAYS_INLINE vector silence(vector x, size_t last) {
     return PACKED(max)(x, load(floors + 31 - last));
 }
 
+#if PERM_ENTRY_BYTES == 1 && PERM_LENGTH <= 96 /* beyond that, its split loads cost more */
+#define HAS_OWN_TO_DIGITS
+
+/* The list slides past itself, which needs no broadcast. Before it stand entries above all others.
+ */
+void perm_scan_to_digits(perm_entry lanes[PERM_PADDED_ENTRIES]) {
+    _Alignas(32) perm_entry line[WIDTH + PERM_PADDED_ENTRIES];
+    store(line, splat(SMALLEST - 1));
+    for (size_t at = 0; at < PERM_LENGTH; at += WIDTH) {
+        store(line + WIDTH + at, ordered(load(lanes + at)));
+    }
+    for (size_t at = 0; at < PERM_LENGTH; at += WIDTH) {
+        const perm_entry *here = line + WIDTH + at;
+        const size_t end = at + WIDTH < PERM_LENGTH ? at + WIDTH : PERM_LENGTH;
+        vector below[4] = {splat(0), splat(0), splat(0), splat(0)}; /* four, for the latency */
+        for (size_t back = 1; back < end; back += 4) {
+            for (size_t i = 0; i < 4; i++) {
+                below[i] = count_above(below[i], load(here), load(here - back - i));
+            }
+        }
+        const vector all = add(add(below[0], below[1]), add(below[2], below[3]));
+        store(lanes + at, subtract(load(lanes + at), all));
+    }
+    for (size_t at = 0; at < sizeof line; at += WIDTH) { /* `wipe` would be a slow REP STOS */
+        *(volatile vector *)(void *)(line + at) = splat(0);
+    }
+}
+#endif
+
 #include "perm_scan.h"
