@@ -62,12 +62,9 @@ def seeded():
     return random.Random(SEED)
 
 
-def all_schemes(usual):
+def all_schemes(usual, names=(*SCHEMES, *VARIANTS)):
     """As parameters of a test. All but the usual ones are left to make check-full."""
-    return [
-        pytest.param(name, marks=[] if name in usual else pytest.mark.long)
-        for name in SCHEMES + VARIANTS
-    ]
+    return [pytest.param(name, marks=[] if name in usual else pytest.mark.long) for name in names]
 
 
 def call(*command, **options):

@@ -6,7 +6,17 @@ import mmap
 import re
 
 import pytest
-from support import HAS_AVX2, ONE_OF_EACH_FAMILY, ROOT, SCHEMES, SIGM4, VARIANTS, check
+from support import (
+    HAS_AVX2,
+    ONE_OF_EACH_FAMILY,
+    ROOT,
+    SCHEMES,
+    SIGM4,
+    STRUCTURES,
+    VARIANTS,
+    all_schemes,
+    check,
+)
 
 from mupq import nist
 from mupq.known_answers import Examiner, pinned_file
@@ -29,6 +39,7 @@ RARE_CASES = {
     "qruov-1-q31-l10": [27],
     "qruov-1-q7-l10": [75],
 }
+LARGEST = ["cross-rsdp-5-small", "cross-rsdpg-5-balanced", "qruov-5-q7-l10"]
 WITH_GIVEN_KEYS = ["qruov-5-q127-l3", "qruov-5-q31-l3", "qruov-5-q7-l10"]
 ONE_OF_EACH_KIND = [*ONE_OF_EACH_FAMILY, "perk-128-short-5", "cross-rsdp-3-fast"]
 
@@ -46,7 +57,7 @@ def test_the_first_record_on_the_virtual_board(workshop, scheme):
     assert_pinned(workshop, workshop.virtual, scheme, "m4", [0])
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("scheme", all_schemes([*RARE_CASES, *STRUCTURES, *LARGEST], SCHEMES))
 def test_more_records_on_the_host_under_sanitisers(workshop, scheme):
     name, counts = "m4", [1, *RARE_CASES.get(scheme, []), 99]
     if scheme.startswith(("qruov-3", "qruov-5")):  # where a portable key pair takes up to a minute
