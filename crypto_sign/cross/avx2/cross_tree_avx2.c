@@ -127,7 +127,7 @@ void cross_tree_fold(struct cross_tree *tree) {
         store_le16(input + length, CROSS_TAG_HASH);
         jobs[quarter] =
             (struct sponge_job){input, sponge_pad(input, length + 2, CROSS_RATE, SPONGE_SHAKE),
-                                digests + quarter * CROSS_DIGEST_BYTES};
+                                &digests[quarter * CROSS_DIGEST_BYTES]};
     }
     sponge_run_jobs(jobs, 4, CROSS_RATE, CROSS_DIGEST_BYTES);
     cross_hash(tree->digests[0], digests, sizeof digests, NULL, 0);

@@ -26,6 +26,10 @@ static bool is_double(int reg) {
     return reg >= ARM_REG_D0 && reg <= ARM_REG_D15;
 }
 
+static int words_in(int reg) {
+    return is_double(reg) ? 2 : 1;
+}
+
 /* Of a double, the lower half. */
 static uint8_t place_of(int reg) {
     return reg >= ARM_REG_R0 && reg <= ARM_REG_R12   ? (uint8_t)(reg - ARM_REG_R0)
@@ -70,7 +74,7 @@ static void decode_transfer(struct step *step, unsigned id, const cs_arm *arm) {
             break;
         }
         const uint8_t place = place_of(operand->reg);
-        for (int half = 0; half <= is_double(operand->reg); half++) {
+        for (int half = 0; half < words_in(operand->reg); half++) {
             step->moved[step->moved_count++] = (uint8_t)(place + half);
         }
     }
@@ -148,7 +152,7 @@ static void decode_computation(struct step *step, const cs_insn *instruction, co
     const int results = results_of(id, arm);
     for (int i = 0; i < arm->op_count; i++) {
         const cs_arm_op *operand = &arm->operands[i];
-        for (int half = 0; operand->type == ARM_OP_REG && half <= is_double(operand->reg); half++) {
+        for (int half = 0; operand->type == ARM_OP_REG && half < words_in(operand->reg); half++) {
             if (i < results) {
                 WRITES((uint8_t)(place_of(operand->reg) + half));
             }
