@@ -151,7 +151,7 @@ def test_a_damaged_elf_file(here, workshop):
 
 def test_past_each_limit_comes_a_refusal(here):
     with Path("huge").open("wb") as file:
-        file.truncate(1 << 36)
+        file.truncate((256 << 20) + 1)  # one byte past the highest limit
     for words in "run huge", "kat --check-rsp huge", "compare huge huge", "run /dev/zero":
         refused(sigm4(*words.split()), 2, "too large", "MiB")
     for words in (
