@@ -210,21 +210,45 @@ def test_the_benchmarks_client_refuses_a_wrong_root(bench):
         bench.run(right, 0.01, 0)
 
 
-@needs_openssl
-def test_netem_is_set_up_in_a_namespace_of_its_own(here, bench, monkeypatch):
-    """With a stand-in for tc, since few kernels under test have netem."""
-    Path("tc").write_text(
-        f'#!/bin/sh\necho "$* in $(readlink /proc/self/ns/net)" >"{here}/asked"\n'
-    )
-    Path("tc").chmod(0o700)
+@pytest.fixture
+def stand_in(here, monkeypatch):
+    """Puts a script in a program's place. It notes each call in `asked`."""
     monkeypatch.setenv("PATH", f"{here}:{os.environ['PATH']}")
-    if not tls.netem_is_permitted():
-        pytest.skip("no network namespace can be made here")
+
+    def write(name, then=""):
+        Path(name).write_text(f'#!/bin/sh\necho "{name} $*" >>"{here}/asked"\n{then}\n')
+        Path(name).chmod(0o700)
+
+    return write
+
+
+def shaped_run(bench):
     bench.uses_netem, bench.environment = True, OPENSSL.environment()
     assert bench.run(bench.issue_chain("ML-DSA-44"), 0.01, 20).per_second > 0
-    asked, namespace = Path("asked").read_text().strip().split(" in ")
-    assert asked == "qdisc add dev lo root netem delay 20ms"
-    assert namespace != str(Path("/proc/self/ns/net").readlink())
+    return Path("asked").read_text().splitlines()
+
+
+@needs_openssl
+def test_netem_is_asked_for_only_behind_unshare(bench, stand_in):
+    stand_in("unshare", 'shift 3; exec "$@"')
+    stand_in("ip")
+    stand_in("tc")
+    first, *others = shaped_run(bench)
+    assert first.startswith("unshare --user --map-root-user --net sh -c ")
+    assert others == ["ip link set lo up mtu 1500", "tc qdisc add dev lo root netem delay 20ms"]
+    stand_in("tc", "exit 2")
+    assert not tls.netem_is_permitted()
+
+
+@needs_openssl
+@pytest.mark.long
+def test_handshakes_run_in_a_namespace_of_their_own(here, bench, stand_in):
+    """With a stand-in for tc alone, since few kernels under test have netem."""
+    stand_in("tc", f'readlink /proc/self/ns/net >>"{here}/asked"')
+    if not tls.netem_is_permitted():
+        pytest.skip("no network namespace can be made here")
+    namespace = shaped_run(bench)[-1]
+    assert namespace.startswith("net:") and namespace != str(Path("/proc/self/ns/net").readlink())
 
 
 def test_what_cannot_work_says_why(here, monkeypatch):
