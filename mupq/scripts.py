@@ -13,7 +13,8 @@ def run(command: str) -> None:
         os.execv(python, [str(python), *sys.argv])
     try:
         from mupq.cli import main
+
+        main([command, *sys.argv[1:]])  # which imports what the command needs
     except ModuleNotFoundError as error:
         print(f"the Python package {error.name} is missing: run `make setup`", file=sys.stderr)
         sys.exit(2)
-    main([command, *sys.argv[1:]])
