@@ -11,6 +11,7 @@ from mupq import report, results
 from mupq.errors import UsageError
 from mupq.files import read_lines
 from mupq.results import OPERATIONS, UNRECORDED
+from mupq.rows import NOT_RUN, rows_of, setting_of
 
 SKIPPED = "skipped"
 # What each compared column of a table is called here.
@@ -49,7 +50,7 @@ def _from_tree(path: Path) -> Iterator[Figure]:
     stored, complaints = results.load(path)
     for complaint in complaints:
         print(complaint, file=sys.stderr)
-    for row in report.rows_of(stored, {}):
+    for row in rows_of(stored, {}):
         values: dict[str, int] = {}
         if row.kind == "speed":
             values = {f"{x} cycles": y[0] for x, y in zip(OPERATIONS, row.speeds(), strict=True)}
@@ -61,7 +62,7 @@ def _from_tree(path: Path) -> Iterator[Figure]:
             values = {"size": row.maxima()[-1]} if row.kind == "size" else {SKIPPED: 0}
         for measure, value in values.items():
             if value or measure == SKIPPED:
-                yield Figure(report.setting_of(row), row.scheme, row.implementation, measure, value)
+                yield Figure(setting_of(row), row.scheme, row.implementation, measure, value)
 
 
 def _cells(path: Path) -> list[list[str]]:
@@ -92,7 +93,7 @@ def _from_table(path: Path) -> Iterator[Figure]:
             if header[:1] == ["reason"]:
                 yield Figure(*names, SKIPPED, 0)
             for heading, cell in zip(header, rest + [""] * len(header), strict=False):
-                if heading not in COLUMNS or cell.lower() == report.NOT_RUN:
+                if heading not in COLUMNS or cell.lower() == NOT_RUN:
                     continue
                 if not (number := WHOLE_NUMBER.fullmatch(cell)):
                     raise UsageError(

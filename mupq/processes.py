@@ -1,6 +1,7 @@
 """Child processes. Each leads its own group, so that it can be ended with all that it started."""
 
 import os
+import shutil
 import signal
 import subprocess
 import threading
@@ -21,6 +22,12 @@ _cancelled = threading.Event()
 
 class Cancelled(Exception):
     """The command is ending, so no new process starts."""
+
+
+def require(program: str, package: str) -> None:
+    """For a tool that is first needed after a long build."""
+    if not shutil.which(program):
+        raise UsageError(f"{program} is not installed: sudo apt-get install {package}")
 
 
 def _kill(process: Process) -> None:

@@ -3,23 +3,17 @@
 import csv
 import io
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from operator import truediv
-from statistics import fmean
 
 from tabulate import tabulate
 
 from mupq import host_report
 from mupq.files import read_lines
-from mupq.results import LABELS, OPERATIONS, UNRECORDED, Provenance, Result
+from mupq.rows import NOT_RUN, Row, grouped, setting_of
 from mupq.tree import ROOT
 
 CSV_FIELDS = 11
-NOT_RUN = "n/a"  # for the figure 0
-STALE = "older than its source"
 FACTS = ["Platform", "Memory", "Compiler", "Flags"]
 KEY = ["Scheme", "Implementation"]
 SIGNATURE_COLUMNS = ["Key Generation", "Sign", "Verify"]
@@ -33,93 +27,6 @@ SECTIONS = {
 }
 
 Table = tuple[list[str], list[list[str]]]
-Digests = Mapping[tuple[str, str], str]  # of today's sources, by scheme and implementation
-
-
-@dataclass(frozen=True)
-class Row:
-    """Results that agree in every part of their provenance, and so may be averaged."""
-
-    kind: str
-    scheme: str
-    implementation: str
-    provenance: Provenance
-    results: Sequence[Result]
-    stale: bool
-
-    @property
-    def label(self) -> str:
-        return self.implementation + (f" ({STALE})" if self.stale else "")
-
-    @property
-    def time(self) -> str:
-        return max(result.time for result in self.results)
-
-    @property
-    def latest(self) -> Mapping[str, int]:
-        """For the host's medians, which do not average."""
-        return max(self.results, key=lambda result: result.time).figures
-
-    @property
-    def is_kem(self) -> bool:
-        return self.results[0].is_kem
-
-    def values(self, label: str) -> list[int]:
-        return [result.figures[label] for result in self.results]
-
-    def speeds(self) -> list[tuple[int, int, int]]:
-        columns = map(self.values, LABELS["speed"])
-        return [(sum(cycles) // len(cycles), min(cycles), max(cycles)) for cycles in columns]
-
-    def shares(self, unit: str = "") -> list[str]:
-        def share(name: str) -> str:
-            hashing, whole = self.values(f"{name} hash cycles"), self.values(f"{name} cycles")
-            return (
-                f"{100 * fmean(map(truediv, hashing, whole)):.1f}{unit}" if all(whole) else NOT_RUN
-            )
-
-        return list(map(share, OPERATIONS))
-
-    def cells(self, values: Iterable[int], grouping: str = "") -> list[str]:
-        return [f"{x:{grouping}}" if x or self.kind == "size" else NOT_RUN for x in values]
-
-    def maxima(self) -> list[int]:
-        return [max(self.values(label)) for label in LABELS[self.kind]]
-
-
-def _grouped(items: Iterable[Row], key: Callable[[Row], tuple[str, ...]]) -> list[list[Row]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return [groups[name] for name in sorted(groups)]
-
-
-def setting_of(row: Row) -> tuple[str, ...]:
-    where = row.provenance
-    return where.platform, where.placement, where.compiler, where.flags
-
-
-def rows_of(results: Iterable[Result], digests: Digests) -> list[Row]:
-    """Where one setting has several revisions of an implementation, today's or else the latest."""
-    alike = defaultdict(list)
-    for result in results:
-        alike[result.kind, result.scheme, result.implementation, result.provenance].append(result)
-    rows = []
-    for (kind, scheme, name, provenance), members in alike.items():
-        today = digests.get((scheme, name), provenance.source)
-        stale = provenance.source not in (today, UNRECORDED)
-        rows.append(Row(kind, scheme, name, provenance, members, stale))
-    rivals = _grouped(
-        rows, lambda r: (r.scheme, r.implementation, r.kind, r.provenance.clock, *setting_of(r))
-    )
-    rows = [max(group, key=lambda row: (not row.stale, row.time)) for group in rivals]
-    current = {(row.scheme, row.implementation, setting_of(row)) for row in rows if not row.stale}
-    return [
-        row
-        for row in rows
-        if not (row.kind == "skipped" and row.stale)
-        or (row.scheme, row.implementation, setting_of(row)) not in current
-    ]
 
 
 def _facts(rows: Sequence[Row]) -> list[list[str]]:
@@ -135,13 +42,13 @@ def _sources(rows: Sequence[Row]) -> Table:
 
     def clocks(group: Sequence[Row]) -> str:
         clocked = [row for row in group if row.kind not in ("size", "skipped")]
-        by_clock = _grouped(clocked, lambda row: (row.provenance.clock,))
+        by_clock = grouped(clocked, lambda row: (row.provenance.clock,))
         return "; ".join(
             f"{same[0].provenance.clock} ({', '.join(row.kind for row in same)})"
             for same in by_clock
         )
 
-    body = [[*key(group[0]), clocks(group)] for group in _grouped(rows, key)]
+    body = [[*key(group[0]), clocks(group)] for group in grouped(rows, key)]
     return [*KEY, "Revision", "Source digest", "Clock"], body
 
 
@@ -197,7 +104,7 @@ def _markdown_row(row: Row) -> list[str]:
 
 def markdown(rows: Sequence[Row]) -> str:
     parts = []
-    for block in _grouped(rows, setting_of):
+    for block in grouped(rows, setting_of):
         parts.append("".join(f"- {name}: {_escaped(value)}\n" for name, value in _facts(block)))
         for kind, (title, _) in _sections(block):
             case = str.lower if kind == "speed" else str
@@ -244,7 +151,7 @@ def _csv_lines(block: Sequence[Row]) -> Iterator[list[str]]:
 def comma_separated(rows: Sequence[Row]) -> str:
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    for block in _grouped(rows, setting_of):
+    for block in grouped(rows, setting_of):
         for line in (*_facts(block), *_csv_lines(block)):
             # A spreadsheet would take these for formulas.
             cells = [f" {cell}" if cell.startswith(tuple("=+-@")) else cell for cell in line]
@@ -260,10 +167,10 @@ def _plain(header: Sequence[str], body: Sequence[Sequence[str]], names: int) -> 
 def summary(rows: Sequence[Row]) -> str:
     """Mean cycles beside stack, for a terminal."""
     parts = []
-    for block in _grouped(rows, setting_of):
+    for block in grouped(rows, setting_of):
         unit = "modelled cycles" if block[0].provenance.platform == "virtual" else "cycles"
         body = []
-        for group in _grouped(block, lambda row: (row.scheme, row.label)):
+        for group in grouped(block, lambda row: (row.scheme, row.label)):
             speeds = [
                 row.cells((x[0] for x in row.speeds()), ",") for row in group if row.kind == "speed"
             ]

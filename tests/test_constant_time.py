@@ -1,7 +1,7 @@
 """`sigm4 ct` finds each fault that it is for, and none in our code."""
 
 import re
-from itertools import product
+from itertools import cycle, product
 
 import pytest
 from support import (
@@ -106,12 +106,12 @@ def test_every_implementation_on_the_virtual_board(here, workshop, scheme):
 
 
 def host_cases():
-    """Each set meets one build, in turn, and each structure all six."""
-    order = list(dict.fromkeys([*STRUCTURES, *SCHEMES, *VARIANTS]))
-    for (turn, scheme), (number, build) in product(enumerate(order), enumerate(HOST_BUILDS)):
-        conditions = [scheme in STRUCTURES, turn % len(HOST_BUILDS) == number]
-        if any(conditions):
-            yield pytest.param(scheme, *build, marks=[] if all(conditions) else pytest.mark.long)
+    """Every set with every build. In make check, each structure meets one of them, in turn."""
+    usual = set(zip(STRUCTURES, cycle(HOST_BUILDS)))
+    for scheme, build in product([*SCHEMES, *VARIANTS], HOST_BUILDS):
+        yield pytest.param(
+            scheme, *build, marks=[] if (scheme, build) in usual else pytest.mark.long
+        )
 
 
 @pytest.mark.parametrize(("scheme", "compiler", "level"), list(host_cases()))

@@ -24,6 +24,7 @@ from test_results import result
 from mupq import nist, protocol, report, results
 from mupq.errors import Failure, UsageError
 from mupq.figures import read_figures
+from mupq.rows import rows_of
 from mupq.signing import PrivateKey, PublicKey, armour
 from mupq.virtual.image import Image
 
@@ -102,7 +103,7 @@ def test_a_damaged_result_is_read_or_named(here):
         path.write_bytes(data)
         stored, complaints = results.load(here)
         assert len(stored) + len(complaints) == 1
-        rows = report.rows_of(stored, {})
+        rows = rows_of(stored, {})
         assert ("toy" in report.markdown(rows) + report.comma_separated(rows)) == bool(stored)
 
 
@@ -116,7 +117,7 @@ def from_a_file(reader):
 
 def test_damaged_tables_and_response_files(here):
     record = nist.Record(7, bytes(48), b"message", b"pk", b"sk", b"signed message")
-    table = report.comma_separated(report.rows_of([result("speed", 1000, 20000, 3)], {}))
+    table = report.comma_separated(rows_of([result("speed", 1000, 20000, 3)], {}))
     endless = table.replace("20000", "9" * 5000).encode()
     assert outcomes([endless], from_a_file(read_figures), UsageError) == []
     for reader, text in (nist.read_responses, record.text()), (read_figures, table):

@@ -13,6 +13,7 @@ from test_results import result
 
 from mupq import report, results
 from mupq.figures import read_figures
+from mupq.rows import rows_of
 
 COMMITTED = ROOT / "benchmarks.csv"
 
@@ -69,7 +70,7 @@ def tree(name, cycles=20000, stack=500, **changes):
 
 
 def table_of(name):
-    text = report.comma_separated(report.rows_of(results.load(Path(name))[0], {}))
+    text = report.comma_separated(rows_of(results.load(Path(name))[0], {}))
     return list(csv.reader(text.splitlines()))
 
 

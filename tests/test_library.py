@@ -104,3 +104,14 @@ def test_no_randomness_gives_no_key_and_no_signature(installed, tmp_path):
         statuses, *made = library.round_trip(name, b"message", lambda *_: -1)
         assert statuses == [NO_RANDOMNESS, NO_RANDOMNESS, REJECTED]
         assert not any(b"".join(made))
+
+
+def test_a_secret_key_of_perk_must_have_its_own_public_part(installed, tmp_path):
+    library = Loaded(installed[0], tmp_path)
+    scheme = library.handle.sigm4_find(b"perk-128-fast-3")
+    _, pk, sk, _ = library.round_trip("perk-128-fast-3", b"", lambda *_: 0)
+    derived = ctypes.create_string_buffer(len(pk))
+    assert (library.handle.sigm4_public_key(scheme, derived, sk), derived.raw) == (OK, pk)
+    for at in 0, 16, 40:  # the secret seed, the public seed and a syndrome
+        changed = sk[:at] + bytes([sk[at] ^ 1]) + sk[at + 1 :]
+        assert library.handle.sigm4_public_key(scheme, derived, changed) == MALFORMED_KEY

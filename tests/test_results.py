@@ -9,6 +9,7 @@ from support import ROOT, SCHEMES, SIGM4, VARIANTS, check, refused, sigm4
 from mupq import report, results
 from mupq.figures import read_figures
 from mupq.results import LABELS, Provenance, Result
+from mupq.rows import rows_of
 
 SETTING = Provenance("virtual", "SRAM1", "gcc 12", "-O3", "24 MHz", "abc", "123")
 
@@ -37,7 +38,7 @@ def files_in(root):
 
 def table(root, formatter=report.markdown):
     stored, complaints = results.load(root)
-    return formatter(report.rows_of(stored, {})), complaints
+    return formatter(rows_of(stored, {})), complaints
 
 
 def test_markdown_is_pqm4s(root):

@@ -14,6 +14,7 @@ from mupq.errors import Skipped, UsageError
 from mupq.protocol import read_figures
 from mupq.results import TIMED_MAINS, Provenance, Result
 from mupq.rig import Rig
+from mupq.rows import rows_of
 from mupq.tree import ROOT, SOURCE_FOLDERS
 
 KINDS = ["stack", "speed", "hashing", "size"]
@@ -80,7 +81,7 @@ def _run_on_the_host(
     options.RESULTS.mkdir(exist_ok=True)
     bench = host_bench.Bench(rig, options.RESULTS, revision, arguments.threads or 1)
     passed = run_batch(bench.jobs(chosen, arguments.jobs), 1, arguments.schemes)
-    print(report.summary(report.rows_of(bench.taken, {})), end="")
+    print(report.summary(rows_of(bench.taken, {})), end="")
     return passed
 
 
@@ -122,6 +123,6 @@ def run(arguments: Namespace) -> bool:
 
         options.RESULTS.mkdir(exist_ok=True)
         jobs = [job(each, kind) for each in chosen for kind in kinds]
-        passed = run_batch(jobs, arguments.jobs, arguments.schemes)
-    print(report.summary(report.rows_of(taken, {})), end="")
+        passed = run_batch(jobs, platforms.runs_at_once(arguments), arguments.schemes)
+    print(report.summary(rows_of(taken, {})), end="")
     return passed

@@ -1,7 +1,6 @@
 """check that secrets decide no timing and are wiped, on the compiled code"""
 
 import re
-import shutil
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from mupq import valgrind
+from mupq import processes, valgrind
 from mupq.batch import Job, run_batch
 from mupq.build import Builder
 from mupq.catalog import Implementation
@@ -103,9 +102,11 @@ def run(arguments: Namespace) -> bool:
     if not arguments.schemes:
         raise UsageError("name a scheme to check, or give --elf")
     builder = replace(platforms.builder(arguments), iterations=arguments.seed)
-    if builder.for_host and not shutil.which("valgrind"):
-        raise UsageError("valgrind is not installed: sudo apt-get install valgrind")
-    builder.valgrind, builder.ram_kib = (True, None) if builder.for_host else (False, AMPLE_RAM_KIB)
+    if builder.for_host:
+        processes.require("valgrind", "valgrind")
+        builder.valgrind = True
+    else:
+        builder.ram_kib = AMPLE_RAM_KIB
     with options.open_catalog(arguments) as catalog:
         chosen = options.chosen(arguments, catalog)
         if builder.for_host and not arguments.impl:  # the Cortex-M4's profiles are not for hosts

@@ -82,7 +82,8 @@ def run(arguments: Namespace) -> bool:
         if (output or arguments.check_rsp) and len({each.scheme for each in chosen}) > 1:
             raise UsageError("a .rsp file is of one scheme: name just one")
         examiner = Examiner(platforms.rig(arguments, catalog[0].tree), catalog)
-        shares = [requests[i :: arguments.jobs] for i in range(min(arguments.jobs, len(requests)))]
+        at_once = min(platforms.runs_at_once(arguments), len(requests))
+        shares = [requests[i::at_once] for i in range(at_once)]
         jobs = [Job(x, "kat", partial(check, x, share)) for share in shares for x in chosen]
         if arguments.pqm4_vectors:
             jobs += [Job(x, "testvectors", partial(examiner.check_pqm4_vectors, x)) for x in chosen]

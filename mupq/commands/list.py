@@ -11,6 +11,7 @@ from mupq.catalog import Implementation
 from mupq.commands import options
 from mupq.commands.tables import stored_rows
 from mupq.errors import Failure
+from mupq.rows import Row
 
 SAME_MEMORY = ["virtual", "stm32f4discovery"]
 ROOMY = ["host", "mps2-an386", "nucleo-l4r5zi"]
@@ -26,7 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_selection(parser)
 
 
-def _fit(each: Implementation, platform: str, limit: str, rows: Sequence[report.Row]) -> str:
+def _fit(each: Implementation, platform: str, limit: str, rows: Sequence[Row]) -> str:
     """From the user's own results if they are current, else from the table that sigm4 ships."""
     if platform == "host":
         return "yes" if each.family or each.is_portable else "no: it has assembly"

@@ -168,7 +168,7 @@ def run_checks(arguments: Namespace, rig: Rig, jobs: Sequence[Job], *facts: obje
             journal.add(entry)
 
     noted = [replace(job, work=partial(unless_passed, job)) for job in jobs]
-    passed = run_batch(noted, arguments.jobs, arguments.schemes)
+    passed = run_batch(noted, platforms.runs_at_once(arguments), arguments.schemes)
     if passed:
         journal.close()
     return passed

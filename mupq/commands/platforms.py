@@ -1,11 +1,10 @@
 """From the options about a platform to a rig for it."""
 
 import os
-import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mupq import deadlines, report
+from mupq import deadlines, processes, report
 from mupq.boards import ports
 from mupq.boards.flashers import FLASHERS, Flasher
 from mupq.boards.link import Board, Host, Watched
@@ -63,6 +62,10 @@ def is_physical(arguments: Namespace) -> bool:
     return arguments.platform in OPENOCD_BOARDS
 
 
+def runs_at_once(arguments: Namespace) -> int:
+    return 1 if is_physical(arguments) else int(arguments.jobs)
+
+
 def opencm3(arguments: Namespace) -> Path | None:
     if not arguments.opencm3 or arguments.platform in ("host", "mps2-an386"):
         return None
@@ -104,11 +107,6 @@ def builder(arguments: Namespace) -> Builder:
     )
 
 
-def _require(program: str, package: str) -> None:
-    if not shutil.which(program):
-        raise UsageError(f"{program} is not installed: sudo apt-get install {package}")
-
-
 def board(arguments: Namespace) -> Board:
     if arguments.platform == "host":
         return Host(arguments.threads)
@@ -116,11 +114,10 @@ def board(arguments: Namespace) -> Board:
         emulator()  # so that a missing compiler is reported once
         return VirtualBoard(arguments.seed, max(arguments.ram or 0, SRAM_KIB))
     if not is_physical(arguments):
-        _require(QEMU[0], QEMU[0])
+        processes.require(QEMU[0], QEMU[0])
         return Qemu()
-    _require(arguments.flasher, FLASHERS[arguments.flasher])
+    processes.require(arguments.flasher, FLASHERS[arguments.flasher])
     flasher(arguments).command()  # likewise for bad arguments
-    arguments.jobs = 1
     return PhysicalBoard(flasher(arguments), usable_port(arguments), wiring(arguments))
 
 

@@ -8,6 +8,7 @@ from mupq import report, results
 from mupq.catalog import Implementation
 from mupq.commands import options
 from mupq.errors import Failure
+from mupq.rows import Row, rows_of
 
 FORMATS = {"md": report.markdown, "csv": report.comma_separated, "text": report.summary}
 
@@ -19,13 +20,13 @@ def configure(parser: ArgumentParser) -> None:
     options.add_foreign(parser)
 
 
-def stored_rows(catalog: Sequence[Implementation]) -> list[report.Row]:
+def stored_rows(catalog: Sequence[Implementation]) -> list[Row]:
     stored, complaints = results.load(options.RESULTS)
     for complaint in complaints:
         print(complaint, file=sys.stderr)
     measured = {(result.scheme, result.implementation) for result in stored}
     digests = {key: x.source_digest() for x in catalog if (key := (x.scheme, x.name)) in measured}
-    return report.rows_of(stored, digests)
+    return rows_of(stored, digests)
 
 
 def run(arguments: Namespace) -> bool:
