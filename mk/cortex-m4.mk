@@ -9,6 +9,13 @@ ifneq ($(SAME_AS),) # then that record, with this one over it
 include mk/platforms/$(strip $(SAME_AS)).mk mk/platforms/$(PLATFORM).mk
 endif
 
+# CLOCK_MHZ is for the mains that count cycles. It changes no other object.
+ifneq ($(filter-out $(BENCHMARK_MHZ) $(if $(BENCHMARK_MHZ),$(FAST_MHZ)),$(CLOCK_MHZ))$(word 2,$(CLOCK_MHZ)),)
+$(error CLOCK_MHZ is "$(CLOCK_MHZ)", but $(PLATFORM) counts $(if $(BENCHMARK_MHZ),cycles at $(strip \
+    $(BENCHMARK_MHZ)) or $(strip $(FAST_MHZ)) MHz,no cycles))
+endif
+CLOCK_FLAGS := $(if $(filter-out $(BENCHMARK_MHZ),$(CLOCK_MHZ)),-DMAIN_TIMED_CLOCK=CLOCK_FAST)
+
 CROSS_PREFIX ?= arm-none-eabi
 CC := $(CROSS_PREFIX)-gcc
 AR := $(CROSS_PREFIX)-ar

@@ -24,7 +24,7 @@ lint: setup-dev
 	$(PYTHON_IN_VENV) -m mypy mupq *.py common/keccak/m4/generate.py docs/*.py
 	.venv/bin/lint-imports --no-cache
 	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
-	@echo cppcheck; $(CPPCHECK) $(CHIP_FLAGS) mupq/virtual/core && $(CPPCHECK) mupq/virtual/tracer
+	@echo cppcheck; $(CPPCHECK) -Imupq/virtual mupq/virtual
 	@$(CPPCHECK) -Ihost -DSIGM4_SETS= -DOPENSSL_VERSION_NUMBER=0x30500000 -ihost/library/calls.c \
 	    -ihost/library/public_key.c host
 	@$(foreach p,$(LINTED),$(CPPCHECK) $($(p).includes:%=-I%) $($(p).HOST_sources) &&) true
@@ -37,8 +37,6 @@ lint: setup-dev
 
 # Each manifest names implementations that between them reach every branch of the preprocessor.
 LINTED = $(foreach f,$(FAMILIES),$(addprefix $(dir $($(f).folder)),$(or $($(f).linted),$($(f).sample:%=%/ref))))
-CHIP_FLAGS = -DFLASH_BASE=$(FLASH_ORIGIN)u '-DFLASH_BYTES=($(FLASH_KIB)u*1024)' -DSRAM_BASE=$(RAM_ORIGIN)u \
-             -DCCM_BASE=$(CCM_ORIGIN)u '-DCCM_BYTES=($(CCM_KIB)u*1024)' -DBAUD=$(BAUD)u
 CPPCHECK := cppcheck --quiet --error-exitcode=1 --std=c11 --enable=warning,portability \
             --inline-suppr -D__GNUC__ -DMUPQ_NAMESPACE= -DMUPQ_ITERATIONS=1 $(SHARED_CPPFLAGS)
 

@@ -35,7 +35,7 @@ endef
 define firmware # implementation, its name, main
 $(call board_program,$(1),$(2),$(3), \
     $(call mains_folder,$(1))/$(3).c $(if $(call has_given_keys,$(1)),obj/given/$(2).c), \
-    $(call rounds_of,$(3)) $(LIMIT_FLAGS.$(call limit_of,$(1))))
+    $(call rounds_of,$(3)) $(LIMIT_FLAGS.$(call limit_of,$(1))) $(if $(filter speed hashing,$(3)),$(CLOCK_FLAGS)))
 tests $(call scheme_of,$(1)): elf/$(2)_$(3).elf
 tests-bin $(call scheme_of,$(1))-bin: bin/$(2)_$(3).bin
 tests-hex $(call scheme_of,$(1))-hex: bin/$(2)_$(3).hex
@@ -69,6 +69,10 @@ $(foreach test,$(SELF_TESTS),$(eval $(call program,elf/$(test).elf,,$(CPPFLAGS),
     mupq/firmware/selftest/$(test).c,$(call support_of,$(test)))))
 
 $(if $(PERM_FOLDER),$(foreach k,portable m4 m4-halfwords avx2,$(eval $(call perm_programs,$(k)))))
+
+# `sigm4 calibrate` writes the file that CALIBRATION_LOOPS names.
+$(if $(CALIBRATION_LOOPS),$(eval $(call program,elf/calibrate.elf,,$(CPPFLAGS) -Imupq/firmware, \
+    mupq/firmware/calibration/calibrate.c $(CALIBRATION_LOOPS),$(call support_of,calibrate))))
 
 .PHONY: all tests tests-bin tests-hex libs testvectors
 all: tests tests-bin $(SELF_TESTS:%=elf/%.elf)

@@ -24,7 +24,7 @@ compiles "${HOST_CC:-cc}" || missing="$missing gcc libc6-dev"
 have ccache || wanted_too=" ccache"
 find_python || missing="$missing python3-venv"
 if [ "${1:-}" = dev ]; then
-    for tool in clang clang-format cmake cppcheck git openocd pkg-config qemu-system-arm valgrind; do
+    for tool in clang clang-format cmake cppcheck git gdb-multiarch openocd pkg-config qemu-system-arm valgrind; do
         have $tool || missing="$missing $tool"
     done
     links_a_fuzzer || missing="$missing libclang-rt-dev"

@@ -14,7 +14,6 @@ from elftools.elf.sections import SymbolTableSection
 from mupq.base.errors import UsageError
 from mupq.base.files import MIB, read_at_most
 
-ERASED = b"\xff"
 MOST_FILE_BYTES = 256 * MIB
 
 
@@ -111,19 +110,14 @@ class Program:
             return f"at 0x{pc:08X}"
         return f"{place}, called {caller}" if caller_has_line and not has_line else place
 
-    def flash_image(self, chip: str, origin: int, flash_bytes: int) -> bytes:
-        """The flash up to the last byte that it loads. It must be able to start that chip."""
-        flash = bytearray()
-        for segment in self.elf.iter_segments("PT_LOAD"):
-            start, length = segment["p_paddr"] - origin, segment["p_filesz"]
-            if not length:
-                continue
-            if not 0 <= start <= flash_bytes - length:
-                address = segment["p_paddr"]
-                raise UsageError(f"{self.path} loads 0x{address:08X}, outside the {chip}'s flash")
-            flash = flash.ljust(start + length, ERASED)
-            flash[start : start + length] = segment.data()
-        reset = int.from_bytes(flash[4:8], "little")
-        if not (reset & 1 and 0 <= reset - origin < flash_bytes):
-            raise UsageError(f"{self.path} has no vector table at 0x{origin:08X}")
-        return bytes(flash)
+    def loaded(self) -> list[tuple[int, bytes]]:
+        """Addresses and bytes. The linker may begin a segment with the file's own headers, which
+        lie below the first section and are no part of the program."""
+        pieces = []
+        with self._reading():
+            kept = [x for x in self.elf.iter_sections() if x["sh_type"] != "SHT_NOBITS"]
+            for segment in self.elf.iter_segments("PT_LOAD"):
+                inside = [x["sh_offset"] for x in kept if segment.section_in_segment(x)]
+                skip = min(filter(None, inside), default=segment["p_offset"]) - segment["p_offset"]
+                pieces.append((segment["p_paddr"] + skip, segment.data()[skip:]))
+        return [(address, data) for address, data in pieces if data]

@@ -21,6 +21,10 @@ class OutOfMemory(Failure):
     """The linker found no room, or the stack overflowed."""
 
 
+class PowerCut(Failure):
+    """The virtual board's power was cut, as the user asked. Ends the command with status 3."""
+
+
 class Skipped(Failure):
     """The implementation cannot run here, for a reason that is no fault of its own."""
 

@@ -26,6 +26,9 @@ class Link(Protocol):
         """Ends the run, and adds to the symptom what the board knows of the cause. A run has
         begun once the firmware has sent its opening marker."""
 
+    def remarks(self) -> list[str]:
+        """Once the firmware has finished: sentences on what the board cannot vouch for."""
+
 
 class Board(Protocol):
     def start(self, program: Path) -> AbstractContextManager[Link]: ...
@@ -71,13 +74,18 @@ class ProcessLink:
             return Failure(f"{symptom}: {signal.strsignal(-status)}")
         return Failure(symptom)
 
+    def remarks(self) -> list[str]:
+        return []
+
 
 @contextmanager
 def start_process(
-    command: Sequence[str | Path], stdin: processes.Stream = subprocess.PIPE
+    command: Sequence[str | Path],
+    stdin: processes.Stream = subprocess.PIPE,
+    inherited: Sequence[int] = (),
 ) -> Iterator[tuple[processes.Process, IO[bytes]]]:
     with (
         tempfile.TemporaryFile() as errors,
-        processes.spawn(command, stdin=stdin, stderr=errors) as process,
+        processes.spawn(command, stdin=stdin, stderr=errors, inherited=inherited) as process,
     ):
         yield process, errors

@@ -75,6 +75,7 @@ def spawn(
     stderr: Stream = subprocess.STDOUT,
     folder: Path | None = None,
     environment: Mapping[str, str] | None = None,
+    inherited: Sequence[int] = (),
 ) -> Iterator[Process]:
     with _lock:
         if _cancelled.is_set():
@@ -88,6 +89,7 @@ def spawn(
                 stderr=stderr,
                 cwd=folder,
                 env=environment,
+                pass_fds=inherited,
                 start_new_session=True,
             )
         except FileNotFoundError:

@@ -9,12 +9,11 @@ from pathlib import Path
 
 import serial
 
-from mupq.base.elf import Program
 from mupq.base.errors import BoardLost, Failure, UsageError
 from mupq.base.links import Link
 from mupq.boards import ports
 from mupq.boards.flashers import Flasher
-from mupq.model.platforms import KIB
+from mupq.model.images import elf_image, flash_holding
 
 # More than the longest start-up, 2^24 cycles at 16 MHz.
 SETTLING_SECONDS = 1.5
@@ -65,6 +64,9 @@ class SerialLink:
             raise BoardLost(f"{symptom}: {heard} on {self.port.port}; {self.wiring}")
         return Failure(f"{symptom}; if it is not just slow (see --timeout), {self.wiring}")
 
+    def remarks(self) -> list[str]:
+        return []
+
 
 @dataclass
 class PhysicalBoard:
@@ -74,7 +76,7 @@ class PhysicalBoard:
     @contextmanager
     def start(self, program: Path) -> Iterator[Link]:
         board = self.flasher.platform
-        image = Program(program).flash_image(board.chip, board.flash_origin, board.flash_kib * KIB)
+        image = flash_holding(board, [elf_image(program)])
         try:
             port = ports.open_port(self.device, board.baud)
         except UsageError as error:  # it did open when the command began

@@ -26,6 +26,9 @@ class WatchedLink:
     def failure(self, symptom: str, has_begun: bool = True) -> Failure:
         return self.link.failure(symptom, has_begun)
 
+    def remarks(self) -> list[str]:
+        return self.link.remarks()
+
 
 @dataclass
 class Watched:

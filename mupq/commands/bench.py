@@ -18,6 +18,7 @@ from mupq.studies import host_bench
 
 def configure(parser: ArgumentParser) -> None:
     options.add_running(parser)
+    options.add_clock(parser)
     for kind in MEASURED_KINDS:
         parser.add_argument(f"--no{kind}", action="store_true", help=f"leave out {kind}")
 
@@ -31,11 +32,13 @@ def _kinds(arguments: Namespace, platform: Platform) -> list[str]:
         options.remark(f"The cycles of {platform.name} mean nothing, and are left out")
     if not kinds:
         raise UsageError("every measurement is left out, so there is nothing to run")
+    if arguments.clock and not set(kinds) & TIMED_KINDS:
+        options.remark("--clock changes nothing in stack and size")
     return kinds
 
 
 def _on_a_board(arguments: Namespace, chosen: list[Implementation]) -> tuple[bool, list[Result]]:
-    build = options.build_options(arguments)
+    build = options.clocked(arguments, options.build_options(arguments))
     kinds, rig = _kinds(arguments, build.platform), options.rig(arguments, build)
     earlier = result_files.load(options.RESULTS)[0] if arguments.resume else []
     measurements = Measurements(rig, partial(result_files.store, options.RESULTS), earlier)
@@ -46,7 +49,8 @@ def _on_a_board(arguments: Namespace, chosen: list[Implementation]) -> tuple[boo
 def _on_the_host(arguments: Namespace, chosen: list[Implementation]) -> tuple[bool, list[Result]]:
     if arguments.nospeed or arguments.resume:
         raise UsageError("the host measures only speed, and all in one run")
-    rig = options.rig(arguments, options.build_options(arguments, host_bench.ROUNDS))
+    build = options.clocked(arguments, options.build_options(arguments, host_bench.ROUNDS))
+    rig = options.rig(arguments, build)
     bench = host_bench.Bench(rig, options.RESULTS, arguments.threads or 1)
     options.RESULTS.mkdir(exist_ok=True)
     jobs = bench.jobs(options.native_ones(arguments, chosen), arguments.jobs)

@@ -12,12 +12,13 @@ from mupq.running.batch import Batch
 
 def configure(parser: ArgumentParser) -> None:
     options.add_building(parser)
+    options.add_clock(parser)
     output_options.add_force(parser)
 
 
 def run(arguments: Namespace) -> bool:
     with catalog.opened(arguments.foreign) as everything:
         chosen = options.chosen_to_build(arguments, everything)
-        builder = Builder(options.build_options(arguments))
+        builder = Builder(options.clocked(arguments, options.build_options(arguments)))
         jobs = products.jobs(builder, chosen, Outputs(arguments.force))
         return Batch(arguments.jobs, arguments.schemes).run(jobs)

@@ -60,5 +60,7 @@ def run(arguments: Namespace) -> bool:
         charts.against_stack(chart, schemes, points)
         if table:
             table.write(peers.markdown(points).encode())
+    if any(x.is_at_fast_clock and x.scheme in schemes for x in figures):
+        options.remark("Charts are of the benchmark clock, so the fast clock's cycles are left out")
     output_options.announce(chart)
     return True

@@ -1,6 +1,7 @@
 """The sigm4 command.
 
-Exit status: 0 passed, 1 a check failed, 2 wrong usage, a missing tool or anything unforeseen.
+Exit status: 0 passed, 1 a check failed, 2 wrong usage, a missing tool or anything unforeseen,
+3 the power was cut as `run --cut-power` asked.
 """
 
 import gc
@@ -17,12 +18,13 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import NoReturn
 
-from mupq.base.errors import BoardLost, Failure, UsageError
+from mupq.base.errors import BoardLost, Failure, PowerCut, UsageError
 from mupq.base.installation import VERSION
 
 COMMANDS = [
     *("test", "kat", "bench", "tables", "build", "list", "run", "export"),
     *("profile", "ct", "compare", "chart", "bench-perm", "perm-config", "bench-threads"),
+    *("calibrate", "bench-board"),
     *("keygen", "pubkey", "sign", "verify", "convert"),
     *("library", "provider", "bench-tls", "doctor", "watch"),
 ]
@@ -121,6 +123,8 @@ def main(words: Sequence[str] | None = None) -> NoReturn:
     logging.basicConfig(handlers=[Log()], level=logging.INFO, format="%(asctime)s %(message)s")
     try:
         _leave(0 if _execute(sys.argv[1:] if words is None else words) else 1)
+    except PowerCut as cut:
+        _fail(3, cut)
     except Failure as failure:
         _fail(1, failure)
     except BoardLost as loss:

@@ -120,6 +120,17 @@ def add_building(parser: ArgumentParser) -> None:
     add_jobs(parser)
 
 
+def add_clock(parser: ArgumentParser) -> None:
+    usual = platforms()[DEFAULT]
+    parser.add_argument(
+        "--clock",
+        metavar="MHZ",
+        type=whole_number(1, 10**4),
+        help="at which cycles are counted: the board's benchmark clock (default), or its fast one, "
+        f"with wait states; on the {usual.chip}, {usual.benchmark_mhz} or {usual.fast_mhz}",
+    )
+
+
 def add_running(parser: ArgumentParser) -> None:
     add_building(parser)
     add_seed(parser)
@@ -190,6 +201,19 @@ def build_options(arguments: Namespace, usual_iterations: int = 1) -> BuildOptio
         opencm3=board_options.opencm3(arguments),
         sanitize=arguments.sanitize,
     )
+
+
+def clocked(arguments: Namespace, build: BuildOptions) -> BuildOptions:
+    """With that of add_clock."""
+    platform, wanted = build.platform, arguments.clock
+    if wanted in (None, platform.benchmark_mhz):
+        return build
+    if not platform.has_cycles:
+        raise UsageError(f"--clock needs a board that counts cycles, and {platform.name} does not")
+    if wanted != platform.fast_mhz:
+        clocks = f"{platform.benchmark_mhz} or {platform.fast_mhz} MHz"
+        raise UsageError(f"--clock is {wanted}, but {platform.name} counts cycles at {clocks}")
+    return replace(build, on_fast_clock=True)
 
 
 def rig(arguments: Namespace, build: BuildOptions) -> Rig:

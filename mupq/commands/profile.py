@@ -11,6 +11,7 @@ from mupq.building.builder import Builder
 from mupq.commands import options, output_options
 from mupq.model.call_tree import Call
 from mupq.model.implementation import Implementation
+from mupq.model.results import at_clock
 from mupq.reporting import charts, profile_report
 from mupq.running.batch import Batch, Job
 from mupq.running.profiling import Profiler
@@ -20,6 +21,7 @@ from mupq.virtual.board import VirtualBoard
 
 def configure(parser: ArgumentParser) -> None:
     options.add_building(parser)
+    options.add_clock(parser)
     options.add_seed(parser)
     add = parser.add_argument
     add(
@@ -57,14 +59,18 @@ def configure(parser: ArgumentParser) -> None:
     output_options.add_force(parser)
 
 
+def _graph_name(each: Implementation, fast_mhz: int) -> str:
+    return f"profile-{each.scheme}-{each.name}{f'-{fast_mhz}mhz' if fast_mhz else ''}.svg"
+
+
 def _report(
-    arguments: Namespace, each: Implementation, found: dict[str, Call], graph: Output
+    arguments: Namespace, each: Implementation, found: dict[str, Call], graph: Output, fast_mhz: int
 ) -> None:
     for operation, root in found.items():
-        print(profile_report.describe(f"{each}, {operation}", root, arguments.top))
+        print(profile_report.describe(f"{each}, {operation}", root, arguments.top, fast_mhz))
         if arguments.unaligned:
             print(profile_report.describe_unaligned(root, arguments.top))
-    charts.flame_graph(graph, str(each), found)
+    charts.flame_graph(graph, at_clock(str(each), fast_mhz), found)
     print(f"Flame graph: {graph}\n")
 
 
@@ -74,7 +80,9 @@ def run(arguments: Namespace) -> bool:
         raise UsageError("a profile is of one round on the virtual board")
     if not arguments.schemes:
         raise UsageError("name a scheme to profile")
-    board = VirtualBoard(build.platform, arguments.seed, count_unaligned=arguments.unaligned)
+    build = options.clocked(arguments, build)
+    fast_mhz = build.timed_mhz if build.on_fast_clock else 0
+    board = VirtualBoard(build.platform, arguments.seed)
     with catalog.opened(arguments.foreign) as everything:
         chosen = options.chosen_to_build(arguments, everything)
         profiler = Profiler(Builder(build), board.with_room_for(build.ram_kib), arguments.timeout)
@@ -82,14 +90,14 @@ def run(arguments: Namespace) -> bool:
         outputs = Outputs(arguments.force, options.source_folders(arguments))
         summary = arguments.summary and outputs.claim(arguments.summary, profile_report.SUMMARY)
         graphs = {
-            x: outputs.claim(arguments.output / f"profile-{x.scheme}-{x.name}.svg", charts.CHART)
+            x: outputs.claim(arguments.output / _graph_name(x, fast_mhz), charts.CHART)
             for x in chosen
         }
         jobs = [Job(each, "profile", partial(profiler.measure, each)) for each in chosen]
         passed = Batch(arguments.jobs, arguments.schemes).run(jobs)
     profiles = {each: profiler.measured[each] for each in chosen if each in profiler.measured}
     if summary and passed:
-        summary.write(profile_report.summary(profiles))
+        summary.write(profile_report.summary(profiles, build.timed_mhz))
     for each, found in profiles.items():
-        _report(arguments, each, found, graphs[each])
+        _report(arguments, each, found, graphs[each], fast_mhz)
     return passed

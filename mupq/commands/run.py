@@ -1,44 +1,116 @@
-"""run any STM32F407 image on the virtual board, with its serial port on stdin and stdout"""
+"""run STM32F407 firmware on the virtual board, with its serial port on stdin and stdout"""
 
+import os
+import re
+import socket
 from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
 from pathlib import Path
 
+from mupq.base.errors import Failure, UsageError
 from mupq.commands import options
+from mupq.model.images import Image, read_image
 from mupq.model.platforms import DEFAULT, platforms
 from mupq.running import console
-from mupq.virtual.board import RNG_FAULTS, VirtualBoard
+from mupq.virtual.board import CONSOLES, RNG_FAULTS, VirtualBoard
+
+LOOPBACK = "127.0.0.1"
+USUAL_SECONDS, SECONDS_UNDER_GDB = 600, 1e8
 
 
 def configure(parser: ArgumentParser) -> None:
-    add, chip = parser.add_argument, platforms()[DEFAULT]
+    add, chip, number = parser.add_argument, platforms()[DEFAULT], options.whole_number
+    parser.epilog = (
+        "Firmware that uses a part of the chip that is not modelled is stopped, with that part's "
+        "name. docs/running-firmware.md lists what is modelled."
+    )
     add(
         "firmware",
-        metavar="FIRMWARE.elf",
-        type=Path,
-        help=f"linked for flash at 0x{chip.flash_origin:08X}",
+        metavar="IMAGE",
+        nargs="*",
+        help=f"an ELF or .hex file, or FILE.bin[@ADDRESS] (default: 0x{chip.flash_origin:08X})",
     )
-    add("--timeout", metavar="SECONDS", type=options.seconds, default=600, help="default: 600")
+    add(
+        "--timeout",
+        metavar="SECONDS",
+        type=options.seconds,
+        help=f"default: {USUAL_SECONDS}, and none with --gdb",
+    )
     options.add_seed(parser)
     add(
         "--ram",
         metavar="KIB",
-        type=options.whole_number(1, 1 << 16),
+        type=number(1, 1 << 16),
         default=chip.sram_kib,
         help=f"of SRAM (default: {chip.sram_kib})",
     )
+    add("--baud", type=number(50, 10_500_000), help=f"of the serial line (default: {chip.baud})")
+    add(
+        "--console",
+        type=str.upper,
+        choices=CONSOLES,
+        help="the one port that the line is on (default: all)",
+    )
+    add("--flash", metavar="FILE", type=Path, help="load the flash from this, and keep it there")
+    add(
+        "--cut-power",
+        metavar="N",
+        type=number(1, 2**63),
+        default=0,
+        help="during the Nth erasure or programmed word; the exit status is then 3",
+    )
+    add("--gdb", metavar="PORT", type=number(0, 65535), help=f"wait for gdb at {LOOPBACK}:PORT")
+    add("--time", action="store_true", help="say how long the run would take on the chip")
     add("--rng-fault", choices=RNG_FAULTS, default="none", help="a hardware error to show")
     add("--deliver-faults", action="store_true", help="enter the HardFault handler, not stop")
 
 
+def _image(word: str) -> Image:
+    placed = not Path(word).exists() and re.fullmatch(r"(?s)(.+)@([^/@.]*)", word)
+    if placed and not re.fullmatch(r"0[xX][0-9a-fA-F]{1,8}", placed[2]):
+        raise UsageError(f"{word} has no address after its @, such as 0x08020000")
+    name, address = (placed[1], int(placed[2], 16)) if placed else (word, None)
+    return read_image(Path(name), address, platforms()[DEFAULT])
+
+
+def _listener(port: int) -> socket.socket:
+    try:
+        return socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        raise UsageError(f"port {port} cannot be used: {os.strerror(error.errno or 0)}") from None
+
+
 def run(arguments: Namespace) -> bool:
-    board = VirtualBoard(
-        platforms()[DEFAULT],
-        seed=arguments.seed,
-        sram_kib=arguments.ram,
-        rng_fault=arguments.rng_fault,
-        deliver_faults=arguments.deliver_faults,
-        stdin=None,
-    )
-    with board.start(arguments.firmware) as link:
-        console.until_closed(link, arguments.timeout)
+    if not (arguments.firmware or arguments.flash):
+        raise UsageError("name an image to run, or a flash file with --flash")
+    images, has_gdb = [_image(word) for word in arguments.firmware], arguments.gdb is not None
+    with ExitStack() as stack:
+        board = VirtualBoard(
+            platforms()[DEFAULT],
+            seed=arguments.seed,
+            sram_kib=arguments.ram,
+            rng_fault=arguments.rng_fault,
+            deliver_faults=arguments.deliver_faults,
+            stdin=None,
+            baud=arguments.baud,
+            console=arguments.console,
+            flash=arguments.flash,
+            power_cut=arguments.cut_power,
+            ends_at_hash=not has_gdb,
+            tells_time=arguments.time,
+            gdb=stack.enter_context(_listener(arguments.gdb)) if has_gdb else None,
+        )
+        link = stack.enter_context(board.load(images))
+        if board.gdb:
+            with board.gdb:
+                options.remark(
+                    f"Waiting for gdb: target remote {LOOPBACK}:{board.gdb.getsockname()[1]}"
+                )
+        seconds = arguments.timeout or (SECONDS_UNDER_GDB if has_gdb else USUAL_SECONDS)
+        try:
+            console.until_the_end(link, seconds)
+        except Failure as failure:
+            raise type(failure)("; ".join([str(failure), *link.remarks()])) from None
+        for remark in link.remarks():
+            options.remark(remark[0].upper() + remark[1:])
     return True

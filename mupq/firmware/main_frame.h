@@ -13,6 +13,11 @@
 #define MAIN_EXPAND_AND_PASTE(prefix, name) MAIN_PASTE(prefix, name)
 #define MAIN_SCHEME(name) MAIN_EXPAND_AND_PASTE(MUPQ_NAMESPACE, name)
 
+/* Of the mains that count cycles. make's CLOCK_MHZ chooses the other. */
+#ifndef MAIN_TIMED_CLOCK
+#define MAIN_TIMED_CLOCK CLOCK_BENCHMARK
+#endif
+
 static inline void begin_run(enum clock_mode mode) {
     hal_setup(mode);
     hal_send_str("==========================");

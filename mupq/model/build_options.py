@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mupq.model.implementation import Implementation, Limit
 from mupq.model.platforms import Platform
+from mupq.model.results import TIMED_KINDS
 
 KEY_PLACES = {
     Limit.NONE: "",
@@ -37,10 +38,18 @@ class BuildOptions:
     valgrind: bool = False
     openssl: Path | None = None
     secrets_seed: int = 0  # of the randomness in the main that `ct` follows
+    on_fast_clock: bool = False  # for the timed mains; the others always are
 
     @property
     def ram_kib(self) -> int:
         return self.other_ram_kib or self.platform.ram_kib
+
+    @property
+    def timed_mhz(self) -> int:
+        return self.platform.fast_mhz if self.on_fast_clock else self.platform.benchmark_mhz
+
+    def megahertz(self, main: str) -> int:
+        return self.timed_mhz if main in TIMED_KINDS else self.platform.fast_mhz
 
     def limit(self, each: Implementation) -> Limit:
         is_ample = self.platform.is_host or self.ram_kib >= each.ample_ram_kib

@@ -5,8 +5,17 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 PERMUTATION = re.compile(r"(keccak_permute|KeccakF1600_StatePermute)$")
+
+
+class FunctionTotals(NamedTuple):
+    name: str
+    calls: int
+    own_cycles: int
+    own_flash_cycles: int
+    cycles: int  # with its callees
 
 
 @dataclass(eq=False)
@@ -19,11 +28,16 @@ class Call:
     entry_sp: int
     lowest_sp: int
     unaligned: int  # its own accesses, if they were counted
+    own_flash_cycles: int  # those of its own that were lost to wait states
     callees: list["Call"] = field(default_factory=list)
 
     @cached_property
     def cycles(self) -> int:
         return self.own_cycles + sum(callee.cycles for callee in self.callees)
+
+    @cached_property
+    def flash_cycles(self) -> int:
+        return self.own_flash_cycles + sum(callee.flash_cycles for callee in self.callees)
 
     def paths(self, above: tuple["Call", ...] = ()) -> Iterator[tuple["Call", ...]]:
         yield (*above, self)
@@ -38,12 +52,15 @@ class Call:
     def deepest_path(self) -> tuple["Call", ...]:
         return min(self.paths(), key=lambda path: path[-1].lowest_sp)
 
-    def by_function(self) -> list[tuple[str, int, int, int]]:
-        """Name, calls, own cycles and cycles with callees; the most own cycles first."""
-        calls, own, total = Counter[str](), Counter[str](), Counter[str]()
+    def by_function(self) -> list[FunctionTotals]:
+        """The most own cycles first."""
+        calls, own, flash, total = (Counter[str]() for _ in range(4))
         for *callers, call in self.paths():
             calls[call.name] += call.calls
             own[call.name] += call.own_cycles
+            flash[call.name] += call.own_flash_cycles
             if all(caller.name != call.name for caller in callers):
                 total[call.name] += call.cycles
-        return [(name, calls[name], cycles, total[name]) for name, cycles in own.most_common()]
+        return [
+            FunctionTotals(x, calls[x], own[x], flash[x], total[x]) for x, _ in own.most_common()
+        ]

@@ -16,7 +16,7 @@ class Figure:
     setting: tuple[str, ...]  # platform, placement, compiler, flags
     scheme: str
     implementation: str
-    measure: str
+    measure: str  # such as "sign cycles", or for the fast clock "sign cycles at 168 MHz"
     value: int
 
     @property
@@ -31,6 +31,10 @@ class Figure:
     def key(self) -> tuple[str, str, str]:
         """The subject, whichever case or dashes an editor gave its names."""
         return _folded(self.scheme), _folded(self.implementation), self.measure
+
+    @property
+    def is_at_fast_clock(self) -> bool:
+        return " MHz" in self.measure
 
     @property
     def has_number(self) -> bool:

@@ -13,7 +13,6 @@ from typing import Any
 from mupq.base.errors import UsageError
 from mupq.base.files import read_lines
 from mupq.base.installation import ROOT
-from mupq.model.results import TIMED_KINDS
 
 KIB = 1024
 
@@ -68,9 +67,6 @@ class Platform:
     @property
     def has_cycles(self) -> bool:
         return self.benchmark_mhz > 0
-
-    def megahertz(self, main: str) -> int:
-        return self.benchmark_mhz if main in TIMED_KINDS else self.fast_mhz
 
     @property
     def board(self) -> str:

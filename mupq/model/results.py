@@ -8,7 +8,7 @@ from mupq.model.primitives import SIGNATURE, Primitive
 
 UNRECORDED = "unrecorded"
 KINDS = ["stack", "speed", "hashing", "size", "skipped", "failed", "host", "kernels"]
-TIMED_KINDS = {"speed", "hashing"}  # these run in rounds, on the benchmark clock
+TIMED_KINDS = {"speed", "hashing"}  # these run in rounds, and their figures depend on the clock
 SIZE_SECTIONS = [".text", ".data", ".bss", ".total"]
 STATISTICS = ["median nanoseconds", "first decile", "ninth decile"]
 KERNEL_UNIT = " picoseconds"
@@ -39,6 +39,16 @@ class Result:
     measurement: str = ""  # the kind that failed
     seed: int | None = None  # of the virtual board's RNG
     round: int = 0
+    fast_mhz: int = 0  # for a timed kind or its failure, if not taken at the benchmark clock
+
+
+def at_clock(name: str, fast_mhz: int) -> str:
+    """Whatever belongs to the fast clock has it in its name, and so is never taken for the same."""
+    return f"{name} at {fast_mhz} MHz" if fast_mhz else name
+
+
+def milliseconds(cycles: int, megahertz: int, grouping: str = "") -> str:
+    return f"{cycles / (1000 * megahertz):{grouping}.3f}"
 
 
 def labels_of(kind: str, primitive: Primitive) -> list[str]:

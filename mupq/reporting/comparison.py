@@ -13,6 +13,7 @@ from mupq.model.platforms import is_modelled
 from mupq.reporting.rows import NOT_RUN
 
 ByImplementation = dict[tuple[str, str], list[Figure]]
+CLOCKS_APART = "The clocks differ, and cycles are compared only with those of the same clock"
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Pair:
     def cells(self) -> list[str]:
         before, after, named = self.before, self.after, self.after or self.before
         has_a_model = is_modelled(before.platform) or is_modelled(named.platform)
-        measure = named.measure + " (modelled)" * (has_a_model and named.measure.endswith("cycles"))
+        measure = named.measure + " (modelled)" * (has_a_model and " cycles" in named.measure)
         figures = ["", "", ""]
         if after is None:
             figures = [f"{before.value:,}", NOT_RUN, ""]
@@ -92,6 +93,12 @@ def _only_in(ours: ByImplementation, theirs: ByImplementation) -> Iterator[str]:
             yield f"{figures[0].scheme} {figures[0].implementation}: {which}"
 
 
+def _has_other_clocks(old: Sequence[Figure], new: Sequence[Figure]) -> bool:
+    """Whether NEW has cycles at a clock at which OLD, which has some, has none."""
+    before, after = ({_unit(x) for x in side if " cycles" in x.measure} for side in (old, new))
+    return bool(before and after - before)
+
+
 class Comparison:
     def __init__(
         self, old: Sequence[Figure], new: Sequence[Figure], percent: float, across_platforms: bool
@@ -99,13 +106,15 @@ class Comparison:
         """Growth of up to `percent` is no regression."""
         before, after = _by_implementation(old), _by_implementation(new)
         self.percent = percent
+        self.clocks_differ = _has_other_clocks(old, new)
         self.pairs = [
             pair
             for names, figures in after.items()
             for pair in _pairs(before.get(names, []), figures, across_platforms)
         ]
         if not self.pairs:
-            raise UsageError("the two have no figure in common, so there is nothing to compare")
+            cause = "the two have no figure in common, so there is nothing to compare"
+            raise UsageError(cause + f". {CLOCKS_APART}" * self.clocks_differ)
         self.lacking, self.added = list(_only_in(before, after)), list(_only_in(after, before))
 
     def regressions(self) -> int:
@@ -122,5 +131,7 @@ class Comparison:
             for was, now in zip(first, second, strict=True):
                 if was != now:
                     yield f"The settings differ: {was} against {now}"
+        if self.clocks_differ:
+            yield CLOCKS_APART
         yield from (f"NEW lacks {line}" for line in self.lacking)
         yield from (f"OLD lacks {line}" for line in self.added)

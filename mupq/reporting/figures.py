@@ -8,7 +8,7 @@ from pathlib import Path
 from mupq.base.errors import UsageError
 from mupq.base.installation import ROOT
 from mupq.model.figure import FAILED, SKIPPED, Figure
-from mupq.model.results import Result
+from mupq.model.results import Result, at_clock
 from mupq.reporting import result_files
 from mupq.reporting.rows import Row, rows_of, setting_of
 from mupq.reporting.table_reader import figures_in_table
@@ -18,7 +18,8 @@ def _values(row: Row) -> dict[str, int]:
     labels = row.primitive.labels
     match row.kind:
         case "speed":
-            return {f"{x} cycles": y[0] for x, y in zip(labels, row.speeds(), strict=True) if y[0]}
+            speeds = zip(labels, row.speeds(), strict=True)
+            return {at_clock(f"{x} cycles", row.fast_mhz): y[0] for x, y in speeds if y[0]}
         case "stack":
             return {f"{x} stack": y for x, y in zip(labels, row.maxima(), strict=True) if y}
         case "host":
@@ -28,7 +29,7 @@ def _values(row: Row) -> dict[str, int]:
         case "skipped":
             return {SKIPPED: 0}
         case "failed":
-            return {f"{row.measurement} {FAILED}": 0}
+            return {f"{at_clock(row.measurement, row.fast_mhz)} {FAILED}": 0}
     return {}
 
 
@@ -56,7 +57,7 @@ def read_figures(path: Path, must_be_whole: bool = False) -> list[Figure]:
 
 @cache
 def shipped_cycles() -> dict[tuple[str, str], int]:
-    """Of a whole round, for each implementation in the project's own table."""
+    """Of a whole round at the benchmark clock, for each implementation in the project's table."""
     cycles = Counter[tuple[str, str]]()
     for figure in read_figures(ROOT / "benchmarks.csv"):
         if figure.measure.endswith(" cycles"):

@@ -2,15 +2,22 @@
 
 import csv
 import io
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from tabulate import tabulate
 
 from mupq.base.outputs import starting
-from mupq.model.call_tree import Call
+from mupq.model.call_tree import Call, FunctionTotals
 from mupq.model.implementation import Implementation
+from mupq.model.results import at_clock, milliseconds
 
 SUMMARY = starting("summary of profiles", "scheme,implementation,operation,modelled_cycles,")
+SUMMARY_COLUMNS = [
+    *("scheme", "implementation", "operation", "modelled_cycles", "permutations", "keccak_cycles"),
+    *("clock_mhz", "flash_cycles"),
+]
+LOST = "Lost to flash"
+OWN_COLUMNS = ["Calls", "Own cycles", "Share", LOST]
 
 
 def _route(path: tuple[Call, ...]) -> str:
@@ -24,46 +31,52 @@ def describe_unaligned(root: Call, rows: int) -> str:
     return f"Unaligned accesses: {sum(count for count, _ in found):,}\n{table}"
 
 
-def describe(title: str, root: Call, rows: int) -> str:
+def _table(header: Sequence[str], body: Sequence[Sequence[object]], has_waits: bool) -> str:
+    shown = [at for at, name in enumerate(header) if has_waits or name != LOST]
+    lines = [[line[at] for at in shown] for line in body]
+    return tabulate(lines, [header[at] for at in shown], intfmt=",")
+
+
+def describe(title: str, root: Call, rows: int, fast_mhz: int) -> str:
     def share(cycles: int) -> str:
         return f"{cycles / root.cycles:.1%}"
 
+    def own(call: Call | FunctionTotals) -> list[object]:
+        return [call.calls, call.own_cycles, share(call.own_cycles), call.own_flash_cycles]
+
     keccak, deepest = root.permutations(), root.deepest_path()
-    functions = [[*row[:3], share(row[2]), row[3]] for row in root.by_function()[:rows]]
+    totals = [f"{title}: {root.cycles:,} modelled cycles"]
+    if fast_mhz:
+        totals[0] += at_clock(f", {milliseconds(root.cycles, fast_mhz, ',')} ms", fast_mhz)
+    if has_waits := bool(fast_mhz or root.flash_cycles):
+        totals.append(f"{LOST}: {root.flash_cycles:,} cycles, or {share(root.flash_cycles)}")
+    totals += [
+        f"Keccak permutations: {sum(call.calls for call in keccak):,}, "
+        f"taking {share(sum(call.cycles for call in keccak))}",
+        f"Deepest stack: {root.entry_sp - deepest[-1].lowest_sp:,} bytes, in {_route(deepest)}",
+    ]
+    functions = [[x.name, *own(x), x.cycles] for x in root.by_function()[:rows]]
     paths = [
-        [path[-1].calls, path[-1].own_cycles, share(path[-1].own_cycles), _route(path[1:] or path)]
+        [*own(path[-1]), _route(path[1:] or path)]
         for path in sorted(root.paths(), key=lambda path: -path[-1].own_cycles)[:rows]
     ]
     return "\n\n".join(
         [
-            f"{title}: {root.cycles:,} modelled cycles\n"
-            f"Keccak permutations: {sum(call.calls for call in keccak):,}, "
-            f"taking {share(sum(call.cycles for call in keccak))}\n"
-            f"Deepest stack: {root.entry_sp - deepest[-1].lowest_sp:,} bytes, in {_route(deepest)}",
-            tabulate(
-                functions, ["Function", "Calls", "Own cycles", "Share", "With callees"], intfmt=","
-            ),
-            tabulate(paths, ["Calls", "Own cycles", "Share", "Call path"], intfmt=",") + "\n",
+            "\n".join(totals),
+            _table(["Function", *OWN_COLUMNS, "With callees"], functions, has_waits),
+            _table([*OWN_COLUMNS, "Call path"], paths, has_waits) + "\n",
         ]
     )
 
 
-def summary(profiles: Mapping[Implementation, Mapping[str, Call]]) -> bytes:
+def summary(profiles: Mapping[Implementation, Mapping[str, Call]], megahertz: int) -> bytes:
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(
-        [
-            "scheme",
-            "implementation",
-            "operation",
-            "modelled_cycles",
-            "permutations",
-            "keccak_cycles",
-        ]
-    )
+    writer.writerow(SUMMARY_COLUMNS)
     for each, found in profiles.items():
         for operation, root in found.items():
             keccak = root.permutations()
             totals = sum(call.calls for call in keccak), sum(call.cycles for call in keccak)
-            writer.writerow([each.scheme, each.name, operation, root.cycles, *totals])
+            figures = root.cycles, *totals, megahertz, root.flash_cycles
+            writer.writerow([each.scheme, each.name, operation, *figures])
     return output.getvalue().encode()

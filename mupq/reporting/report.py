@@ -1,15 +1,19 @@
-"""pqm4's four tables, once for each setting that results were taken in."""
+"""pqm4's four tables, once for each setting that results were taken in.
+
+What was timed at the fast clock follows them, under other titles and with the clock in each row.
+"""
 
 import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 
 from tabulate import tabulate
 
 from mupq.model.platforms import is_modelled, platforms
 from mupq.model.primitives import PRIMITIVES, Primitive
-from mupq.model.results import HOST_PREFIX
+from mupq.model.results import HOST_PREFIX, at_clock
 from mupq.reporting import host_report
 from mupq.reporting.rows import NOT_RUN, Row, grouped, setting_of
 
@@ -52,8 +56,16 @@ def _sources(rows: Sequence[Row]) -> Table:
     return [*KEY, "Revision", "Source digest", "Clock"], body
 
 
-def _of(block: Sequence[Row], kind: str, primitive: Primitive) -> list[Row]:
-    return [row for row in block if (row.kind, row.primitive) == (kind, primitive)]
+def _of(block: Sequence[Row], kind: str, primitive: Primitive, fast_mhz: int = 0) -> list[Row]:
+    return [x for x in block if (x.kind, x.primitive, x.fast_mhz) == (kind, primitive, fast_mhz)]
+
+
+def _at_fast_clocks(block: Sequence[Row]) -> Iterator[tuple[str, list[Row]]]:
+    """The title and the rows of each table."""
+    for fast_mhz in sorted({row.fast_mhz for row in block} - {0}):
+        for kind, primitive in product(("speed", "hashing"), PRIMITIVES.values()):
+            if rows := _of(block, kind, primitive, fast_mhz):
+                yield at_clock(kind.capitalize(), fast_mhz), rows
 
 
 def _sections(block: Sequence[Row]) -> Iterable[tuple[str, tuple[str, str]]]:
@@ -71,7 +83,7 @@ def _absentees(rows: Sequence[Row]) -> Iterator[tuple[str, Table]]:
     if skips := [[x.scheme, x.label, x.results[-1].reason] for x in rows if x.kind == "skipped"]:
         yield "Skipped", ([*KEY, "Reason"], skips)
     if failures := [row for row in rows if row.kind == "failed"]:
-        body = [[x.scheme, x.label, x.measurement, x.results[-1].reason] for x in failures]
+        body = [[x.scheme, x.clocked_label, x.measurement, x.results[-1].reason] for x in failures]
         yield "Failed", ([*KEY, "Measurement", "Reason"], body)
 
 
@@ -96,16 +108,23 @@ def _markdown_table(header: Sequence[str], body: Sequence[Sequence[str]]) -> str
 
 
 def _markdown_row(row: Row) -> list[str]:
-    scheme, label = _escaped(row.scheme), _escaped(row.label)
+    scheme, label = _escaped(row.scheme), _escaped(row.clocked_label)
     if row.kind == "speed":
         cells = [
             "AVG: {:,} <br /> MIN: {:,} <br /> MAX: {:,}".format(*x) if x[0] else NOT_RUN
             for x in row.speeds()
         ]
+        if row.fast_mhz:
+            cells = [x for pair in zip(cells, row.milliseconds(","), strict=True) for x in pair]
         return [f"{scheme} ({len(row.results)} executions)", label, *cells]
     if row.kind == "hashing":
         return [scheme, label, *row.shares("%")]
     return [scheme, label, *row.cells(row.maxima(), ",")]
+
+
+def _markdown_fast_header(row: Row) -> list[str]:
+    units = ["[cycles]", "[ms] (mean)"] if row.kind == "speed" else ["[%]"]
+    return [*KEY, *(f"{name} {unit}" for name in row.primitive.headings for unit in units)]
 
 
 def markdown(rows: Sequence[Row]) -> str:
@@ -120,6 +139,9 @@ def markdown(rows: Sequence[Row]) -> str:
                 body = [_markdown_row(row) for row in _of(block, kind, primitive)]
                 section += f"## {primitive.heading}\n{_markdown_table(header, body)}"
             parts.append(section)
+        for title, fast in _at_fast_clocks(block):
+            body = [_markdown_row(row) for row in fast]
+            parts.append(f"# {title}\n{_markdown_table(_markdown_fast_header(fast[0]), body)}")
         for title, (header, body) in _appendices(block):
             escaped = [[_escaped(cell) for cell in line] for line in body]
             parts.append(f"# {title}\n{_markdown_table(header, escaped)}")
@@ -128,10 +150,12 @@ def markdown(rows: Sequence[Row]) -> str:
 
 def _csv_row(row: Row) -> list[str]:
     if row.kind == "speed":
-        cells = [value for triple in row.speeds() for value in triple]
-        return [f"{row.scheme} ({len(row.results)} executions)", row.label, *row.cells(cells)]
+        cells = row.cells(value for triple in row.speeds() for value in triple)
+        if row.fast_mhz:
+            cells[1::3] = row.milliseconds()
+        return [f"{row.scheme} ({len(row.results)} executions)", row.clocked_label, *cells]
     if row.kind == "hashing":
-        return [row.scheme, row.label, *row.shares()]
+        return [row.scheme, row.clocked_label, *row.shares()]
     return [row.scheme, row.label, *row.cells(row.maxima())]
 
 
@@ -140,12 +164,20 @@ def _csv_header(kind: str, operations: Sequence[str]) -> list[str]:
     return [*KEY, *(name + part for name in _headings(kind, operations) for part in parts)]
 
 
+def _csv_fast_header(row: Row) -> list[str]:
+    """A line has no more fields, so the milliseconds take the place of the least cycles."""
+    header = _csv_header(row.kind, row.primitive.headings)
+    return [name.replace("[cycles] (min)", "[ms] (mean)") for name in header]
+
+
 def _csv_lines(block: Sequence[Row]) -> Iterator[list[str]]:
     for kind, (title, _) in _sections(block):
         yield [title]
         for primitive in PRIMITIVES.values():
             yield from ([primitive.heading], _csv_header(kind, primitive.headings))
             yield from map(_csv_row, _of(block, kind, primitive))
+    for title, fast in _at_fast_clocks(block):
+        yield from ([title], _csv_fast_header(fast[0]), *map(_csv_row, fast))
     for title, (header, body) in _appendices(block):
         yield from ([title], header, *body)
 
@@ -166,26 +198,41 @@ def _plain(header: Sequence[str], body: Sequence[Sequence[str]], names: int) -> 
     return tabulate(body, header, disable_numparse=True, colalign=alignment)
 
 
+def _summary_columns(group: Sequence[Row], clocks: Sequence[int]) -> Iterator[list[str]]:
+    """Of one implementation, with a cell for each operation."""
+    primitive = group[0].primitive
+    empty = [""] * len(primitive.operations)
+    yield from ([name, *empty[1:]] for name in (group[0].scheme, group[0].label))
+    yield primitive.headings
+    for fast_mhz in clocks:
+        speeds = _of(group, "speed", primitive, fast_mhz)
+        yield speeds[0].cells((x[0] for x in speeds[0].speeds()), ",") if speeds else empty
+        if fast_mhz:
+            yield speeds[0].milliseconds(",") if speeds else empty
+    stacks = _of(group, "stack", primitive)
+    yield stacks[0].cells(stacks[0].maxima(), ",") if stacks else empty
+
+
+def _summary_table(block: Sequence[Row]) -> Table:
+    unit = "Modelled cycles" if is_modelled(block[0].provenance.platform) else "Cycles"
+    clocks = sorted({row.fast_mhz for row in block if row.kind == "speed"}) or [0]
+    header = [*KEY, "Operation"]
+    for fast_mhz in clocks:
+        header += [at_clock(unit, fast_mhz), "Milliseconds"] if fast_mhz else [unit]
+    shown = [row for row in block if row.kind in ("speed", "stack")]
+    body = [
+        list(line)
+        for group in grouped(shown, lambda row: (row.scheme, row.label))
+        for line in zip(*_summary_columns(group, clocks), strict=True)
+    ]
+    return [*header, "Stack bytes"], body
+
+
 def summary(rows: Sequence[Row]) -> str:
     """Mean cycles beside stack, for a terminal."""
     parts = []
     for block in grouped(rows, setting_of):
-        unit = "modelled cycles" if is_modelled(block[0].provenance.platform) else "cycles"
-        body = []
-        for group in grouped(block, lambda row: (row.scheme, row.label)):
-            speeds = [
-                row.cells((x[0] for x in row.speeds()), ",") for row in group if row.kind == "speed"
-            ]
-            stacks = [row.cells(row.maxima(), ",") for row in group if row.kind == "stack"]
-            if speeds or stacks:
-                names = [[group[0].scheme, group[0].label], ["", ""], ["", ""]]
-                columns = (
-                    group[0].primitive.headings,
-                    (speeds or [[""] * 3])[0],
-                    (stacks or [[""] * 3])[0],
-                )
-                body += [[*name, *cells] for name, *cells in zip(names, *columns, strict=True)]
-        header = [*KEY, "Operation", unit.capitalize(), "Stack bytes"]
+        header, body = _summary_table(block)
         tables = [_plain(header, body, 3)] if body else []
         tables += [f"{title}\n\n{_plain(*table, 2)}" for title, table in _host_tables(block)]
         tables += [f"{title}\n\n{_plain(*x, len(x[0]))}" for title, x in _absentees(block)]

@@ -2,6 +2,8 @@
 
 A file is pairs of lines, a label and its value. Ours begin with their provenance and close with a
 line "end", so that one cut short is noticed. docs/results.md has the format.
+What was timed at the fast clock lies in a folder such as speed-168mhz, because pqm4's scripts
+average all that they find in speed.
 """
 
 import re
@@ -14,6 +16,7 @@ from pathlib import Path
 
 from mupq.base.errors import TooLarge, UsageError
 from mupq.base.files import DRAFT_PREFIX, MIB, locked, read_lines, write_whole
+from mupq.model.platforms import platforms
 from mupq.model.primitives import PRIMITIVES, Primitive
 from mupq.model.results import (
     KINDS,
@@ -29,6 +32,8 @@ from mupq.model.results import (
 FORMAT_LABEL, FORMAT, END = "sigm4 format", "1", "end"
 MOST_FILE_BYTES = MIB
 FILE_NAME = re.compile(r"([0-9]{14}|frommake)(_[0-9]{1,9})?")
+FAST_KINDS = "|".join([*TIMED_KINDS, "failed"])
+KIND_FOLDER = re.compile(rf"({'|'.join(KINDS)})|({FAST_KINDS})-([1-9][0-9]{{0,4}})mhz")
 
 
 def _text(result: Result) -> bytes:
@@ -44,7 +49,8 @@ def _text(result: Result) -> bytes:
 def store(root: Path, rounds: Sequence[Result]) -> None:
     """Files one run's results under a time that no other run has taken."""
     first = rounds[0]
-    folder = root / first.kind / first.primitive.folder / first.scheme / first.implementation
+    kind = first.kind + f"-{first.fast_mhz}mhz" * bool(first.fast_mhz)
+    folder = root / kind / first.primitive.folder / first.scheme / first.implementation
     folder.mkdir(parents=True, exist_ok=True)
     suffixes = [f"_{n}" if first.kind in TIMED_KINDS else "" for n in range(len(rounds))]
     with locked(folder):
@@ -65,7 +71,20 @@ def _main_figures(kind: str, primitive: Primitive, figures: dict[str, int]) -> d
     return {label: figures[label] for label in labels.get(kind, [])}
 
 
-def _read(path: Path, kind: str, primitive: Primitive, scheme: str, implementation: str) -> Result:
+def _fast_mhz(kind: str, provenance: Provenance, of_the_folder: int) -> int:
+    """A file that was moved in among those of the benchmark clock is still none of them."""
+    if of_the_folder and provenance.clock != f"{of_the_folder} MHz":
+        raise ValueError(f"its clock is {provenance.clock!r}, and not that of its folder")
+    board = platforms().get(provenance.platform)
+    if kind in TIMED_KINDS and board and board.fast_mhz != board.benchmark_mhz:
+        return board.fast_mhz if provenance.clock == f"{board.fast_mhz} MHz" else of_the_folder
+    return of_the_folder
+
+
+def _read(
+    path: Path, place: re.Match[str], primitive: Primitive, scheme: str, implementation: str
+) -> Result:
+    kind = place[1] or place[2]
     lines = read_lines(path, MOST_FILE_BYTES)
     values = {label[:-1]: value for label, value in pairwise(lines) if label.endswith(":")}
     names = [field.name for field in fields(Provenance)]
@@ -92,6 +111,7 @@ def _read(path: Path, kind: str, primitive: Primitive, scheme: str, implementati
         measurement=values.get("measurement", ""),
         seed=figures_in(lines, ["seed"])["seed"] if "seed" in values else None,
         round=int(path.name.partition("_")[2] or 0),
+        fast_mhz=_fast_mhz(kind, provenance, int(place[3] or 0)),
     )
 
 
@@ -109,10 +129,12 @@ def _load(root: Path) -> Iterator[tuple[Path, Result | str, bool]]:
     for path in _files(root) if root.is_dir() else ():
         match path.relative_to(root).parts:
             case [kind, folder, scheme, name, file] if (
-                kind in KINDS and folder in PRIMITIVES and FILE_NAME.fullmatch(file)
+                (place := KIND_FOLDER.fullmatch(kind))
+                and folder in PRIMITIVES
+                and FILE_NAME.fullmatch(file)
             ):
                 try:
-                    yield path, _read(path, kind, PRIMITIVES[folder], scheme, name), True
+                    yield path, _read(path, place, PRIMITIVES[folder], scheme, name), True
                 except UnicodeDecodeError:
                     yield path, "it is not text", True
                 except (TooLarge, ValueError, OSError) as error:

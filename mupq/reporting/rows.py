@@ -9,7 +9,15 @@ from statistics import fmean
 from mupq.model.implementation import Implementation
 from mupq.model.platforms import is_modelled
 from mupq.model.primitives import Primitive
-from mupq.model.results import HOST_PREFIX, UNRECORDED, Provenance, Result, labels_of
+from mupq.model.results import (
+    HOST_PREFIX,
+    UNRECORDED,
+    Provenance,
+    Result,
+    at_clock,
+    labels_of,
+    milliseconds,
+)
 
 NOT_RUN = "n/a"  # for the figure 0
 STALE = "older than its source"
@@ -32,6 +40,14 @@ class Row:
     @property
     def label(self) -> str:
         return self.implementation + (f" ({STALE})" if self.stale else "")
+
+    @property
+    def clocked_label(self) -> str:
+        return at_clock(self.implementation, self.fast_mhz) + f" ({STALE})" * self.stale
+
+    @property
+    def fast_mhz(self) -> int:
+        return self.results[0].fast_mhz
 
     @property
     def time(self) -> str:
@@ -69,6 +85,11 @@ class Row:
     def cells(self, values: Iterable[int], grouping: str = "") -> list[str]:
         return [f"{x:{grouping}}" if x or self.kind == "size" else NOT_RUN for x in values]
 
+    def milliseconds(self, grouping: str = "") -> list[str]:
+        """The means, at the fast clock."""
+        means = (mean for mean, _, _ in self.speeds())
+        return [milliseconds(x, self.fast_mhz, grouping) if x else NOT_RUN for x in means]
+
     def maxima(self) -> list[int]:
         return [max(self.values(label)) for label in labels_of(self.kind, self.primitive)]
 
@@ -105,7 +126,8 @@ def _is_overtaken(row: Row, others: Sequence[Row]) -> bool:
     """For a skip or a failure, by what else its implementation has in that setting."""
     if row.kind not in ("skipped", "failed"):
         return False
-    has_worked_since = any(x.kind == row.measurement and x.time > row.time for x in others)
+    again = [x for x in others if (x.kind, x.fast_mhz) == (row.measurement, row.fast_mhz)]
+    has_worked_since = any(x.time > row.time for x in again)
     return has_worked_since or (row.stale and not all(other.stale for other in others))
 
 

@@ -20,7 +20,9 @@ def by_scratch(figures: Sequence[Figure], schemes: Sequence[str]) -> dict[str, d
         if figure.scheme in schemes and figure.measure == "sign cycles":
             series[f"{figure.scheme} {figure.implementation}"][_scratch_of(figure)] = figure.value
     if not (curves := {name: points for name, points in series.items() if len(points) > 1}):
-        raise UsageError("no implementation was measured with two amounts of --scratch")
+        raise UsageError(
+            "no implementation was measured with two amounts of --scratch at the benchmark clock"
+        )
     return curves
 
 
@@ -30,5 +32,5 @@ def by_stack(figures: Sequence[Figure], schemes: Sequence[str]) -> list[peers.Po
         raise UsageError("the results have several settings for one implementation")
     points = peers.points(plain)
     if missing := set(schemes) - {point.scheme for point in points if not point.is_peer}:
-        raise UsageError(f"{min(missing)} needs both cycles and stack")
+        raise UsageError(f"{min(missing)} needs both cycles at the benchmark clock and stack")
     return points

@@ -10,7 +10,7 @@ from pathlib import Path
 from mupq.base.files import MIB, read_at_most, text_of
 from mupq.model.figure import FAILED, SKIPPED, Figure
 from mupq.model.primitives import PRIMITIVES
-from mupq.model.results import HOST_PREFIX, UNRECORDED, check_what_ran
+from mupq.model.results import HOST_PREFIX, UNRECORDED, at_clock, check_what_ran
 from mupq.reporting import report
 from mupq.reporting.rows import NOT_RUN, STALE
 
@@ -23,9 +23,10 @@ COLUMNS = {
     for unit, what in (("cycles", "cycles"), ("bytes", "stack"), ("ns", "median nanoseconds"))
 } | {"total [bytes]": "size"}
 MEAN = re.compile(r" ?\((mean|avg\.?|average)\)$")
-NOT_COMPARED = re.compile(r"|.*\((min|max)\w*\.?\)|\.\w+ \[bytes\]|rounds|spread")
+NOT_COMPARED = re.compile(r"|.*\((min|max)\w*\.?\)|\.\w+ \[bytes\]|.*\[ms\].*|rounds|spread")
 OF_ANOTHER_TABLE = re.compile(r".*\[%\]|revision")
 REMARK = re.compile(rf" ?\((\d[\d ,.]* ?executions?|{STALE})\)$", re.IGNORECASE)
+FAST_CLOCK = re.compile(r" ?\bat ([1-9][0-9]{0,4}) ?MHz$", re.IGNORECASE)
 # Every figure is whole, so a mark before three digits can only group them.
 WHOLE_NUMBER = re.compile(r"(\d{1,20}|\d{1,3}(?:[ ,.'\u2019]\d{3}){1,6})(?:[.,]00?)?")
 
@@ -93,16 +94,16 @@ class _Table:
         elif self.headings[:1] not in (["reason"], ["measurement"]):
             self.measures = _measures(self.headings)
 
-    def _values(self, rest: Sequence[str]) -> dict[str, int]:
+    def _values(self, rest: Sequence[str], fast_mhz: int) -> dict[str, int]:
         if self.headings[:1] == ["reason"]:
             return {SKIPPED: 0}
         if self.headings[:1] == ["measurement"]:
-            return {f"{''.join(rest[:1]).lower()} {FAILED}": 0}
+            return {f"{at_clock(''.join(rest[:1]).lower(), fast_mhz)} {FAILED}": 0}
         cells = zip(self.measures, [*rest, *[""] * len(self.measures)], strict=False)
         values = {measure: _value(cell, measure) for measure, cell in cells if measure}
         if values:
             check_what_ran(values)
-        return {measure: value for measure, value in values.items() if value}
+        return {at_clock(measure, fast_mhz): value for measure, value in values.items() if value}
 
     def read(self, row: Sequence[str], is_whole: bool) -> Iterator[Figure]:
         first, second, *rest = [*row, ""] if len(row) < 2 else row
@@ -115,7 +116,8 @@ class _Table:
             if rest and not is_whole and any(self.measures[len(rest) - 1 : len(rest)]):
                 raise ValueError("the file ends inside a figure; if it is whole, end its last line")
             scheme, name = REMARK.sub("", first), REMARK.sub("", second)
-            for measure, value in self._values(rest).items():
+            clock, name = FAST_CLOCK.search(name), FAST_CLOCK.sub("", name)
+            for measure, value in self._values(rest, int(clock[1]) if clock else 0).items():
                 if not (scheme and name):
                     raise ValueError(f"its {'implementation' if scheme else 'scheme'} is empty")
                 yield Figure(tuple(self.facts.values()), scheme, name, measure, value)

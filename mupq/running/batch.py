@@ -31,6 +31,21 @@ def _say(line: str, to_stderr: bool = False) -> None:
     sys.stdout.flush()
 
 
+class Remarks:
+    """Says once for each implementation what a board has remarked on any of its runs."""
+
+    def __init__(self) -> None:
+        self._said = set[str]()
+        self._lock = threading.Lock()
+
+    def say(self, whose: Implementation, remarks: Sequence[str]) -> None:
+        with self._lock:
+            for line in (f"{whose}: {remark}" for remark in remarks):
+                if line not in self._said:
+                    self._said.add(line)
+                    _say(line, to_stderr=True)
+
+
 def _verdict(
     name: Implementation, note: str, failures: Sequence[tuple[Job, Failure]], insist: bool
 ) -> str:

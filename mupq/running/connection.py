@@ -44,7 +44,7 @@ class RunOptions:
 
 
 def _virtual(build: BuildOptions, run: RunOptions) -> Board:
-    emulator(build.platform)  # so that a missing compiler is reported once
+    emulator()  # so that a missing compiler is reported once
     return VirtualBoard(build.platform, run.seed).with_room_for(build.ram_kib)
 
 
@@ -79,7 +79,7 @@ def rig(build: BuildOptions, run: RunOptions, known_cycles: deadlines.KnownCycle
 
     def seconds_a_round(each: Implementation, main: str) -> float:
         cycles = known_cycles.get((each.base_scheme, each.name))
-        return run.timeout or slowdown * deadlines.seconds_a_round(build.platform, main, cycles)
+        return run.timeout or slowdown * deadlines.seconds_a_round(build, main, cycles)
 
     to_start = deadlines.seconds_to_start(build.platform)
     seed = run.seed if build.platform.is_modelled else None

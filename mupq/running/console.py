@@ -7,32 +7,31 @@ from typing import NoReturn
 from mupq.base.errors import Failure
 from mupq.base.links import Link
 from mupq.running.protocol import error_in, last_output
+from mupq.virtual.board import VirtualLink
 
 LONGEST_LINE_KEPT = 1 << 16
 
 
-def until_closed(link: Link, seconds: float) -> None:
-    """Up to the closing #. Raises a Failure if none comes, or if an ERROR came before it."""
+def until_the_end(link: VirtualLink, seconds: float) -> None:
+    """Raises a Failure unless the firmware closes with # or exits, with no ERROR before that."""
     error: Failure | None = None
+    has_closed = False
     latest, unfinished, deadline = b"", b"", time.monotonic() + seconds
     while data := link.read(deadline - time.monotonic()):
-        for piece in data.splitlines(keepends=True):
-            sys.stdout.buffer.write(piece)
-            unfinished = unfinished[-LONGEST_LINE_KEPT:] + piece
-            if piece.endswith(b"\n"):
-                line, unfinished = unfinished.decode(errors="replace").strip(), b""
-                error = error or error_in(line)
-                if line == "#" and error:
-                    raise error
-                if line == "#":
-                    return
+        sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
+        *lines, unfinished = (unfinished[-LONGEST_LINE_KEPT:] + data).split(b"\n")
+        for line in (x.decode(errors="replace").strip() for x in lines):
+            error, has_closed = error or error_in(line), has_closed or line == "#"
         latest = latest[-LONGEST_LINE_KEPT:] + data
     if data is None:
         raise link.failure(
             f"the firmware missed its deadline of {seconds:g} s{last_output(latest)}"
         )
-    raise link.failure("the firmware stopped before its closing #")
+    if not (has_closed or link.has_succeeded()):
+        raise link.failure("the firmware stopped before its closing #")
+    if error := error or error_in(unfinished.decode(errors="replace").strip()):
+        raise error
 
 
 def for_ever(link: Link) -> NoReturn:

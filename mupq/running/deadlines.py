@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from mupq.model.build_options import BuildOptions
 from mupq.model.platforms import Platform
 
 KnownCycles = Mapping[tuple[str, str], int]  # of a round, by scheme and implementation
@@ -20,8 +21,10 @@ def seconds_to_start(platform: Platform) -> float:
     return SECONDS_TO_START if platform.is_physical else EMULATED_SECONDS
 
 
-def seconds_a_round(platform: Platform, main: str, cycles: int | None) -> float:
+def seconds_a_round(build: BuildOptions, main: str, cycles: int | None) -> float:
+    """`cycles` are those at the benchmark clock."""
+    platform = build.platform
     if not platform.is_physical:
         return EMULATED_SECONDS
-    computing = MARGIN * (cycles or UNKNOWN_CYCLES) / (platform.megahertz(main) * 1e6)
+    computing = MARGIN * (cycles or UNKNOWN_CYCLES) / (build.megahertz(main) * 1e6)
     return round(SPARE_SECONDS + WIRE_BITS / platform.baud + computing)

@@ -21,7 +21,7 @@ Keep = Callable[[Sequence[Result]], None]
 @contextmanager
 def noting_trouble(blank: Result, keep: Keep) -> Iterator[None]:
     """A skip or a failure is a result too, or it would look like a row not asked for."""
-    unclocked = replace(blank, provenance=replace(blank.provenance, clock="none"))
+    unclocked = replace(blank, provenance=replace(blank.provenance, clock="none"), fast_mhz=0)
     try:
         yield
     except Skipped as reason:
@@ -30,7 +30,8 @@ def noting_trouble(blank: Result, keep: Keep) -> Iterator[None]:
     except Failure as cause:
         if processes.is_cancelled():  # which is then the cause
             raise
-        keep([replace(unclocked, kind="failed", reason=str(cause), measurement=blank.kind)])
+        failed = blank if blank.fast_mhz else unclocked
+        keep([replace(failed, kind="failed", reason=str(cause), measurement=blank.kind)])
         raise
 
 
@@ -56,10 +57,12 @@ class Measurements:
 
     def _job(self, each: Implementation, kind: str, provenance: Provenance) -> Job:
         options = self.rig.builder.options
-        clock = "none" if kind == "size" else f"{options.platform.megahertz(kind)} MHz"
+        clock = "none" if kind == "size" else f"{options.megahertz(kind)} MHz"
         clocked = replace(provenance, clock=clock)
         blank = Result(kind, each.scheme, each.name, clocked, {}, primitive=each.primitive)
         blank = replace(blank, seed=None if kind == "size" else self.rig.seed)
+        if options.on_fast_clock and kind in TIMED_KINDS:
+            blank = replace(blank, fast_mhz=options.timed_mhz)
         done = [x for x in self.earlier if self._stands_for(x, blank)]
         count = len(done) if self.rig.seed is None else len({x.round for x in done})
         note = options.limit(each).what_ran

@@ -7,7 +7,8 @@ from mupq.model.build_options import BuildOptions
 
 Rounds = Sequence[Mapping[str, int]]
 
-HOST_TICKS_A_SECOND = 1.1e9  # nanoseconds, by a clock that may be a little off ours
+DRIFT = 1.1  # their clock may be a little off ours
+HOST_TICKS_A_SECOND = DRIFT * 1e9
 EMULATED_TICKS_A_SECOND = 1e13  # an emulator skips the time that the processor sleeps
 
 
@@ -15,7 +16,7 @@ def check_times(rounds: Rounds, labels: Sequence[str], seconds: float, build: Bu
     """`labels` are those of times that do not overlap, and `seconds` cover the whole run."""
     platform = build.platform
     rate = HOST_TICKS_A_SECOND if platform.is_host else EMULATED_TICKS_A_SECOND
-    rate = platform.fast_mhz * 1e6 if platform.is_physical else rate
+    rate = DRIFT * build.timed_mhz * 1e6 if platform.is_physical else rate
     total = sum(figures[label] for figures in rounds for label in labels)
     most = max(total, *(value for figures in rounds for value in figures.values()))
     if most > rate * seconds:

@@ -11,6 +11,7 @@ from mupq.building.builder import Builder
 from mupq.model.call_tree import Call
 from mupq.model.implementation import Implementation
 from mupq.model.primitives import Primitive
+from mupq.running.batch import Remarks
 from mupq.running.protocol import Run, read_rounds
 from mupq.virtual.board import VirtualBoard
 
@@ -20,9 +21,9 @@ def _call_tree(text: str, names: Mapping[int, str]) -> Call:
     calls: list[Call] = []
     for line in text.splitlines():
         caller, address, *figures = map(int, line.split())
-        count, cycles, entry_sp, lowest_sp, unaligned = figures
+        count, cycles, entry_sp, lowest_sp, unaligned, flash_cycles = figures
         name = names.get(address, f"0x{address:08X}")
-        calls.append(Call(name, count, cycles, entry_sp, lowest_sp, unaligned))
+        calls.append(Call(name, count, cycles, entry_sp, lowest_sp, unaligned, flash_cycles))
         if len(calls) > 1:
             calls[caller].callees.append(calls[-1])
     return calls[0]
@@ -50,6 +51,7 @@ class Profiler:
     board: VirtualBoard
     seconds: float
     measured: dict[Implementation, dict[str, Call]] = field(default_factory=dict)
+    remarks: Remarks = field(default_factory=Remarks)
 
     def measure(self, each: Implementation) -> None:
         if self.builder.options.limit(each).has_given_keys:
@@ -64,4 +66,5 @@ class Profiler:
                 read_rounds(Run(link, self.seconds), "speed", each.primitive, 1)
                 while link.read(self.seconds):  # the file is written as the run ends
                     pass
+                self.remarks.say(each, link.remarks())
             self.measured[each] = _operations(_call_tree(file.read_text(), names), each.primitive)

@@ -4,15 +4,16 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from mupq.base.errors import DoesNotFit, Failure, OutOfMemory
 from mupq.base.links import Board
 from mupq.building.builder import Builder
 from mupq.model.implementation import Implementation
 from mupq.model.platforms import DEFAULT, platforms
-from mupq.model.results import labels_of
+from mupq.model.results import TIMED_KINDS, labels_of
 from mupq.running import plausibility
+from mupq.running.batch import Remarks
 from mupq.running.protocol import Run, read_rounds
 from mupq.virtual.board import VirtualBoard
 
@@ -27,6 +28,7 @@ class Rig:
     seconds_a_round: Callable[[Implementation, str], float] = lambda _, __: PATIENT_SECONDS
     seconds_to_start: float = math.inf
     seed: int | None = None  # of the board's RNG, if it has one
+    remarks: Remarks = field(default_factory=Remarks)
 
     @contextmanager
     def run(self, implementation: Implementation, main: str) -> Iterator[Run]:
@@ -45,6 +47,8 @@ class Rig:
         with self.run(each, main) as firmware:
             count = 0 if main == "stack" else options.iterations
             rounds = read_rounds(firmware, main, each.primitive, count)
+            if main in TIMED_KINDS:
+                self.remarks.say(each, firmware.link.remarks())
         if main == "stack":
             plausibility.check_stack(rounds, options)
         elif main != "kernels":  # whose figures are means

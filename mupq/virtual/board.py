@@ -1,24 +1,24 @@
-"""The emulator in core/ as a board."""
+"""The emulator as a board. main.c describes its command line and its last words."""
 
 import re
+import socket
 import subprocess
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from pathlib import Path
 from typing import IO
 
 from mupq.base import processes
-from mupq.base.elf import ERASED, Program
-from mupq.base.errors import Failure, OutOfMemory
-from mupq.base.links import Link, ProcessLink, start_process
+from mupq.base.errors import Failure, OutOfMemory, PowerCut
+from mupq.base.links import ProcessLink, start_process
+from mupq.model.images import Image, elf_image
 from mupq.model.platforms import KIB, Platform
+from mupq.virtual import flash_file
 from mupq.virtual.emulators import emulator
 
-ENDED_BY_THE_HOST, ENDED_BY_STACK_OVERFLOW = 3, 4  # exit statuses, as in core/machine.h
-# In the order of core/machine.h.
-RNG_FAULTS = [
+RNG_FAULTS = [  # as in stm32/rng.c
     "none",
     "seed-once",
     "seed",
@@ -28,22 +28,62 @@ RNG_FAULTS = [
     "repeats-later",
     "repeats-once",
 ]
+CONSOLES = ["USART1", "USART2", "USART3", "UART4", "UART5", "USART6"]
+
+
+class Ending(IntEnum):
+    """Exit statuses, as in machine/machine.h."""
+
+    SUCCESS = 0
+    BY_THE_HOST = 3
+    STACK_OVERFLOW = 4
+    POWER_CUT = 5
+    EXIT_WITH_FAILURE = 6
 
 
 class VirtualLink(ProcessLink):
-    def __init__(self, process: processes.Process, errors: IO[bytes], image: Program) -> None:
+    def __init__(
+        self, process: processes.Process, errors: IO[bytes], images: Sequence[Image]
+    ) -> None:
         super().__init__(process, errors)
-        self.image = image
+        self.images = images
+
+    def _locate(self, pc: int, lr: int) -> str:
+        """In the program that holds the address, or else in the one that holds its caller."""
+
+        def holds(image: Image, address: int) -> bool:
+            return any(0 <= address - start < len(data) for start, data in image.pieces)
+
+        likeliest = max(self.images, key=lambda x: (holds(x, pc), holds(x, lr)), default=None)
+        return (
+            likeliest.program.locate(pc, lr)
+            if likeliest and likeliest.program
+            else f"at 0x{pc:08X}"
+        )
 
     def failure(self, symptom: str, has_begun: bool = True) -> Failure:
         report = re.search(r"^(\d+) (\d+) \d+ (.*)", self.last_words(), re.MULTILINE)
         if not report:
             return super().failure(symptom)
-        place, cause = self.image.locate(int(report[1]), int(report[2])), report[3]
-        if self.process.returncode == ENDED_BY_THE_HOST:
-            return Failure(f"{symptom}; it was {place}")
-        kind = OutOfMemory if self.process.returncode == ENDED_BY_STACK_OVERFLOW else Failure
-        return kind(f"{symptom}: {cause}, {place}")
+        place, cause = self._locate(int(report[1]), int(report[2])), report[3]
+        match self.process.returncode:
+            case Ending.BY_THE_HOST:
+                return Failure(f"{symptom}; it was {place}")
+            case Ending.POWER_CUT:
+                return PowerCut(f"{cause}, {place}")
+            case Ending.EXIT_WITH_FAILURE:
+                return Failure(f"the firmware failed: {cause}, {place}")
+            case Ending.STACK_OVERFLOW:
+                return OutOfMemory(f"{symptom}: {cause}, {place}")
+        return Failure(f"{symptom}: {cause}, {place}")
+
+    def has_succeeded(self) -> bool:
+        """Once its output has ended."""
+        self.last_words()
+        return self.process.returncode == Ending.SUCCESS
+
+    def remarks(self) -> list[str]:
+        return re.findall(r"^remark: (.*)", self.last_words(), re.MULTILINE)
 
 
 @dataclass
@@ -54,25 +94,57 @@ class VirtualBoard:
     rng_fault: str = "none"
     deliver_faults: bool = False  # to the firmware's HardFault handler, as hardware would
     stdin: processes.Stream = subprocess.PIPE
-    profile: Path | None = None  # see core/profile.c
-    count_unaligned: bool = False
+    profile: Path | None = None  # see profiler/profiler.h
+    baud: int | None = None  # if not the platform's
+    console: str | None = None  # the one USART that is connected, if not all are
+    flash: Path | None = None  # in which it is kept
+    power_cut: int = 0  # at this flash operation, counted from 1
+    ends_at_hash: bool = False
+    tells_time: bool = False
+    gdb: socket.socket | None = None  # on which it listens
 
     def with_room_for(self, ram_kib: int) -> "VirtualBoard":
         return replace(self, sram_kib=max(ram_kib, self.platform.sram_kib))
 
+    def _ram(self) -> Iterator[str]:
+        """RAM that no real chip has is all of the first bank's kind."""
+        chip = self.platform
+        kib = self.sram_kib or chip.sram_kib or chip.ram_kib
+        first = chip.ram_kib if kib == chip.sram_kib else kib
+        yield f"sram={chip.ram_origin},{first * KIB},1"
+        if kib > first:
+            yield f"sram={chip.ram_origin + first * KIB},{(kib - first) * KIB},0"
+        if chip.ccm_kib:
+            yield f"ccm={chip.ccm_origin},{chip.ccm_kib * KIB},0"
+
+    def command(self, flash: Path) -> list[str]:
+        settings = {
+            "chip": self.platform.chip,
+            "flash": f"{self.platform.flash_origin},{flash}",
+            "seed": self.seed,
+            "rng-fault": self.rng_fault,
+            "baud": self.baud or self.platform.baud,
+            "cut-power": self.power_cut,
+            "deliver-faults": int(self.deliver_faults),
+            "ends-at-hash": int(self.ends_at_hash),
+            "tell-time": int(self.tells_time),
+            "console": self.console,
+            "profile": self.profile,
+            "gdb": self.gdb and self.gdb.fileno(),
+        }
+        given = (f"{name}={value}" for name, value in settings.items() if value is not None)
+        return [str(emulator()), *given, *self._ram()]
+
     @contextmanager
-    def start(self, program: Path) -> Iterator[Link]:
-        image, chip = Program(program), self.platform
-        loaded = image.flash_image(chip.chip, chip.flash_origin, chip.flash_kib * KIB)
-        options = (
-            self.seed,
-            self.sram_kib or chip.sram_kib or chip.ram_kib,
-            RNG_FAULTS.index(self.rng_fault),
-            int(self.deliver_faults),
-        )
-        with tempfile.NamedTemporaryFile(prefix="sigm4-", buffering=0) as flash:
-            flash.write(loaded.ljust(chip.flash_kib * KIB, ERASED))
-            command = [str(emulator(chip)), flash.name, *map(str, options)]
-            command += [str(self.profile), str(int(self.count_unaligned))] if self.profile else []
-            with start_process(command, self.stdin) as (process, errors):
-                yield VirtualLink(process, errors, image)
+    def load(self, images: Sequence[Image]) -> Iterator[VirtualLink]:
+        inherited = [self.gdb.fileno()] if self.gdb else []
+        with (
+            flash_file.kept(self.platform, images, self.flash)
+            if self.flash
+            else flash_file.temporary(self.platform, images) as flash,
+            start_process(self.command(flash), self.stdin, inherited) as (process, errors),
+        ):
+            yield VirtualLink(process, errors, images)
+
+    def start(self, program: Path) -> AbstractContextManager[VirtualLink]:
+        return self.load([elf_image(program)])

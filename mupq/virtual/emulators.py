@@ -1,4 +1,4 @@
-"""Compiles the emulators in core/ and tracer/ on first use, and keeps them in the user's cache."""
+"""Compiles the emulator on first use, and keeps it in the user's cache."""
 
 import atexit
 import shutil
@@ -10,10 +10,8 @@ from pathlib import Path
 
 from mupq.base import cache, compilers, processes
 from mupq.base.errors import UsageError
-from mupq.model.platforms import KIB, Platform
 
-CORE = Path(__file__).resolve().parent / "core"
-TRACER = CORE.with_name("tracer")
+SOURCES = Path(__file__).resolve().parent
 PROGRAM = "virtual-board"
 # A package, its library, and the name that the dynamic linker will look for.
 LIBRARIES = [
@@ -30,20 +28,8 @@ def _folder_of(package: str) -> Path:
 
 
 def include_flags() -> list[str]:
-    return [f"-isystem{_folder_of(package) / 'include'}" for package, _, _ in LIBRARIES]
-
-
-def chip_flags(platform: Platform) -> list[str]:
-    """They are constants, so that the emulator's address checks cost least."""
-    facts = {
-        "FLASH_BASE": platform.flash_origin,
-        "FLASH_BYTES": platform.flash_kib * KIB,
-        "SRAM_BASE": platform.ram_origin,
-        "CCM_BASE": platform.ccm_origin,
-        "CCM_BYTES": platform.ccm_kib * KIB,
-        "BAUD": platform.baud,
-    }
-    return [f"-D{name}={value}u" for name, value in facts.items()]
+    libraries = (f"-isystem{_folder_of(package) / 'include'}" for package, _, _ in LIBRARIES)
+    return [f"-I{SOURCES}", *libraries]
 
 
 def _compile(command: list[str], folder: Path) -> bytes:
@@ -54,14 +40,14 @@ def _compile(command: list[str], folder: Path) -> bytes:
 
 
 @once
-def _program(sources: Path, *flags: str) -> Path:
+def _program() -> Path:
     """It lies beside links to its libraries, in a folder that lasts as long as this process."""
     compiler, folder = compilers.host(), Path(tempfile.mkdtemp(prefix="sigm4-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     for package, library, name in LIBRARIES:
         (folder / name).symlink_to(_folder_of(package) / library)
-    files = sorted(sources.iterdir())
-    options = [*compiler.words, "-std=gnu11", "-O2", "-Wl,-rpath,$ORIGIN", *flags]
+    files = sorted(SOURCES.rglob("*.[ch]"))
+    options = [*compiler.words, "-std=gnu11", "-O2", "-Wl,-rpath,$ORIGIN"]
     versions = [metadata.version(package) for package, _, _ in LIBRARIES]
     inputs = compiler.identity, options, versions, [(x.name, x.read_bytes()) for x in files]
     command = [*options, *include_flags(), *(str(x) for x in files if x.suffix == ".c")]
@@ -71,11 +57,6 @@ def _program(sources: Path, *flags: str) -> Path:
     return folder / PROGRAM
 
 
-def emulator(platform: Platform) -> Path:
+def emulator() -> Path:
     with _lock:
-        return _program(CORE, *chip_flags(platform))
-
-
-def tracer() -> Path:
-    with _lock:
-        return _program(TRACER)
+        return _program()

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from mupq.base import processes
 from mupq.base.elf import Program
 from mupq.base.errors import Failure, UsageError
-from mupq.virtual.emulators import tracer
+from mupq.virtual.emulators import emulator
 
 PAGE = 4096
 MOST_MEMORY = 64 << 20
@@ -104,7 +104,9 @@ def trace(
     start = program.address_of(routine)
     plan = [*_memory(program), *_marks(program), *_call(arguments, seed)]
     plan.append(f"run {start} {RETURN} {may_index_the_stack:d}\n")
-    passed, output = processes.capture([tracer()], given="\n".join(plan), seconds=seconds)
+    passed, output = processes.capture(
+        [emulator(), "trace"], given="\n".join(plan), seconds=seconds
+    )
     *lines, (outcome, *rest) = (line.split() for line in output.strip().splitlines() or ["error:"])
     if not passed:
         if outcome != "error":

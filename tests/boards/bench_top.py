@@ -13,7 +13,7 @@ import tty
 
 from support import VIRTUAL
 
-from mupq.virtual.emulators import emulator
+from mupq.virtual.board import VirtualBoard
 
 FLASHER = """#!/bin/sh
 bench='{folder}'
@@ -86,7 +86,7 @@ class BenchTop:
         time.sleep(self.delay)
         self.lines = [b"", b""]
         self.board = subprocess.Popen(
-            [emulator(VIRTUAL), flash, "0", "128", "0", "1"],
+            VirtualBoard(VIRTUAL, deliver_faults=True).command(flash),
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

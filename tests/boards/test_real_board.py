@@ -15,6 +15,7 @@ from support import SIGM4, TESTS, VIRTUAL, call, check, refused, sigm4, toy_tree
 from mupq.base.errors import BoardLost, UsageError
 from mupq.boards import ports
 from mupq.boards.flashers import IMAGE, Flasher
+from mupq.model.build_options import BuildOptions
 from mupq.model.platforms import platforms
 from mupq.reporting import result_files
 from mupq.reporting.figures import shipped_cycles
@@ -232,7 +233,7 @@ def test_the_only_candidate_is_found(monkeypatch):
 def test_deadlines_follow_from_the_work():
     known = shipped_cycles()
     slow, quick = (
-        deadlines.seconds_a_round(DISCOVERY, "speed", known[x, "m4"])
+        deadlines.seconds_a_round(BuildOptions(DISCOVERY), "speed", known[x, "m4"])
         for x in ("perk-256-short-3", "cross-rsdp-1-fast")
     )
     assert slow > 3 * known["perk-256-short-3", "m4"] / 24e6 > 300 > quick

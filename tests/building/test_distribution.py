@@ -12,7 +12,6 @@ from support import (
     ROOT,
     SIGM4,
     STRICT,
-    VIRTUAL,
     call,
     check,
     installation_copy,
@@ -82,16 +81,9 @@ def test_an_export_never_replaces_the_sources_that_it_is_made_of(here):
     refused(done, 2, "sigm4's own sources")
 
 
-def test_the_emulators_compile_without_warnings():
-    sources = *emulators.CORE.glob("*.c"), *emulators.TRACER.glob("*.c")
-    check(
-        "cc",
-        "-fsyntax-only",
-        *STRICT,
-        *emulators.include_flags(),
-        *emulators.chip_flags(VIRTUAL),
-        *sources,
-    )
+def test_the_emulator_compiles_without_warnings():
+    sources = emulators.SOURCES.rglob("*.c")
+    check("cc", "-fsyntax-only", *STRICT, *emulators.include_flags(), *sources)
 
 
 def test_the_wheel_works_anywhere_and_leaves_its_installation_alone(here):

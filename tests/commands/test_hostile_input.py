@@ -25,6 +25,7 @@ from support import (
 
 from mupq.base.elf import Program
 from mupq.base.errors import Failure, UsageError
+from mupq.model.images import elf_image, flash_holding
 from mupq.model.primitives import SIGNATURE
 from mupq.model.results import labels_of
 from mupq.reporting import report, result_files
@@ -136,7 +137,7 @@ def test_a_damaged_elf_file(here, workshop):
 
     def read(path):
         image = Program(path)
-        image.flash_image(VIRTUAL.chip, VIRTUAL.flash_origin, VIRTUAL.flash_kib * 1024)
+        flash_holding(VIRTUAL, [elf_image(path)])
         return image.functions(), image.locate(0x08000050, 0)
 
     assert 0 < len(outcomes((damage() for _ in range(150)), from_a_file(read), UsageError)) < 150

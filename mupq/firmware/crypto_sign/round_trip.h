@@ -59,7 +59,7 @@ static bool measure_round_trip(void) {
 }
 
 static inline int measure_rounds(void) {
-    begin_run(CLOCK_BENCHMARK);
+    begin_run(MAIN_TIMED_CLOCK);
     for (int round = 0; round < MUPQ_ITERATIONS; round++) {
         if (!measure_round_trip()) {
             return end_measurement(false);

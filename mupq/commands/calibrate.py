@@ -1,0 +1,41 @@
+"""compare the virtual board's cycles with those of hardware, on small loops"""
+
+from argparse import ArgumentParser, Namespace
+
+from mupq.base.errors import Failure
+from mupq.building import catalog
+from mupq.building.builder import Builder
+from mupq.commands import board_options
+from mupq.model.build_options import BuildOptions
+from mupq.model.platforms import DEFAULT, platforms
+from mupq.running import connection
+from mupq.studies import calibration
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-p",
+        "--platform",
+        choices=[name for name, each in platforms().items() if each.chip == calibration.CHIP],
+        default=DEFAULT,
+        help=f"a real board times the loops too (default: {DEFAULT})",
+    )
+    board_options.add_cables(parser)
+
+
+def run(arguments: Namespace) -> bool:
+    chosen, modelled = (BuildOptions(platforms()[x]) for x in (arguments.platform, DEFAULT))
+    run = connection.RunOptions(board_options.cables(arguments))
+    board, loops = connection.board(chosen, run), calibration.published()
+    board_options.remark_on_idle_cables(arguments)
+    measured = {"Published hardware": calibration.hardware_of(loops)}
+    with catalog.opened() as everything:
+        program = calibration.build(Builder(chosen), everything[0].tree, loops)
+        model = calibration.measure(connection.board(modelled, run), program, loops)
+        if chosen.platform.is_physical:
+            measured["Your board"] = calibration.measure(board, program, loops)
+    print(calibration.table(model, measured))
+    for source, cycles in measured.items():
+        if misses := list(calibration.misses(model, cycles)):
+            raise Failure(f"the model disagrees with {source.lower()}: {'; '.join(misses)}")
+    return True

@@ -1,0 +1,111 @@
+#include "access.h"
+
+#include "blocks.h"
+#include "bus.h"
+#include "cortex_m4/core.h"
+#include "debug.h"
+
+#define DEEPEST_OVERFLOW (64u << 20)
+#define LONGEST_PUSH 128 /* which lowers SP only after its stores */
+#define SRAM_REGION 0x20000000u
+
+bool access_is_plain(struct machine *machine, uint32_t address, enum access access) {
+    const struct memory *memory = memory_at(machine, address);
+    const uint32_t page = address & ~(PAGE_BYTES - 1);
+    if (memory == NULL || memory->is_unclocked || memory->remark != NULL) {
+        return false;
+    }
+    if (memory->kind == MEMORY_FLASH) {
+        if (access == ACCESS_WRITE || machine->meter.flash.setting.wait_states ||
+            machine->flash_busy_until) {
+            return false;
+        }
+    } else if (access == ACCESS_WRITE && memory->holds_code[(page - memory->base) / PAGE_BYTES]) {
+        return false;
+    }
+    return mpu_allows_page(machine, page, access) && !debug_watches_page(machine, page);
+}
+
+static void check_unaligned(struct machine *machine, uint32_t address, unsigned bytes) {
+    const unsigned number = running_instruction(machine);
+    const struct instruction *this = &running_block(machine)->timed.instructions[number];
+    if (this->needs_alignment) {
+        core_fault(machine, FAULT_UNALIGNED,
+                   "unaligned LDM, STM, LDRD, STRD, exclusive or FPU transfer from base 0x%08X",
+                   machine->registers[this->base]);
+    }
+    if (machine->core->ccr & CCR_UNALIGN_TRP) {
+        core_fault(machine, FAULT_UNALIGNED, "unaligned access to 0x%08X, which CCR traps",
+                   address);
+    }
+    meter_unaligned(&machine->meter, number, address, bytes);
+    if (machine->observer.unaligned != NULL) {
+        machine->observer.unaligned(machine->observer.self);
+    }
+}
+
+static _Noreturn void bus_error(struct machine *machine, uint32_t address, enum access access) {
+    machine->core->fault_address = address;
+    if (SRAM_REGION - address - 1 < DEEPEST_OVERFLOW &&
+        address + LONGEST_PUSH >= machine->registers[SP]) {
+        core_fault(machine, FAULT_DATA | FAULT_IS_OVERFLOW,
+                   "stack overflow: 0x%08X is below the RAM", address);
+    }
+    core_fault(machine, FAULT_DATA, "%s unmapped address 0x%08X",
+               access == ACCESS_WRITE ? "write to" : "read from", address);
+}
+
+static void check_protection(struct machine *machine, uint32_t address, unsigned bytes,
+                             enum access access, bool as_unprivileged) {
+    const bool is_privileged = !as_unprivileged && core_is_privileged(machine->core);
+    const char *verb = access == ACCESS_WRITE ? "writing to" : "reading from";
+    if (!mpu_allows(machine, address, access, is_privileged) ||
+        !mpu_allows(machine, address + bytes - 1, access, is_privileged)) {
+        machine->core->fault_address = address;
+        core_fault(machine, FAULT_DATA_DENIED, "the MPU forbids %s 0x%08X", verb, address);
+    }
+    if (!is_privileged && core_needs_privilege(machine->core, address)) {
+        machine->core->fault_address = address;
+        core_fault(machine, FAULT_DATA, "%s 0x%08X needs privilege", verb, address);
+    }
+}
+
+static inline void check(struct machine *machine, uint32_t address, unsigned bytes,
+                         enum access access, bool as_unprivileged) {
+    if (address & (bytes - 1)) {
+        check_unaligned(machine, address, bytes);
+    }
+    if (machine->attention & HAZARD_FOR_THE_MPU || address >= PRIVATE_BUS) {
+        check_protection(machine, address, bytes, access, as_unprivileged);
+    }
+    if (machine->debug != NULL) {
+        debug_check_access(machine, address, bytes, access);
+    }
+}
+
+uint64_t access_load(struct machine *machine, uint32_t address, unsigned bytes,
+                     bool as_unprivileged) {
+    uint32_t value = 0;
+    if (bytes == 8) {
+        const uint64_t low = access_load(machine, address, 4, as_unprivileged);
+        return low | access_load(machine, address + 4, 4, as_unprivileged) << 32;
+    }
+    check(machine, address, bytes, ACCESS_READ, as_unprivileged);
+    if (!bus_read(machine, address, bytes, &value)) {
+        bus_error(machine, address, ACCESS_READ);
+    }
+    return value;
+}
+
+void access_store(struct machine *machine, uint32_t address, unsigned bytes, uint64_t value,
+                  bool as_unprivileged) {
+    if (bytes == 8) {
+        access_store(machine, address, 4, value, as_unprivileged);
+        access_store(machine, address + 4, 4, value >> 32, as_unprivileged);
+        return;
+    }
+    check(machine, address, bytes, ACCESS_WRITE, as_unprivileged);
+    if (!bus_write(machine, address, bytes, (uint32_t)value)) {
+        bus_error(machine, address, ACCESS_WRITE);
+    }
+}

@@ -1,0 +1,74 @@
+/* The engine runs blocks of straight code. Each is decoded as it is translated, and calls in here
+ * when it starts and before the few instructions that have to be watched. */
+#ifndef BLOCKS_H
+#define BLOCKS_H
+
+#include "machine.h"
+
+/* A block needs a closer look if it has one of the hazards in machine->attention. */
+enum hazard {
+    HAZARD_FOR_THE_OBSERVER = 1, /* these three every block has */
+    HAZARD_FOR_THE_DEBUGGER = 2,
+    HAZARD_FOR_THE_MPU = 4,
+    HAZARD_IN_FLASH = 8, /* which is busy */
+    HAZARD_IN_RAM = 16,
+    HAZARD_STORES = 32, /* and so is no polling loop */
+    HAZARD_ENDLESS = 64,
+    HAZARD_MARKED = 128, /* as starting a block, and so perhaps as a breakpoint */
+};
+
+struct block {
+    struct timed_block timed;
+    uint32_t hazards;
+    uint32_t end;
+    uint16_t *instruction_at; /* for each halfword, a number */
+    uint64_t allowed_in;      /* the view of the MPU in which it was last found executable */
+    struct memory *memory;
+    uint32_t notes[4];              /* the observer's */
+    bool is_hooked, is_fpu_checked; /* while it is translated */
+    uint8_t it_state;
+    struct block *older;
+};
+
+struct blocks *blocks_new(void);
+
+/* For the engine. `most` instructions may be lowered. An added one is watched if this says so. */
+struct block *block_begin(struct machine *, uint32_t address, uint8_t it_state, int *most);
+bool block_add_instruction(struct machine *, struct block *);
+void block_finish(struct machine *, struct block *);
+void block_execute(struct machine *, unsigned instruction);
+void block_enter_slowly(struct machine *, struct block *);
+
+static ALWAYS_INLINE void block_enter(struct machine *machine, struct block *block) {
+    if (block->hazards & machine->attention ||
+        !meter_hurry(&machine->meter, &block->timed, machine->next_event)) {
+        block_enter_slowly(machine, block);
+    }
+}
+
+static inline const struct block *running_block(const struct machine *machine) {
+    return (const struct block *)machine->meter.running->block;
+}
+
+/* Its number in the running block. */
+static inline unsigned running_instruction(const struct machine *machine) {
+    const struct block *block = running_block(machine);
+    return block->instruction_at[(machine->registers[PC] - block->timed.address) / 2];
+}
+
+/* The running block, if any, ends before the running instruction. */
+void blocks_abandon(struct machine *);
+
+/* Unless the running instruction is a block of its own, this makes it one and starts it again. */
+void blocks_isolate(struct machine *);
+
+/* Not while the engine runs: from now on a block starts at that address. */
+void blocks_split(struct machine *, uint32_t address);
+
+/* All are translated anew, from the next block on. */
+void blocks_discard(struct machine *);
+
+/* Between runs of the engine: does what these have put off. */
+void blocks_tidy(struct machine *);
+
+#endif

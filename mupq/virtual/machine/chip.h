@@ -1,0 +1,20 @@
+/* What tells one chip from another. The sizes of its memories come from the platform's record. */
+#ifndef CHIP_H
+#define CHIP_H
+
+#include "device.h"
+
+struct chip {
+    const char *name; /* CHIP in the platform's record */
+    uint32_t cpuid;
+    unsigned interrupts, priority_bits;
+    double reset_hertz;
+    const struct placement *devices; /* without the Cortex-M4's own, which every chip has */
+    size_t device_count;
+};
+
+/* Has the program know a chip, so that a new one needs no line in an old file. */
+#define KNOWN_CHIP(name)                                                                           \
+    static const struct chip *const known_##name __attribute__((used, section("chips"))) = &name
+
+#endif

@@ -1,0 +1,73 @@
+#include "clock.h"
+
+#include "blocks.h"
+#include "engine.h"
+#include "host.h"
+
+#define HOST_CHECK_SECONDS 0.05
+#define LONGEST_TICK_SECONDS 0.05
+
+double clock_seconds_at(const struct machine *machine, uint64_t cycle) {
+    return machine->seconds_before + (double)(cycle - machine->hertz_since) / machine->hertz;
+}
+
+uint64_t clock_cycles_in(const struct machine *machine, double seconds) {
+    return (uint64_t)(seconds * machine->hertz) + 1;
+}
+
+void clock_set_hertz(struct machine *machine, double hertz) {
+    const uint64_t now = meter_now(&machine->meter);
+    machine->seconds_before = clock_seconds_at(machine, now);
+    machine->hertz_since = now;
+    machine->hertz = hertz;
+    machine->next_event = 0;
+}
+
+void clock_attend(struct machine *machine) {
+    const uint64_t now = meter_now(&machine->meter);
+    devices_advance(machine);
+    machine->is_idle = false;
+    if (now >= machine->next_host_check) {
+        machine->next_host_check = now + clock_cycles_in(machine, HOST_CHECK_SECONDS);
+        host_check(machine);
+    }
+    machine->next_event = sooner(devices_due(machine), machine->next_host_check);
+}
+
+void clock_idle(struct machine *machine, const char *hopeless) {
+    const uint64_t due = devices_due(machine);
+    if (due == NEVER) {
+        machine_stop(machine, "%s", hopeless);
+    }
+    machine->meter.cycles = later(machine->meter.cycles, sooner(due, machine->next_host_check));
+    machine->is_idle = true;
+}
+
+bool clock_is_ticking(const struct machine *machine) {
+    return devices_due(machine) - machine->latest_interrupt <=
+           clock_cycles_in(machine, LONGEST_TICK_SECONDS);
+}
+
+void clock_set_flash(struct machine *machine, struct flash_setting setting) {
+    meter_set_flash(&machine->meter, setting);
+    engine_forget_pages(machine->engine);
+}
+
+void clock_occupy_flash(struct machine *machine, uint64_t until) {
+    if (machine->flash_busy_until == 0) {
+        engine_forget_pages(machine->engine);
+    }
+    machine->flash_busy_until = until;
+    machine->attention |= HAZARD_IN_FLASH;
+}
+
+/* No interrupt is taken meanwhile, but the watchdog may bite. */
+void clock_wait_for_flash(struct machine *machine) {
+    struct meter *meter = &machine->meter;
+    for (uint64_t now; (now = meter_now(meter)) < machine->flash_busy_until;) {
+        meter->cycles +=
+            later(now + 1, sooner(machine->flash_busy_until, devices_due(machine))) - now;
+        devices_advance(machine);
+    }
+    machine->attention &= ~HAZARD_IN_FLASH;
+}

@@ -1,0 +1,223 @@
+#include "debug.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "bus.h"
+#include "cortex_m4/core.h"
+#include "engine.h"
+#include "polling.h"
+
+#define MOST_WATCHPOINTS 32
+
+struct debug {
+    bool (*wants_to_stop)(void *);
+    void *context;
+    bool has_stepped;
+    struct watchpoint watchpoints[MOST_WATCHPOINTS];
+    size_t watchpoint_count;
+};
+
+void debug_attach(struct machine *machine, bool (*wants_to_stop)(void *), void *context) {
+    machine->debug = allocate(sizeof *machine->debug);
+    *machine->debug = (struct debug){.wants_to_stop = wants_to_stop, .context = context};
+    machine->attention |= HAZARD_MARKED;
+}
+
+void debug_detach(struct machine *machine) {
+    for (size_t i = 0; i < machine->memory_count; i++) {
+        for (uint32_t at = 0; at < machine->memories[i].bytes / 2; at++) {
+            machine->memories[i].marks[at] &= (uint8_t)~MARK_BREAKPOINT;
+        }
+    }
+    free(machine->debug);
+    machine->debug = NULL;
+    machine->attention &= ~HAZARD_MARKED;
+}
+
+static unsigned special_name(unsigned number) {
+    static const uint8_t names[] = {SPECIAL_MSP,     SPECIAL_PSP,       SPECIAL_PRIMASK,
+                                    SPECIAL_BASEPRI, SPECIAL_FAULTMASK, SPECIAL_CONTROL};
+    return names[number - DEBUG_MSP];
+}
+
+static unsigned float_number(unsigned number) {
+    return number == DEBUG_FPSCR ? FPSCR : number - DEBUG_S0;
+}
+
+uint32_t debug_get(struct machine *machine, unsigned number) {
+    return number < DEBUG_XPSR    ? machine->registers[number]
+           : number == DEBUG_XPSR ? engine_status(machine->engine) | machine->core->exception
+           : number < DEBUG_FPSCR ? core_special(machine, special_name(number))
+                                  : engine_float(machine->engine, float_number(number));
+}
+
+void debug_set(struct machine *machine, unsigned number, uint32_t value) {
+    if (value == debug_get(machine, number)) {
+        return;
+    }
+    polling_disturb(machine);
+    if (number == PC) {
+        core_jump(machine, value);
+    } else if (number < DEBUG_XPSR) {
+        machine->registers[number] = value;
+    } else if (number == DEBUG_XPSR) {
+        engine_set_status(machine->engine, value);
+    } else if (number < DEBUG_FPSCR) {
+        core_set_special(machine, special_name(number), value);
+    } else {
+        engine_set_float(machine->engine, float_number(number), value);
+    }
+}
+
+static bool transfer_part(struct machine *machine, uint32_t address, uint8_t *bytes, unsigned size,
+                          bool writes) {
+    const struct memory *memory = memory_at(machine, address);
+    uint32_t value = 0;
+    if (memory != NULL && writes) {
+        memcpy(memory->data + (address - memory->base), bytes, size);
+        memory_changed(machine, memory, address - memory->base, size);
+        return true;
+    }
+    if (writes) {
+        memcpy(&value, bytes, size);
+        return bus_write(machine, address, size, value);
+    }
+    const bool is_there = bus_read(machine, address, size, &value);
+    memcpy(bytes, &value, size);
+    return is_there;
+}
+
+static bool transfer_parts(struct machine *machine, uint32_t address, uint8_t *bytes, size_t count,
+                           bool writes) {
+    for (unsigned size; count > 0; address += size, bytes += size, count -= size) {
+        size = address % 4 == 0 && count >= 4 ? 4 : address % 2 == 0 && count >= 2 ? 2 : 1;
+        if (!transfer_part(machine, address, bytes, size, writes)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool transfer(struct machine *machine, uint32_t address, uint8_t *bytes, size_t count,
+                     bool writes) {
+    const struct halt halt = machine->halt;
+    volatile bool is_done = false;
+    jmp_buf here;
+    machine->unwind_to = &here;
+    if (setjmp(here) == 0) {
+        is_done = transfer_parts(machine, address, bytes, count, writes);
+    } else if (machine->is_to_reset) {
+        machine_reset(machine, machine->reset_cause);
+        is_done = true;
+    }
+    machine->unwind_to = NULL;
+    machine->halt = halt;
+    return is_done;
+}
+
+bool debug_read(struct machine *machine, uint32_t address, uint8_t *bytes, size_t count) {
+    return transfer(machine, address, bytes, count, false);
+}
+
+bool debug_write(struct machine *machine, uint32_t address, const uint8_t *bytes, size_t count) {
+    polling_disturb(machine);
+    return transfer(machine, address, (uint8_t *)bytes, count, true);
+}
+
+bool debug_breakpoint(struct machine *machine, uint32_t address, bool is_set) {
+    const struct memory *memory = memory_at(machine, address);
+    if (memory != NULL) {
+        uint8_t *marks = &memory->marks[(address - memory->base) / 2];
+        *marks = (uint8_t)merged(*marks, is_set ? MARK_BREAKPOINT : 0, MARK_BREAKPOINT);
+        blocks_split(machine, address & ~1u);
+    }
+    return memory != NULL;
+}
+
+bool debug_watchpoint(struct machine *machine, struct watchpoint point, bool is_set) {
+    struct debug *debug = machine->debug;
+    size_t i = 0;
+    while (i < debug->watchpoint_count &&
+           memcmp(&debug->watchpoints[i], &point, sizeof point) != 0) {
+        i++;
+    }
+    if (is_set && i == debug->watchpoint_count && i < MOST_WATCHPOINTS) {
+        debug->watchpoints[debug->watchpoint_count++] = point;
+    } else if (!is_set && i < debug->watchpoint_count) {
+        debug->watchpoints[i] = debug->watchpoints[--debug->watchpoint_count];
+    }
+    engine_forget_pages(machine->engine);
+    return !is_set || i < MOST_WATCHPOINTS;
+}
+
+const struct watchpoint *debug_watchpoint_hit(const struct machine *machine) {
+    return &machine->debug->watchpoints[machine->halt.detail];
+}
+
+static bool overlaps(const struct watchpoint *point, uint32_t address, uint32_t bytes) {
+    return address - point->address < point->bytes || point->address - address < bytes;
+}
+
+void debug_check_access(struct machine *machine, uint32_t address, unsigned bytes,
+                        enum access access) {
+    for (uint32_t i = 0; i < machine->debug->watchpoint_count; i++) {
+        const struct watchpoint *point = &machine->debug->watchpoints[i];
+        if (point->accesses & access && overlaps(point, address, bytes)) {
+            machine->halt.detail = i;
+            machine_halt(machine, HALT_WATCHPOINT, "watchpoint");
+        }
+    }
+}
+
+bool debug_watches_page(const struct machine *machine, uint32_t page) {
+    for (size_t i = 0; machine->debug != NULL && i < machine->debug->watchpoint_count; i++) {
+        if (overlaps(&machine->debug->watchpoints[i], page, PAGE_BYTES)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool debug_is_stepping(const struct machine *machine) {
+    return machine->attention & HAZARD_FOR_THE_DEBUGGER;
+}
+
+const struct halt *debug_step(struct machine *machine) {
+    machine->debug->has_stepped = false;
+    machine->attention |= HAZARD_FOR_THE_DEBUGGER;
+    const struct halt *halt = machine_run(machine);
+    machine->attention &= ~HAZARD_FOR_THE_DEBUGGER;
+    return halt;
+}
+
+void debug_before_block(struct machine *machine, const struct block *block) {
+    if (!debug_is_stepping(machine)) {
+        if (block->memory->marks[(block->timed.address - block->memory->base) / 2] &
+            MARK_BREAKPOINT) {
+            machine_halt(machine, HALT_BREAKPOINT, "breakpoint");
+        }
+    } else if (machine->debug->has_stepped) {
+        machine_halt(machine, HALT_STEP, "step");
+    } else {
+        machine->debug->has_stepped = true;
+    }
+}
+
+void debug_abandoned(struct machine *machine) {
+    if (machine->debug != NULL) {
+        machine->debug->has_stepped = false;
+    }
+}
+
+void debug_stepped(struct machine *machine) {
+    if (machine->debug != NULL) {
+        machine->debug->has_stepped = true;
+    }
+}
+
+void debug_check_host(struct machine *machine) {
+    if (machine->debug != NULL && machine->debug->wants_to_stop(machine->debug->context)) {
+        machine_halt(machine, HALT_INTERRUPTED, "interrupted");
+    }
+}

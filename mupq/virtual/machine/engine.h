@@ -1,0 +1,48 @@
+/* Executes instructions, as a privileged processor in thread mode that has no exceptions. */
+#ifndef ENGINE_H
+#define ENGINE_H
+
+#include "machine.h"
+
+#define THUMB_BIT BIT(24)
+#define FLAG_BITS 0xF80F0000u /* of xPSR */
+#define FPSCR 32              /* after s0 to s31 */
+
+/* Why engine_run() returns. */
+enum engine_exit {
+    ENGINE_LEFT, /* by engine_leave() */
+    /* The PC is that of the instruction that could not run. */
+    ENGINE_NO_CODE,
+    ENGINE_NOT_THUMB,
+    ENGINE_NO_COPROCESSOR,
+    ENGINE_BKPT,
+    /* The PC is that of the next instruction. */
+    ENGINE_SVC,
+    /* After WFI, WFE or YIELD, which end a block; else at an undefined instruction. */
+    ENGINE_REFUSED,
+};
+
+struct engine *engine_new(struct machine *); /* a process can have one */
+void engine_map(struct engine *, const struct memory *);
+enum engine_exit engine_run(struct engine *);
+bool engine_is_running(const struct engine *);
+_Noreturn void engine_leave(struct engine *);
+
+/* xPSR without the exception's number. While a block runs, its IT bits mean nothing. */
+uint32_t engine_status(struct engine *);
+void engine_set_status(struct engine *, uint32_t xpsr);
+uint8_t engine_it_state(struct engine *);
+void engine_set_it_state(struct engine *, uint8_t);
+
+uint32_t engine_float(struct engine *, unsigned number);
+void engine_set_float(struct engine *, unsigned number, uint32_t value);
+void engine_clear_exclusive(struct engine *);
+
+/* To be called when access_is_plain() may have a new answer. */
+void engine_forget_pages(struct engine *);
+
+/* Not while it runs. */
+void engine_forget_code(struct engine *, uint32_t address);
+void engine_forget_all_code(struct engine *);
+
+#endif

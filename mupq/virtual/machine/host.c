@@ -1,0 +1,109 @@
+#include "host.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "debug.h"
+
+#define MILLISECONDS_BETWEEN_CHECKS 100
+
+struct host {
+    pid_t parent;
+    uint8_t input[4096];
+    ssize_t length, position;
+    bool has_closed;
+    enum {
+        LINE_IS_BLANK,
+        LINE_IS_HASH,
+        LINE_IS_OTHER
+    } line; /* that is being sent */
+};
+
+static volatile sig_atomic_t asked_to_stop;
+
+static void on_signal(int number) {
+    (void)number;
+    asked_to_stop = 1;
+}
+
+void give_up(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("0 0 0 ", stderr);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    _exit(2);
+}
+
+void *allocate(size_t bytes) {
+    void *memory = calloc(1, bytes);
+    if (memory == NULL) {
+        give_up("the host is out of memory");
+    }
+    return memory;
+}
+
+struct host *host_new(void) {
+    struct host *host = allocate(sizeof *host);
+    host->parent = getppid();
+    /* No SA_RESTART: the signal must end a wait for input. */
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_signal}, NULL);
+    setvbuf(stdout, NULL, _IOLBF, 1 << 16);
+    return host;
+}
+
+void host_send(struct machine *machine, uint8_t byte) {
+    struct host *host = machine->host;
+    putchar(byte);
+    if (byte == '\n' && host->line == LINE_IS_HASH && machine->settings.ends_at_hash) {
+        machine_halt(machine, HALT_EXIT, "it closed its output");
+    }
+    if (byte == '\n') {
+        host->line = LINE_IS_BLANK;
+    } else if (!isspace(byte)) {
+        host->line = host->line == LINE_IS_BLANK && byte == '#' ? LINE_IS_HASH : LINE_IS_OTHER;
+    }
+}
+
+bool host_wants_the_end(const struct machine *machine) {
+    return fflush(stdout) != 0 || asked_to_stop || getppid() != machine->host->parent;
+}
+
+void host_check(struct machine *machine) {
+    if (host_wants_the_end(machine)) {
+        machine_halt(machine, HALT_BY_THE_HOST, "stopped");
+    }
+    debug_check_host(machine);
+}
+
+static void read_input(struct host *host, int milliseconds) {
+    fflush(stdout);
+    if (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, milliseconds) > 0) {
+        const ssize_t count = read(STDIN_FILENO, host->input, sizeof host->input);
+        host->has_closed = count == 0 || (count < 0 && errno != EINTR && errno != EAGAIN);
+        host->length = count > 0 ? count : 0;
+        host->position = 0;
+    }
+}
+
+int host_receive(struct machine *machine, int milliseconds) {
+    struct host *host = machine->host;
+    while (host->position == host->length && !host->has_closed) {
+        if (milliseconds != HOST_FOR_EVER) {
+            read_input(host, milliseconds);
+            break;
+        }
+        host_check(machine);
+        read_input(host, MILLISECONDS_BETWEEN_CHECKS);
+    }
+    return host->position < host->length ? host->input[host->position++]
+           : host->has_closed            ? HOST_CLOSED
+                                         : HOST_SILENT;
+}

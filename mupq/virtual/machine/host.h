@@ -1,0 +1,23 @@
+/* The PC at the other end of the serial line, which is stdin and stdout. */
+#ifndef HOST_H
+#define HOST_H
+
+#include "machine.h"
+
+enum {
+    HOST_SILENT = -1, /* no byte has come yet */
+    HOST_CLOSED = -2
+};
+#define HOST_FOR_EVER (-1)
+
+struct host *host_new(void);
+void host_send(struct machine *, uint8_t byte);
+
+/* Waits that many real milliseconds for a byte. It may halt, but only if it is to wait for ever. */
+int host_receive(struct machine *, int milliseconds);
+
+/* Halts if the host or its debugger asks for that, or if the host is gone. */
+void host_check(struct machine *);
+bool host_wants_the_end(const struct machine *);
+
+#endif

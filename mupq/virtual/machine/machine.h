@@ -1,0 +1,113 @@
+/* The virtual board: a core, memories and a bus of devices. All its state is in here. */
+#ifndef MACHINE_H
+#define MACHINE_H
+
+#include <setjmp.h>
+
+#include "chip.h"
+#include "memory.h"
+#include "timing/meter.h"
+
+#define MOST_REMARKS 16
+
+/* What the user has chosen. */
+struct settings {
+    uint64_t seed;         /* of the RNG, the unique ID and undefined bits */
+    const char *rng_fault; /* a name that the RNG knows */
+    uint32_t baud;         /* of the host's end of the serial line */
+    const char *console;   /* the USART that has that line, or NULL for all */
+    uint64_t power_cut;    /* at this flash operation, counted from 1; or 0 */
+    bool ends_at_hash;     /* at a line "#" */
+    bool deliver_faults;   /* enter HardFault's handler instead of stopping */
+};
+
+/* Why machine_run() returns. The first ones are also the exit status of the program. */
+enum halt_kind {
+    HALT_EXIT = 0,    /* with success */
+    HALT_MISTAKE = 1, /* or something that is not modelled */
+    HALT_BY_THE_HOST = 3,
+    HALT_STACK_OVERFLOW,
+    HALT_POWER_CUT,
+    HALT_EXIT_WITH_FAILURE,
+    /* These come only under a debugger. */
+    HALT_FAULT, /* going on delivers it to the firmware */
+    HALT_BREAKPOINT,
+    HALT_BKPT, /* the instruction */
+    HALT_WATCHPOINT,
+    HALT_STEP,
+    HALT_INTERRUPTED,
+};
+
+struct halt {
+    enum halt_kind kind;
+    uint32_t pc;
+    uint32_t detail; /* a watchpoint's number, a fault's bit in CFSR, or an exit status */
+    char cause[400];
+};
+
+struct block;
+
+/* Follows the run from outside, as the profiler and the tracer do. Any function may be NULL. */
+struct observer {
+    void *self;
+    void (*block)(void *self, struct block *); /* before it, with the meter settled */
+    void (*abandoned)(void *self);             /* that block does not reach its end */
+    void (*instruction)(void *self, const struct instruction *); /* unless it is skipped */
+    void (*unaligned)(void *self);
+};
+
+struct machine {
+    uint64_t next_event; /* the first block from this cycle on asks what is due */
+    uint32_t attention;  /* blocks.h */
+    uint32_t *registers; /* r0 to r15. The PC is right wherever the engine calls out. */
+    struct blocks *blocks;
+    struct engine *engine;
+    struct core *core;
+    struct debug *debug; /* NULL without a debugger */
+    struct observer observer;
+
+    const struct chip *chip;
+    struct settings settings;
+    struct memory memories[MOST_MEMORIES], *flash;
+    size_t memory_count;
+    struct device *devices, *latest_device;
+    size_t device_count;
+    struct polling *polling;
+    struct host *host;
+
+    double hertz;          /* of the core */
+    double seconds_before; /* up to the cycle at which that last changed */
+    uint64_t hertz_since;
+    uint64_t latest_interrupt, next_host_check;
+    bool is_idle;
+    uint64_t flash_busy_until; /* 0 if it has never been busy */
+    uint64_t flash_operations; /* erasures and programmed words */
+
+    struct halt halt;
+    bool is_halted, is_to_reset;
+    enum reset_cause reset_cause;
+    jmp_buf *unwind_to;
+    const char *remarks[MOST_REMARKS];
+
+    struct meter meter; /* meter.cycles counts on over resets */
+};
+
+/* machine.c. Memories are added between machine_new() and the first reset. */
+struct machine *machine_new(const struct chip *, struct settings);
+void machine_reset(struct machine *, enum reset_cause); /* not during machine_run() */
+const struct halt *machine_run(struct machine *);
+
+/* These leave the running instruction undone. */
+_Noreturn void machine_halt(struct machine *, enum halt_kind, const char *format, ...)
+    PRINTF_LIKE(3);
+#define machine_stop(machine, ...) machine_halt(machine, HALT_MISTAKE, __VA_ARGS__)
+_Noreturn void machine_request_reset(struct machine *, enum reset_cause);
+_Noreturn void machine_unwind(struct machine *); /* to the loop in machine_run() */
+
+/* Has machine_run() return when it is next unwound to. */
+void machine_note_halt(struct machine *, enum halt_kind, const char *cause);
+
+/* Tells the user, once, something that does not stop the run. The text must last. */
+void machine_remark(struct machine *, const char *text);
+
+#endif

@@ -1,0 +1,75 @@
+#include "blocks.h"
+#include "engine.h"
+
+static struct memory *add(struct machine *machine, struct memory memory) {
+    if (machine->memory_count == MOST_MEMORIES) {
+        give_up("the memory is in too many parts");
+    }
+    memory.marks = allocate(memory.bytes / 2);
+    memory.holds_code = allocate(memory.bytes / PAGE_BYTES * sizeof(bool));
+    machine->memories[machine->memory_count] = memory;
+    return &machine->memories[machine->memory_count++];
+}
+
+struct memory *memory_add(struct machine *machine, enum memory_kind kind, uint32_t base,
+                          uint32_t bytes, uint8_t *data) {
+    struct memory *memory = add(machine, (struct memory){.kind = kind,
+                                                         .base = base,
+                                                         .bytes = bytes,
+                                                         .home = base,
+                                                         .data = data ? data : allocate(bytes),
+                                                         .is_volatile = data == NULL});
+    engine_map(machine->engine, memory);
+    if (kind == MEMORY_FLASH) {
+        machine->flash = memory;
+    }
+    return memory;
+}
+
+void memory_add_alias(struct machine *machine, const struct memory *memory, uint32_t base) {
+    add(machine, *memory)->base = base;
+}
+
+struct memory *memory_at(struct machine *machine, uint32_t address) {
+    for (size_t i = 0; i < machine->memory_count; i++) {
+        if (address - machine->memories[i].base < machine->memories[i].bytes) {
+            return &machine->memories[i];
+        }
+    }
+    return NULL;
+}
+
+void memory_changed(struct machine *machine, const struct memory *changed, uint32_t offset,
+                    uint32_t bytes) {
+    for (const struct memory *memory = machine->memories;
+         memory < machine->memories + machine->memory_count; memory++) {
+        for (uint32_t at = offset & ~1u; memory->home == changed->home && at < offset + bytes;
+             at += 2) {
+            if (memory->marks[at / 2] & MARK_TRANSLATED) {
+                blocks_discard(machine);
+                return;
+            }
+        }
+    }
+}
+
+void memory_gate(struct machine *machine, enum memory_kind kind, bool is_clocked) {
+    for (size_t i = 0; i < machine->memory_count; i++) {
+        struct memory *memory = &machine->memories[i];
+        if (memory->kind == kind && memory->is_unclocked == is_clocked) {
+            memory->is_unclocked = !is_clocked;
+            engine_forget_pages(machine->engine);
+        }
+    }
+}
+
+/* RAM does not power up as zeros, and firmware must not get away with assuming so. */
+void memory_power_on(struct machine *machine) {
+    for (size_t i = 0; i < machine->memory_count; i++) {
+        struct memory *memory = &machine->memories[i];
+        for (uint32_t at = 0; memory->is_volatile && at < memory->bytes; at++) {
+            memory->data[at] = (uint8_t)(0xA5 + 29 * at);
+        }
+    }
+    blocks_discard(machine);
+}

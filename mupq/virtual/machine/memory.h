@@ -1,0 +1,48 @@
+/* Flash and RAM. */
+#ifndef MEMORY_H
+#define MEMORY_H
+
+#include "bits.h"
+
+#define PAGE_BYTES 1024u /* memories start and end on these */
+#define MOST_MEMORIES 72
+
+struct machine;
+
+enum memory_kind {
+    MEMORY_FLASH,
+    MEMORY_SRAM,
+    MEMORY_CCM /* for data alone */
+};
+
+/* What has been learnt about the code at a halfword. */
+enum code_mark {
+    MARK_TRANSLATED = 1,
+    MARK_STARTS_BLOCK = 2,
+    MARK_BREAKPOINT = 4,
+};
+
+struct memory {
+    enum memory_kind kind;
+    uint32_t base, bytes;
+    uint32_t home; /* `base`, or for an alias that of the memory whose data it shares */
+    uint8_t *data;
+    const char *remark; /* to be made when it is first used for data, or NULL */
+    bool is_volatile;   /* it holds junk after each power-on */
+    bool is_unclocked;
+    uint8_t *marks;   /* for each halfword */
+    bool *holds_code; /* for each page */
+};
+
+/* With `data` NULL, the memory is volatile. */
+struct memory *memory_add(struct machine *, enum memory_kind, uint32_t base, uint32_t bytes,
+                          uint8_t *data);
+void memory_add_alias(struct machine *, const struct memory *, uint32_t base);
+struct memory *memory_at(struct machine *, uint32_t address); /* or NULL */
+
+/* To be called when a memory's data changes other than by a plain store. */
+void memory_changed(struct machine *, const struct memory *, uint32_t offset, uint32_t bytes);
+void memory_gate(struct machine *, enum memory_kind, bool is_clocked);
+void memory_power_on(struct machine *);
+
+#endif

@@ -1,0 +1,47 @@
+#include "polling.h"
+
+#include <string.h>
+
+#include "blocks.h"
+#include "engine.h"
+
+struct polling {
+    uint32_t registers[16]; /* at the latest read */
+    uint64_t cycle, turn;   /* of that, and since the one before it; 0 if they differed */
+};
+
+struct polling *polling_new(void) {
+    return allocate(sizeof(struct polling));
+}
+
+void polling_disturb(struct machine *machine) {
+    machine->attention &= ~HAZARD_STORES;
+}
+
+void polling_note_access(struct machine *machine) {
+    if (machine->registers[PC] != machine->polling->registers[PC]) {
+        polling_disturb(machine);
+    }
+}
+
+bool polling_skip(struct device *device, uint64_t until) {
+    struct machine *machine = device->machine;
+    struct polling *latest = machine->polling;
+    if (!engine_is_running(machine->engine)) {
+        return false;
+    }
+    const bool repeats =
+        machine->attention & HAZARD_STORES &&
+        memcmp(latest->registers, machine->registers, sizeof latest->registers) == 0;
+    const uint64_t turn = repeats ? device->now - latest->cycle : 0,
+                   limit = sooner(until, machine->next_event);
+    const bool is_steady = turn != 0 && turn == latest->turn;
+    const uint64_t skipped =
+        is_steady && limit > device->now ? (limit - 1 - device->now) / turn * turn : 0;
+    machine->meter.cycles += skipped;
+    machine->attention |= HAZARD_STORES;
+    memcpy(latest->registers, machine->registers, sizeof latest->registers);
+    latest->cycle = device->now + skipped;
+    latest->turn = turn;
+    return is_steady;
+}

@@ -1,0 +1,18 @@
+/* Notices a loop that does nothing but read a status register, and lets its time pass at once. Such
+ * a loop comes back to the same instruction with the same registers, having stored nothing. */
+#ifndef POLLING_H
+#define POLLING_H
+
+#include "machine.h"
+
+struct polling *polling_new(void);
+
+/* For a status register that is being read, and will not change before the cycle `until`. True in
+ * such a loop, whose turns up to then, or up to the next event, are counted without being run. */
+bool polling_skip(struct device *, uint64_t until);
+
+/* Something has happened that such a loop would not do. */
+void polling_disturb(struct machine *);
+void polling_note_access(struct machine *); /* to any device */
+
+#endif

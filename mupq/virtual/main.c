@@ -1,0 +1,136 @@
+/* usage: virtual-board trace
+ *        virtual-board NAME=VALUE...
+ *
+ * The first is tracer/plan.c. In the second, board.py gives these, and the serial line is stdin and
+ * stdout:
+ *
+ *     chip=NAME  seed=N  rng-fault=NAME  baud=N  cut-power=N
+ *     deliver-faults=0|1  ends-at-hash=0|1  tell-time=0|1
+ *     flash=BASE,FILE            which is changed in place
+ *     sram=BASE,BYTES,TIMED      as often as there are banks; ccm= likewise
+ *     [console=USART]  [profile=FILE]  [gdb=LISTENING_SOCKET]
+ *
+ * stderr has lines "remark: TEXT", and last "PC LR CYCLES CAUSE". The status is an enum halt_kind,
+ * or 2 if the host is at fault. */
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "gdb/server.h"
+#include "machine/clock.h"
+#include "profiler/profiler.h"
+#include "tracer/tracer.h"
+
+extern const struct chip *const __start_chips[], *const __stop_chips[];
+
+static const char *value_if(const char *word, const char *name) {
+    const size_t length = strlen(name);
+    return strncmp(word, name, length) == 0 && word[length] == '=' ? word + length + 1 : NULL;
+}
+
+static const char *optional(char **words, const char *name) {
+    while (*words != NULL && value_if(*words, name) == NULL) {
+        words++;
+    }
+    return *words ? value_if(*words, name) : NULL;
+}
+
+static const char *required(char **words, const char *name) {
+    const char *value = optional(words, name);
+    if (value == NULL) {
+        give_up("the virtual board is not told its %s", name);
+    }
+    return value;
+}
+
+static uint64_t number(char **words, const char *name) {
+    return strtoull(required(words, name), NULL, 0);
+}
+
+static const struct chip *chip_named(const char *name) {
+    // cppcheck-suppress comparePointers
+    for (const struct chip *const *chip = __start_chips; chip < __stop_chips; chip++) {
+        if (strcmp((*chip)->name, name) == 0) {
+            return *chip;
+        }
+    }
+    give_up("the virtual board has no description of the %s", name);
+}
+
+/* The file follows every change at once, however the run ends. */
+static void add_flash(struct machine *machine, const char *value) {
+    char *name;
+    const uint32_t base = (uint32_t)strtoul(value, &name, 0);
+    const int file = open(name + 1, O_RDWR);
+    const off_t bytes = lseek(file, 0, SEEK_END);
+    uint8_t *data = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (data == MAP_FAILED || bytes > MOST_FLASH_BYTES || bytes % PAGE_BYTES != 0) {
+        give_up("%s cannot be used as the flash", name + 1);
+    }
+    memory_add(machine, MEMORY_FLASH, base, (uint32_t)bytes, data);
+}
+
+static void add_ram(struct machine *machine, char **words, const char *name, enum memory_kind kind,
+                    const char *remark) {
+    for (unsigned base, bytes, is_timed; *words != NULL; words++) {
+        const char *value = value_if(*words, name);
+        if (value != NULL && sscanf(value, "%u,%u,%u", &base, &bytes, &is_timed) == 3) {
+            memory_add(machine, kind, base, bytes, NULL)->remark = is_timed ? NULL : remark;
+        }
+    }
+}
+
+static struct machine *machine_for(char **words) {
+    const struct settings settings = {
+        .seed = number(words, "seed"),
+        .rng_fault = required(words, "rng-fault"),
+        .baud = (uint32_t)number(words, "baud"),
+        .console = optional(words, "console"),
+        .power_cut = number(words, "cut-power"),
+        .ends_at_hash = number(words, "ends-at-hash"),
+        .deliver_faults = number(words, "deliver-faults"),
+    };
+    struct machine *machine = machine_new(chip_named(required(words, "chip")), settings);
+    add_flash(machine, required(words, "flash"));
+    add_ram(machine, words, "sram", MEMORY_SRAM,
+            "data lay in SRAM2, whose timing is not validated");
+    add_ram(machine, words, "ccm", MEMORY_CCM,
+            "data lay in the CCM, whose timing is not validated");
+    memory_add_alias(machine, machine->flash, 0);
+    machine_reset(machine, RESET_POWER_ON);
+    return machine;
+}
+
+int main(int count, char **words) {
+    if (count == 2 && strcmp(words[1], "trace") == 0) {
+        return tracer_main();
+    }
+    struct machine *machine = machine_for(words);
+    const char *profile = optional(words, "profile"), *listener = optional(words, "gdb");
+    const struct profiler *profiler = profile ? profiler_attach(machine, profile) : NULL;
+    const struct halt *halt = listener ? gdb_serve(machine, atoi(listener)) : machine_run(machine);
+    fflush(stdout);
+    if (profiler != NULL) {
+        profiler_write(profiler, profile);
+    }
+    if (number(words, "tell-time")) {
+        fprintf(stderr,
+                "remark: the run took %" PRIu64 " modelled cycles, or %.3f ms, with %" PRIu64
+                " flash operations\n",
+                machine->meter.cycles, 1e3 * clock_seconds_at(machine, machine->meter.cycles),
+                machine->flash_operations);
+    }
+    if (machine->flash_operations < machine->settings.power_cut) {
+        fprintf(stderr,
+                "remark: the power was not cut, since the run had only %" PRIu64
+                " flash operations\n",
+                machine->flash_operations);
+    }
+    fprintf(stderr, "%" PRIu32 " %" PRIu32 " %" PRIu64 " %s\n", halt->pc, machine->registers[LR],
+            machine->meter.cycles, halt->cause);
+    return (int)halt->kind;
+}

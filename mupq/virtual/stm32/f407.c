@@ -1,0 +1,119 @@
+/* The STM32F407, at 2.7 to 3.6 V. The times are the typical ones of its data sheet. */
+#include "stm32.h"
+
+#define SLOT 0x400
+#define ABSENT(name, base) PLACED(name, base, SLOT, NULL)
+#define GPIO(letter, number, ...)                                                                  \
+    {                                                                                              \
+        "GPIO" letter, 0x40020000 + (number)*SLOT, SLOT, &gpio_type,                               \
+            &(const struct port){'A' + (number), __VA_ARGS__}, 0, {                                \
+            RCC_AHB1ENR, number                                                                    \
+        }                                                                                          \
+    }
+#define TIMER(name, number, highest, interrupt)                                                    \
+    {                                                                                              \
+        name, 0x40000000 + (number)*SLOT, SLOT, &timer_type, &(const uint32_t){highest},           \
+            interrupt, {                                                                           \
+            RCC_APB1ENR, number                                                                    \
+        }                                                                                          \
+    }
+
+static const struct usart_pins usart1 = {7, {{'A', 9}, {'B', 6}}, {{'A', 10}, {'B', 7}}};
+static const struct usart_pins usart2 = {7, {{'A', 2}, {'D', 5}}, {{'A', 3}, {'D', 6}}};
+static const struct usart_pins usart3 = {
+    7, {{'B', 10}, {'C', 10}, {'D', 8}}, {{'B', 11}, {'C', 11}, {'D', 9}}};
+static const struct usart_pins uart4 = {8, {{'A', 0}, {'C', 10}}, {{'A', 1}, {'C', 11}}};
+static const struct usart_pins uart5 = {8, {{'C', 12}}, {{'D', 2}}};
+static const struct usart_pins usart6 = {8, {{'C', 6}, {'G', 14}}, {{'C', 7}, {'G', 9}}};
+
+static const struct sectors sectors[] = {
+    {4, 16, {400, 300, 250}},
+    {1, 64, {1200, 700, 550}},
+    {7, 128, {2000, 1300, 1000}},
+    {0, 0, {16000, 11000, 8000}},
+};
+
+static const struct placement devices[] = {
+    {"USART2", 0x40004400, SLOT, &usart_type, &usart2, 38, {RCC_APB1ENR, 17}},
+    {"USART1", 0x40011000, SLOT, &usart_type, &usart1, 37, {RCC_APB2ENR, 4}},
+    {"USART3", 0x40004800, SLOT, &usart_type, &usart3, 39, {RCC_APB1ENR, 18}},
+    {"UART4", 0x40004C00, SLOT, &usart_type, &uart4, 52, {RCC_APB1ENR, 19}},
+    {"UART5", 0x40005000, SLOT, &usart_type, &uart5, 53, {RCC_APB1ENR, 20}},
+    {"USART6", 0x40011400, SLOT, &usart_type, &usart6, 71, {RCC_APB2ENR, 5}},
+    {"RNG", 0x50060800, SLOT, &rng_type, NULL, 80, {RCC_AHB2ENR, 6}},
+    {"FLASH", 0x40023C00, SLOT, &flash_type, sectors, 4, {0, 0}},
+    {"PWR", 0x40007000, SLOT, &power_type, NULL, 0, {RCC_APB1ENR, 28}},
+    PLACED("RCC", 0x40023800, SLOT, &rcc_type),
+    PLACED("IWDG", 0x40003000, SLOT, &watchdog_type),
+    TIMER("TIM2", 0, UINT32_MAX, 28),
+    TIMER("TIM3", 1, UINT16_MAX, 29),
+    TIMER("TIM4", 2, UINT16_MAX, 30),
+    TIMER("TIM5", 3, UINT32_MAX, 50),
+    GPIO("A", 0, 0xA8000000, 0x0C000000, 0x64000000),
+    GPIO("B", 1, 0x280, 0xC0, 0x100),
+    GPIO("C", 2, 0, 0, 0),
+    GPIO("D", 3, 0, 0, 0),
+    GPIO("E", 4, 0, 0, 0),
+    GPIO("F", 5, 0, 0, 0),
+    GPIO("G", 6, 0, 0, 0),
+    GPIO("H", 7, 0, 0, 0),
+    GPIO("I", 8, 0, 0, 0),
+    PLACED("the device signature", 0x1FFF7A10, 0x14, &signature_type),
+    {"DBGMCU", 0xE0042000, 0x10, &debug_unit_type, &(const uint32_t){0x10076413}, 0, {0, 0}},
+
+    PLACED("the OTP area", 0x1FFF7800, 0x210, NULL),
+    PLACED("the system memory", 0x1FFF0000, 0x7800, NULL),
+    PLACED("the factory's calibration data", 0x1FFF7A24, 0x1DC, NULL),
+    PLACED("the block of option bytes", 0x1FFFC000, 0x10, NULL),
+    ABSENT("TIM6", 0x40001000),
+    ABSENT("TIM7", 0x40001400),
+    ABSENT("TIM12", 0x40001800),
+    ABSENT("TIM13", 0x40001C00),
+    ABSENT("TIM14", 0x40002000),
+    ABSENT("RTC", 0x40002800),
+    ABSENT("WWDG", 0x40002C00),
+    ABSENT("I2S2ext", 0x40003400),
+    ABSENT("SPI2", 0x40003800),
+    ABSENT("SPI3", 0x40003C00),
+    ABSENT("I2S3ext", 0x40004000),
+    ABSENT("I2C1", 0x40005400),
+    ABSENT("I2C2", 0x40005800),
+    ABSENT("I2C3", 0x40005C00),
+    ABSENT("CAN1", 0x40006400),
+    ABSENT("CAN2", 0x40006800),
+    ABSENT("DAC", 0x40007400),
+    ABSENT("TIM1", 0x40010000),
+    ABSENT("TIM8", 0x40010400),
+    PLACED("ADC1", 0x40012000, 0x100, NULL),
+    PLACED("ADC2", 0x40012100, 0x100, NULL),
+    PLACED("ADC3", 0x40012200, 0x100, NULL),
+    PLACED("ADC", 0x40012300, 0x100, NULL),
+    ABSENT("SDIO", 0x40012C00),
+    ABSENT("SPI1", 0x40013000),
+    ABSENT("SYSCFG", 0x40013800),
+    ABSENT("EXTI", 0x40013C00),
+    ABSENT("TIM9", 0x40014000),
+    ABSENT("TIM10", 0x40014400),
+    ABSENT("TIM11", 0x40014800),
+    ABSENT("CRC", 0x40023000),
+    PLACED("BKPSRAM", 0x40024000, 0x1000, NULL),
+    ABSENT("DMA1", 0x40026000),
+    ABSENT("DMA2", 0x40026400),
+    PLACED("ETH", 0x40028000, 0x1400, NULL),
+    PLACED("USB_OTG_HS", 0x40040000, 0x40000, NULL),
+    PLACED("USB_OTG_FS", 0x50000000, 0x40000, NULL),
+    ABSENT("DCMI", 0x50050000),
+    PLACED("FSMC", 0xA0000000, 0x1000, NULL),
+    PLACED("FSMC's external memory", 0x60000000, 0x40000000, NULL),
+};
+
+static const struct chip stm32f407 = {
+    .name = "STM32F407",
+    .cpuid = 0x410FC241,
+    .interrupts = 82,
+    .priority_bits = 4,
+    .reset_hertz = 16e6,
+    .devices = devices,
+    .device_count = COUNT(devices),
+};
+KNOWN_CHIP(stm32f407);

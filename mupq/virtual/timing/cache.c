@@ -1,0 +1,59 @@
+#include "cache.h"
+
+void cache_empty(struct cache *cache, unsigned capacity) {
+    cache->capacity = capacity;
+    cache->batch_count = cache->lines_in_batches = 0;
+    for (unsigned slot = 0; slot < MOST_CACHED_LINES; slot++) {
+        cache->line_in[slot] = NO_LINE;
+        cache->older[slot] = (uint16_t)((slot + capacity - 1) % capacity);
+        cache->newer[slot] = (uint16_t)((slot + 1) % capacity);
+    }
+}
+
+void cache_give_slots(struct cache *cache) {
+    uint16_t slot = cache->newest;
+    for (const struct batch *batch = cache->batches; batch < cache->batches + cache->batch_count;
+         batch++) {
+        for (uint64_t lines = batch->lines; lines != 0; lines &= lines - 1) {
+            const uint32_t line = batch->first + (uint32_t)__builtin_ctzll(lines);
+            slot = cache->newer[slot];
+            cache->slot_of[line] = slot;
+            cache->line_in[slot] = line;
+        }
+    }
+    cache->newest = slot;
+    cache->batch_count = cache->lines_in_batches = 0;
+}
+
+void cache_fill(struct cache *cache, struct batch batch) {
+    struct batch *latest = &cache->batches[cache->batch_count - (cache->batch_count != 0)];
+    if (cache->batch_count != 0 && batch.first - latest->end <= 1 &&
+        batch.end - latest->first <= 64) {
+        latest->lines |= batch.lines << (batch.first - latest->first);
+        latest->end = batch.end;
+        latest->count += batch.count;
+    } else {
+        if (cache->batch_count == MOST_BATCHES) {
+            cache_give_slots(cache);
+        }
+        cache->batches[cache->batch_count++] = batch;
+    }
+    cache->lines_in_batches += batch.count;
+    while (cache->lines_in_batches - cache->batches[0].count >= cache->capacity) {
+        cache->lines_in_batches -= cache->batches[0].count;
+        cache->batch_count--;
+        for (size_t i = 0; i + 1 < MOST_BATCHES; i++) {
+            cache->batches[i] = cache->batches[i + 1];
+        }
+    }
+}
+
+bool cache_may_hold(const struct cache *cache, uint32_t first, uint32_t end) {
+    uint32_t found = batches_overlap(cache, first, end);
+    if (cache->lines_in_batches < cache->capacity) {
+        for (unsigned slot = 0; slot < MOST_CACHED_LINES; slot++) {
+            found |= cache->line_in[slot] - first < end - first;
+        }
+    }
+    return found;
+}

@@ -1,0 +1,96 @@
+#include "stream.h"
+
+#include <string.h>
+
+#define MEMOS 32      /* for each schedule */
+#define MOST_LINES 63 /* in one pass */
+
+/* Times are counted from meter.cycles as the pass begins. */
+struct stream_memo {
+    struct stream_start {
+        const struct milestone *first;
+        int64_t asked, prefetch_ends;
+        uint32_t end, wait_states;
+    } start;
+    uint32_t lines;
+    struct batch misses;
+    int64_t waited, ready, asked, prefetch_ends;
+};
+
+static int64_t greater(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+/* False if a cached line ends the stream, for then it may go further another time. */
+static bool work_out(struct stream_memo *memo, struct cache *cache) {
+    const struct milestone *next = memo->start.first;
+    for (; next[0].kind == NEEDS_LINE && next[1].kind == MAKES_ROOM &&
+           next[1].instruction < memo->start.end && memo->lines < MOST_LINES;
+         next += 2) {
+        if (cache_holds(cache, next->value + 1u)) {
+            return false;
+        }
+        const int64_t cycle = memo->waited + next[0].cycle,
+                      asked = memo->asked < cycle ? memo->asked : cycle;
+        memo->ready = greater(asked, memo->prefetch_ends);
+        memo->misses.lines |= (uint64_t)(memo->ready > asked) << memo->lines++;
+        memo->misses.count += memo->ready > asked;
+        memo->misses.end++;
+        memo->prefetch_ends =
+            greater(memo->ready, memo->prefetch_ends + 1) + memo->start.wait_states;
+        memo->waited = greater(memo->ready, cycle) - next[0].cycle;
+        memo->asked =
+            greater(memo->ready + WORDS_A_LINE, memo->waited + next[1].cycle + ROOM_TO_START);
+    }
+    return true;
+}
+
+static void apply(struct meter *meter, const struct stream_memo *memo) {
+    struct accelerator *flash = &meter->flash;
+    const uint32_t last = memo->misses.end - 1;
+    const uint64_t began = meter->cycles;
+    cache_fill(&flash->instructions, memo->misses);
+    flash->code_line = last;
+    flash->prefetched_line = last + 1;
+    flash->prefetch_ends = began + (uint64_t)memo->prefetch_ends;
+    meter->fetch = (struct fetch){last, false, began + (uint64_t)memo->ready + WORDS_A_LINE,
+                                  began + (uint64_t)memo->asked, 0};
+    meter->cycles += (uint64_t)memo->waited;
+    meter->flash_cycles += (uint64_t)memo->waited;
+}
+
+const struct milestone *stream_pass(struct meter *meter, const struct milestone *first,
+                                    unsigned end) {
+    struct schedule *schedule = meter->running;
+    struct cache *cache = &meter->flash.instructions;
+    const struct stream_start start = {
+        .first = first,
+        .asked = (int64_t)(sooner(meter->fetch.next_asked, meter->cycles + first->cycle) -
+                           meter->cycles),
+        .prefetch_ends = (int64_t)(meter->flash.prefetch_ends - meter->cycles),
+        .end = end,
+        .wait_states = meter->flash.setting.wait_states,
+    };
+    if (schedule->memos == NULL) {
+        schedule->memos = allocate(MEMOS * sizeof *schedule->memos);
+    }
+    struct stream_memo fresh,
+        *memo = &schedule->memos[(uint64_t)(start.prefetch_ends + 7 * start.asked +
+                                            13 * first->instruction) %
+                                 MEMOS];
+    if (memcmp(&memo->start, &start, sizeof start) != 0 ||
+        cache_may_hold(cache, first->value + 1u, memo->misses.end + 1)) {
+        fresh = (struct stream_memo){.start = start,
+                                     .misses = {.first = first->value, .end = first->value},
+                                     .asked = start.asked,
+                                     .prefetch_ends = start.prefetch_ends};
+        if (work_out(&fresh, cache)) {
+            *memo = fresh;
+        }
+        memo = &fresh;
+    }
+    if (memo->lines > 0) {
+        apply(meter, memo);
+    }
+    return first + 2 * memo->lines;
+}
