@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
 
+from mupq.model.results import at_clock
 from mupq.reporting import peers
 from mupq.reporting.figures import read_figures
 
@@ -28,6 +29,7 @@ LEVELS = {"1": 1, "3": 3, "5": 5, "128": 1, "192": 3, "256": 5}  # as a set's na
 VARIANTS = ["-fy", "-qo"]
 HEADLINE_SETS = ["perk-128-fast-3", "cross-rsdp-1-fast", "qruov-1-q127-l3"]
 DEFAULT = "m4"
+FAST_MHZ = 168
 
 Pairs = Sequence[tuple[peers.Point, peers.Point]]  # ours, and what it is set against
 
@@ -144,6 +146,16 @@ class Tables:
         ]
         return table([*header, "stack to sign", "stack to verify"], rows)
 
+    def at_the_fast_clock(self) -> str:
+        rows = []
+        for scheme in (x for x in self.base_sets if level_of(x) == 1):
+            rows.append([f"`{scheme}`"])
+            for operation in OPERATIONS:
+                cycles = self.values[scheme, DEFAULT, at_clock(f"{operation} cycles", FAST_MHZ)]
+                rows[-1] += [millions(cycles), f"{cycles / (1000 * FAST_MHZ):,.1f}"]
+        columns = [y for x in OPERATIONS.values() for y in (f"{x}: M cycles", "ms")]
+        return table(["parameter set", *columns], rows)
+
     def headline_ratios(self) -> str:
         rows = [
             [f"{family_of(ours.scheme)}, all {len({x.scheme for x, _ in pairs})} sets"]
@@ -243,6 +255,7 @@ class Tables:
     def by_name(self) -> dict[str, str]:
         return {
             "headline-sets": self.headline_sets(),
+            "fast-clock": self.at_the_fast_clock(),
             "headline-ratios": self.headline_ratios(),
             "peer-ratios": self.peer_ratios(),
             "implementation-ratios": self.implementation_ratios(),

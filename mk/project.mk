@@ -50,6 +50,7 @@ check-full: check
 IN_TABLES := cd obj/tables && ../../$(SIGM4)
 IN_SCRATCH := cd obj/scratch && ../../$(SIGM4)
 VARIANTS_GLOBS = $(foreach f,$(FAMILIES),$($(f).variants:%='*-%'))
+LEVEL_1_GLOBS := 'perk-128-*-[35]' 'cross-*-1-*' 'qruov-1-*'
 SCRATCH_AMOUNTS := 0 8192 16384 32768 65536 131072 294912
 
 tables: setup
@@ -57,6 +58,8 @@ tables: setup
 	$(IN_TABLES) bench --exclude $(VARIANTS_GLOBS) --no-aio --iterations 10 --nohashing
 	$(IN_TABLES) bench --exclude $(VARIANTS_GLOBS) --no-aio --nostack --nospeed --nosize
 	$(IN_TABLES) bench $(VARIANTS_GLOBS) --impl m4 --no-aio --iterations 10 --nohashing
+	$(IN_TABLES) bench $(LEVEL_1_GLOBS) --impl 'm4*' --no-aio --iterations 10 --clock 168 \
+	    --nohashing --nostack --nosize
 	$(IN_TABLES) profile --exclude $(VARIANTS_GLOBS) --impl 'm4*' --ram 256 --summary profiles.csv >profiles.txt
 	$(IN_TABLES) profile $(VARIANTS_GLOBS) --impl m4 --summary variants.csv >>profiles.txt
 	tail -n +2 obj/tables/variants.csv >>obj/tables/profiles.csv

@@ -17,6 +17,7 @@ from mupq.running.protocol import Run
 from mupq.running.rig import Rig
 from mupq.virtual.board import VirtualBoard
 
+BARE = TESTS / "programs/bare"
 FOR_THE_LINKER = "-Wl,", "-l", "-T", "-shared", "-nostartfiles"
 
 
@@ -90,6 +91,34 @@ class Workshop:
             f'#line 1 "case.c"\n{" ".join(body.split())}\nhal_send_str("#"); }}\n'
         )
         return self.link(source)
+
+    def bare(self, *arguments):
+        """Firmware on programs/bare, which has no HAL."""
+        return self.compile(
+            *("arm-none-eabi-gcc", self.folder / f"program-{next(self.numbers)}.elf"),
+            *("-O1", "-g", "-mcpu=cortex-m4", "-mthumb", *STRICT, f"-I{BARE}", "-nostdlib"),
+            *(BARE / "bare.c", *arguments, f"-T{BARE}/bare.ld"),
+        )
+
+    def bare_main(self, body, before="", *more):
+        """As `firmware`, but on programs/bare. What it notes comes as a last line."""
+        source = self.folder / f"source-{next(self.numbers)}.c"
+        source.write_text(
+            f'#include "chip.h"\n{before}\nint main(void) {{\n#line 1 "case.c"\n'
+            f'{" ".join(body.split())}\nend_line(""); return 0; }}\n'
+        )
+        return self.bare(source, *more)
+
+    def notes(self, elf, given=b"", **board):
+        """The numbers that bare firmware has noted, once it has exited."""
+        with VirtualBoard(VIRTUAL, **board).start(elf) as link:
+            if given is not None:  # else the host stays silent
+                link.write(given)
+                link.process.stdin.close()
+            output = b"".join(iter(lambda: link.read(300), b""))
+            if not link.has_succeeded():
+                raise link.failure("it stopped")
+        return [int(word, 16) for word in output.rpartition(b":")[2].split()]
 
     def lines(self, elf, **board):
         with VirtualBoard(VIRTUAL, **board).start(elf) as link:

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -47,6 +48,16 @@ def test_known_answers_pass_and_the_host_speaks_only_when_asked(top):
     (flash,) = top.flashes()
     assert flash.endswith("adapter serial 066DFF -c program image.bin 0x08000000 verify reset exit")
     assert not Path("mupq.resume").exists()
+
+
+def test_a_real_board_is_calibrated_and_timed_at_the_fast_clock(top):
+    done = sigm4("calibrate", "-p", "stm32f4discovery", "-u", top.port)
+    assert done.returncode == 0, done.stderr
+    assert re.search(r"^call .* 35,00\d .* 35,002 .* 35,00\d ", done.stdout, re.MULTILINE)
+    assert "Your board" in done.stdout
+    assert top.run("bench", *ONLY_SPEED, "--clock", "168").returncode == 0
+    (result,) = result_files.load(Path("benchmarks"))[0]
+    assert (result.fast_mhz, result.provenance.clock) == (168, "168 MHz")
 
 
 def test_the_firmware_reads_faster_than_the_wire_brings(workshop):

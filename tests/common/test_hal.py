@@ -127,7 +127,7 @@ def test_the_fault_handler_reports_where(workshop):
     elf = workshop.firmware("REGISTER(0x30000000);")
     with pytest.raises(Failure, match="the firmware reports") as failure:
         workshop.lines(elf, deliver_faults=True)
-    pc = re.search(r"ERROR fault: pc 0x(\w{8}), lr 0x\w{8}, cfsr 0x00000200", str(failure.value))[1]
+    pc = re.search(r"ERROR fault: pc 0x(\w{8}), lr 0x\w{8}, cfsr 0x00008200", str(failure.value))[1]
     assert Program(elf).locate(int(pc, 16), 0) == "in main at case.c:1"
 
 

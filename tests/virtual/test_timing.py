@@ -20,6 +20,13 @@ CASES = {
     "push, pop": (f"push {{r3-r5}}; {NARROW}; pop {{r3-r5}}", 9),
     "float multiples count words": ("vldm r0, {d0-d1}", 5),
     "a load after a store": (f"{STORE}; {LOAD}", 4),
+    "pop after push": ("push {r3-r5}; pop {r3-r5}", 10),
+    "a load after strd": (f"strd r3, r4, [r0, #64]; {LOAD}", 7),
+    "loads and stores in turn": (f"{LOAD}; {STORE}; {LOAD}; {STORE}", 6),
+    "a literal after a push": ("push {r3}; ldr r3, =0x12345678; add sp, #4", 6),
+    "a word at a halfword's address": ("ldr.w r3, [r0, #2]", 3),
+    "a word at an odd address": ("str.w r7, [r0, #65]", 3),
+    "a halfword at an odd address": ("ldrh.w r3, [r0, #1]", 3),
     "a branch not taken": ("cmp r2, #0; bne 1f; 1:", 2),
     "a branch taken": ("cmp r2, #0; beq 1f; nop; 1:", 3),
     "cbz taken, cbnz not": ("cbnz r2, 1f; cbz r2, 1f; nop; 1:", 3),
@@ -32,6 +39,9 @@ CASES = {
     "a load on a base just written back": ("ldr r3, [r0], #4; ldr r4, [r0]", 4),
     "a store on a base just written back": ("str r0, [r1], #4; str r0, [r1]", 3),
     "bx": (f"{TARGET}; bx r3; {LANDING}", 4),
+    "bx lr": (f"adr.w lr, 1f + 1; {NARROW}; bx lr; {LANDING}", 4),
+    "bx lr while lr is written": (f"adr.w lr, 1f + 1; bx lr; {LANDING}", 4),
+    "isb": ("isb", 3),
     "blx": (f"{TARGET}; blx r3; {LANDING}", 4),
     "mov pc": (f"{TARGET}; mov pc, r3; {LANDING}", 4),
     "landing on a straddling word": (f"b.n 1f; nop; nop; 1: {WIDE}", 4),
@@ -60,9 +70,12 @@ CASES = {
     "the longest": ("mvn r3, #0; movs r4, #1; udiv r3, r3, r4", 14),
     "a signed one goes by magnitude": ("mvn r3, #0; movs r4, #1; sdiv r3, r3, r4", 7),
     "tbb": ("tbb [pc, r2]; .byte 1, 0", 5),
-    "float multiply-accumulate": ("vfma.f32 s0, s1, s2", 3),
-    "float division": ("vdiv.f32 s0, s1, s2", 14),
-    "float root": ("vsqrt.f32 s0, s1", 14),
+    "a double is two words": ("vldr d0, [r0]", 3),
+    "float additions apart": ("vadd.f32 s0, s1, s2; vadd.f32 s3, s1, s2", 2),
+    "a float result that is needed at once": ("vmul.f32 s0, s1, s2; vmov r3, s0", 3),
+    "float multiply-accumulate": ("vfma.f32 s0, s1, s2; vmov r3, s4", 4),
+    "float division": ("vdiv.f32 s0, s1, s2; vmov r3, s0", 15),
+    "the core goes on meanwhile": (f"vsqrt.f32 s0, s1; {NARROW}; b 1f; 1: vmov r3, s0", 15),
     "nop after a load": (f"{LOAD}; nop", 2),
     "a run of loads across a page": (
         f"b.w 1f; .balign 1024; .skip 1020; 1: {'; '.join([LOAD] * 4)}",
@@ -127,3 +140,12 @@ def test_an_interrupt_costs_its_entry_its_handler_and_its_return(workshop):
         send_unsigned("", timed(0)); send_unsigned("", timed(BIT(26)));"""
     without, with_interrupt = map(int, workshop.lines(workshop.firmware(body, handler))[1::2])
     assert with_interrupt - without == 12 + 1 + 10
+
+
+def test_floats_in_a_handler_cost_their_saving_and_restoring(workshop):
+    before = """static volatile int floats;
+        HANDLER(tick) { if (floats) ASM(".fpu fpv4-sp-d16; vmov s0, r0"); else ASM("nop"); }"""
+    body = """start_counter(); handlers[SYSTICK] = tick; ASM(".fpu fpv4-sp-d16; vmov s0, r0");
+        for (; floats < 2; floats++) { CYCCNT = 0; ICSR = BIT(26); note(CYCCNT); }"""
+    without, with_floats = workshop.notes(workshop.bare_main(body, before))
+    assert abs(with_floats - without - 20 - 19) <= 2  # the two ways through the handler differ

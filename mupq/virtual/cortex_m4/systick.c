@@ -68,7 +68,7 @@ static uint32_t read(struct device *device, uint32_t offset) {
     if (offset != CSR) {
         return offset == RVR ? timer->reload : offset == CVR ? timer->count : CALIBRATION;
     }
-    polling_skip(device, control & COUNTFLAG ? 0 : next_zero(timer));
+    polling_skip(device, control, control & COUNTFLAG ? 0 : next_zero(timer));
     timer->control &= ~COUNTFLAG;
     return control;
 }

@@ -44,10 +44,16 @@ static void check_unaligned(struct machine *machine, uint32_t address, unsigned 
     }
 }
 
+/* A large frame may reach down as far as the system memory, which must not take the blame. */
+static bool is_overflow(struct machine *machine, uint32_t address) {
+    const uint32_t sp = machine->registers[SP];
+    return SRAM_REGION - address - 1 < DEEPEST_OVERFLOW && sp >= SRAM_REGION - DEEPEST_OVERFLOW &&
+           address + LONGEST_PUSH >= sp && memory_at(machine, address) == NULL;
+}
+
 static _Noreturn void bus_error(struct machine *machine, uint32_t address, enum access access) {
     machine->core->fault_address = address;
-    if (SRAM_REGION - address - 1 < DEEPEST_OVERFLOW &&
-        address + LONGEST_PUSH >= machine->registers[SP]) {
+    if (is_overflow(machine, address)) {
         core_fault(machine, FAULT_DATA | FAULT_IS_OVERFLOW,
                    "stack overflow: 0x%08X is below the RAM", address);
     }
@@ -91,7 +97,7 @@ uint64_t access_load(struct machine *machine, uint32_t address, unsigned bytes,
         return low | access_load(machine, address + 4, 4, as_unprivileged) << 32;
     }
     check(machine, address, bytes, ACCESS_READ, as_unprivileged);
-    if (!bus_read(machine, address, bytes, &value)) {
+    if (is_overflow(machine, address) || !bus_read(machine, address, bytes, &value)) {
         bus_error(machine, address, ACCESS_READ);
     }
     return value;
@@ -105,7 +111,7 @@ void access_store(struct machine *machine, uint32_t address, unsigned bytes, uin
         return;
     }
     check(machine, address, bytes, ACCESS_WRITE, as_unprivileged);
-    if (!bus_write(machine, address, bytes, (uint32_t)value)) {
+    if (is_overflow(machine, address) || !bus_write(machine, address, bytes, (uint32_t)value)) {
         bus_error(machine, address, ACCESS_WRITE);
     }
 }

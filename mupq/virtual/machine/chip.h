@@ -5,7 +5,7 @@
 #include "device.h"
 
 struct chip {
-    const char *name; /* CHIP in the platform's record */
+    const char *name; /* VIRTUAL_CHIP in the platform's record */
     uint32_t cpuid;
     unsigned interrupts, priority_bits;
     double reset_hertz;

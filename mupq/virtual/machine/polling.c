@@ -6,8 +6,8 @@
 #include "engine.h"
 
 struct polling {
-    uint32_t registers[16]; /* at the latest read */
-    uint64_t cycle, turn;   /* of that, and since the one before it; 0 if they differed */
+    uint32_t registers[16], value; /* at the latest read */
+    uint64_t cycle, turn;          /* of that, and since the one before it; 0 if they differed */
 };
 
 struct polling *polling_new(void) {
@@ -24,14 +24,14 @@ void polling_note_access(struct machine *machine) {
     }
 }
 
-bool polling_skip(struct device *device, uint64_t until) {
+bool polling_skip(struct device *device, uint32_t value, uint64_t until) {
     struct machine *machine = device->machine;
     struct polling *latest = machine->polling;
     if (!engine_is_running(machine->engine)) {
         return false;
     }
     const bool repeats =
-        machine->attention & HAZARD_STORES &&
+        machine->attention & HAZARD_STORES && value == latest->value &&
         memcmp(latest->registers, machine->registers, sizeof latest->registers) == 0;
     const uint64_t turn = repeats ? device->now - latest->cycle : 0,
                    limit = sooner(until, machine->next_event);
@@ -43,5 +43,6 @@ bool polling_skip(struct device *device, uint64_t until) {
     memcpy(latest->registers, machine->registers, sizeof latest->registers);
     latest->cycle = device->now + skipped;
     latest->turn = turn;
+    latest->value = value;
     return is_steady;
 }

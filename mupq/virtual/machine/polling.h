@@ -1,5 +1,6 @@
 /* Notices a loop that does nothing but read a status register, and lets its time pass at once. Such
- * a loop comes back to the same instruction with the same registers, having stored nothing. */
+ * a loop comes back to the same instruction with the same registers, having stored nothing, and
+ * reads the same value. */
 #ifndef POLLING_H
 #define POLLING_H
 
@@ -7,9 +8,10 @@
 
 struct polling *polling_new(void);
 
-/* For a status register that is being read, and will not change before the cycle `until`. True in
- * such a loop, whose turns up to then, or up to the next event, are counted without being run. */
-bool polling_skip(struct device *, uint64_t until);
+/* For a status register that is being read as `value`, and will not change before the cycle
+ * `until`. True in such a loop, whose turns up to then, or up to the next event, are counted
+ * without being run. */
+bool polling_skip(struct device *, uint32_t value, uint64_t until);
 
 /* Something has happened that such a loop would not do. */
 void polling_disturb(struct machine *);

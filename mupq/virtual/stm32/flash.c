@@ -158,11 +158,13 @@ static void erase(struct device *device) {
         number -= group->count;
         offset += 1024u * group->count * group->kib;
     }
+    const uint32_t sector_bytes = 1024u * group->kib;
     const double seconds = 1e-3 * group->erase_milliseconds[parallelism(device)];
     if (kind == MER) {
         operate(device, 0, device->machine->flash->bytes, 0, seconds);
-    } else if (kind == SER && group->count != 0) {
-        operate(device, offset + 1024u * number * group->kib, 1024u * group->kib, 0, seconds);
+    } else if (kind == SER && group->count != 0 &&
+               offset + (number + 1) * sector_bytes <= device->machine->flash->bytes) {
+        operate(device, offset + number * sector_bytes, sector_bytes, 0, seconds);
     } else if (kind == 0) {
         machine_stop(device->machine, "an erasure is started with neither SER nor MER");
     } else {
@@ -204,7 +206,7 @@ static uint32_t read(struct device *device, uint32_t offset) {
     case OPTKEYR:
         return 0; /* they are for writing */
     case SR:
-        polling_skip(device, device->due);
+        polling_skip(device, flash->status, device->due);
         return flash->status;
     case CR:
         return flash->control;

@@ -58,9 +58,12 @@ static bool is_on(const struct rcc *rcc, enum source source) {
            (source == LSI && rcc->watchdog_holds_lsi);
 }
 
+static enum source pll_input(const struct rcc *rcc) {
+    return WORD(PLLCFGR) & PLL_FROM_HSE ? HSE : HSI;
+}
+
 static double pll_input_megahertz(const struct rcc *rcc) {
-    return (WORD(PLLCFGR) & PLL_FROM_HSE ? HSE_MEGAHERTZ : HSI_MEGAHERTZ) /
-           FIELD(WORD(PLLCFGR), 0, 6);
+    return (pll_input(rcc) == HSE ? HSE_MEGAHERTZ : HSI_MEGAHERTZ) / FIELD(WORD(PLLCFGR), 0, 6);
 }
 
 static double vco_megahertz(const struct rcc *rcc) {
@@ -88,7 +91,9 @@ unsigned rcc_bus_divider(struct device *device) {
 
 double rcc_rng_megahertz(struct machine *machine) {
     const struct rcc *rcc = rcc_of(machine);
-    return is_on(rcc, PLL) ? vco_megahertz(rcc) / FIELD(WORD(PLLCFGR), 24, 4) : 0;
+    return is_on(rcc, PLL) && is_on(rcc, pll_input(rcc))
+               ? vco_megahertz(rcc) / FIELD(WORD(PLLCFGR), 24, 4)
+               : 0;
 }
 
 void rcc_start_lsi(struct machine *machine) {
@@ -105,7 +110,7 @@ static void check_range(struct machine *machine, const char *what, double megahe
 }
 
 static void check_pll(struct machine *machine, const struct rcc *rcc) {
-    if (!is_on(rcc, WORD(PLLCFGR) & PLL_FROM_HSE ? HSE : HSI)) {
+    if (!is_on(rcc, pll_input(rcc))) {
         machine_stop(machine, "the PLL runs from an oscillator that is off");
     }
     check_range(machine, "the PLL input", pll_input_megahertz(rcc), 1, 2);
@@ -118,7 +123,7 @@ static void check_pll(struct machine *machine, const struct rcc *rcc) {
 static void check_tree(struct machine *machine, const struct rcc *rcc) {
     const uint32_t source = FIELD(WORD(CFGR), 0, 2),
                    wait_states = machine->meter.flash.setting.wait_states;
-    if (is_on(rcc, PLL)) {
+    if (is_on(rcc, PLL) && (source == PLL || !is_on(rcc_of(machine), PLL))) { /* used or starting */
         check_pll(machine, rcc);
     }
     if (source > PLL || !is_on(rcc, source)) {
@@ -206,15 +211,14 @@ static uint32_t read(struct device *device, uint32_t offset) {
             value = merged(value, source << 2, SWITCH_STATUS);
         }
     }
-    polling_skip(device, next_change);
+    polling_skip(device, value, next_change);
     return value;
 }
 
 /* The chip does not let the clock that it runs from be turned off. */
 static uint32_t oscillators_in_use(const struct rcc *rcc) {
-    const uint32_t source = FIELD(WORD(CFGR), 0, 2),
-                   input = WORD(PLLCFGR) & PLL_FROM_HSE ? HSE : HSI;
-    return BIT(oscillators[source].on) | (source == PLL ? BIT(oscillators[input].on) : 0);
+    const uint32_t source = FIELD(WORD(CFGR), 0, 2);
+    return BIT(oscillators[source].on) | (source == PLL ? BIT(oscillators[pll_input(rcc)].on) : 0);
 }
 
 static uint32_t accepted(struct device *device, uint32_t offset, uint32_t value) {

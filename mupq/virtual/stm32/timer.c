@@ -105,7 +105,7 @@ static uint32_t read(struct device *device, uint32_t offset) {
         device_refuse(device, offset);
     }
     if (offset / 4 == SR) {
-        polling_skip(device, next_wrap(device));
+        polling_skip(device, timer->words[SR], next_wrap(device));
     }
     return timer->words[offset / 4];
 }
@@ -113,7 +113,10 @@ static uint32_t read(struct device *device, uint32_t offset) {
 static void write(struct device *device, uint32_t offset, uint32_t value, uint32_t lanes) {
     struct timer *timer = device->state;
     const uint32_t word = offset / 4;
-    value = merged(read(device, offset), value, lanes);
+    if (word >= WORDS) {
+        device_refuse(device, offset);
+    }
+    value = merged(timer->words[word], value, lanes);
     switch (word) {
     case CR1:
         device_refuse_bits(device, value, CENTRE_ALIGNED, "centre-aligned counting");

@@ -110,9 +110,9 @@ static bool has_room(struct device *device) {
            !(usart->words[SR] & RXNE) && !usart->host_has_closed;
 }
 
-static void receive(struct device *device, int patience) {
+static void receive(struct device *device, int milliseconds) {
     struct usart *usart = device->state;
-    const int byte = host_receive(device->machine, patience);
+    const int byte = host_receive(device->machine, milliseconds);
     if (byte >= 0) {
         check_line(device, RE);
         usart->words[DR] = (uint32_t)byte;
@@ -150,6 +150,25 @@ static uint64_t advance(struct device *device) {
 
 /* While firmware waits for input, time stands still, so that no run depends on the host's speed.
  * That cannot be if it has a tick, by which it may time out or switch to another task. */
+static int patience(struct device *device) {
+    if (clock_is_ticking(device->machine)) {
+        return MILLISECONDS_TO_RETRY;
+    }
+    check_line(device, RE);
+    return HOST_FOR_EVER;
+}
+
+/* The soonest that SR can change while it is read over and over. */
+static uint64_t next_news(struct device *device) {
+    const struct usart *usart = device->state;
+    const bool is_sending = usart->sent_at != NEVER, listens = usart->polls >= POLLS_OF_A_WAIT;
+    if (!is_sending && usart->polls_in_a_row < POLLS_OF_A_WAIT) {
+        return device->now;
+    }
+    return sooner(sooner(usart->empty_at, usart->sent_at),
+                  listens && has_room(device) ? usart->next_arrival : NEVER);
+}
+
 static void poll(struct device *device) {
     struct usart *usart = device->state;
     const bool is_sending = usart->sent_at != NEVER;
@@ -157,20 +176,11 @@ static void poll(struct device *device) {
         usart->polls += usart->polls < 2 * POLLS_OF_A_WAIT;
         usart->polls_in_a_row += usart->polls_in_a_row < POLLS_OF_A_WAIT;
     }
-    const bool waits = usart->polls_in_a_row == POLLS_OF_A_WAIT && !is_sending;
+    const bool waits = usart->polls_in_a_row == POLLS_OF_A_WAIT;
     if (usart->polls >= POLLS_OF_A_WAIT && device->now >= usart->next_arrival && has_room(device)) {
-        receive(device, !waits                              ? 0
-                        : clock_is_ticking(device->machine) ? MILLISECONDS_TO_RETRY
-                                                            : HOST_FOR_EVER);
+        receive(device, waits ? patience(device) : 0);
     }
-    const uint64_t arrival = !has_room(device)                          ? NEVER
-                             : waits || usart->polls >= POLLS_OF_A_WAIT ? usart->next_arrival
-                             : is_sending                               ? NEVER
-                                                                        : 0;
-    const bool has_news = usart->words[SR] & RXNE && !is_sending;
-    if (polling_skip(device,
-                     has_news ? 0 : sooner(sooner(usart->empty_at, usart->sent_at), arrival)) &&
-        waits) {
+    if (polling_skip(device, usart->words[SR], next_news(device)) && waits) {
         check_line(device, RE);
     }
 }

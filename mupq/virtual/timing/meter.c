@@ -126,7 +126,8 @@ void meter_settle(struct meter *meter, uint32_t next) {
     if (meter->is_in_detail) {
         catch_up(meter, UINT16_MAX);
     }
-    meter->cycles += schedule->cycles + (falls ? 0u : schedule->jump_cycles);
+    meter->refill = falls ? 0 : schedule->jump_cycles;
+    meter->cycles += schedule->cycles + meter->refill;
     if (!falls && meter->fetch.line != NO_LINE) {
         fetch_ahead(meter, meter->cycles);
         meter->fetch.jump_was_conditional = schedule->fall_through != 1;
@@ -219,7 +220,9 @@ void meter_transition(struct meter *meter, enum transition transition, uint32_t 
         wait_for_flash(meter, meter->cycles + costs[transition].spare,
                        accelerator_read(&meter->flash, vector / LINE_BYTES, meter->cycles));
     }
-    meter->cycles += costs[transition].cycles;
+    /* These two begin with a jump, whose refill is part of their cost. */
+    const bool follows_jump = transition == EXCEPTION_RETURN || transition == EXCEPTION_TAIL_CHAIN;
+    meter->cycles += costs[transition].cycles - (follows_jump ? meter->refill : 0);
     meter->fell_from = NULL;
     meter->fetch.jump_was_conditional = false;
 }

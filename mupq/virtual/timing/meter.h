@@ -17,6 +17,7 @@ struct meter {
     struct schedule *running;
     struct schedule *fell_from; /* when settled; NULL after a jump */
     bool is_in_detail;
+    unsigned refill;       /* what the jump cost, if the block that was last settled ended in one */
     uint64_t flash_cycles; /* those of `cycles` that wait states cost */
 
     const struct milestone *milestone; /* the next, when in detail */
