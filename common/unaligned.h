@@ -1,5 +1,5 @@
 /* Bytes at addresses that are often odd, as those in a signature are. The Cortex-M4 pays for each
- * unaligned access and the virtual board does not, so there loops go a byte at a time. */
+ * unaligned access, and firmware may trap them, so there loops go a byte at a time. */
 #ifndef SIGM4_UNALIGNED_H
 #define SIGM4_UNALIGNED_H
 

@@ -54,7 +54,7 @@ def configure(parser: ArgumentParser) -> None:
     add(
         "--unaligned",
         action="store_true",
-        help="also count unaligned accesses, for which the model charges nothing (slower)",
+        help="also list the unaligned accesses",
     )
     output_options.add_force(parser)
 

@@ -27,7 +27,7 @@ class Call:
     own_cycles: int
     entry_sp: int
     lowest_sp: int
-    unaligned: int  # its own accesses, if they were counted
+    unaligned: int  # its own accesses
     own_flash_cycles: int  # those of its own that were lost to wait states
     callees: list["Call"] = field(default_factory=list)
 

@@ -1,10 +1,13 @@
 """Compiles the emulator on first use, and keeps it in the user's cache."""
 
 import atexit
+import os
 import shutil
 import tempfile
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache as once
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 
@@ -32,10 +35,22 @@ def include_flags() -> list[str]:
     return [f"-I{SOURCES}", *libraries]
 
 
-def _compile(command: list[str], folder: Path) -> bytes:
-    passed, output = processes.capture([*command, "-o", "compiled"], folder)
+def _run(command: list[str], folder: Path) -> None:
+    passed, output = processes.capture(command, folder)
     if not passed:
         raise UsageError(f"the virtual board does not compile: {compilers.first_error(output)}")
+
+
+def _compile(compiler: list[str], sources: list[Path], folder: Path) -> bytes:
+    objects = [f"{number}.o" for number in range(len(sources))]
+    commands = [
+        [*compiler, *include_flags(), "-c", str(source), "-o", name]
+        for source, name in zip(sources, objects, strict=True)
+    ]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(partial(_run, folder=folder), commands))
+    libraries = [name for _, _, name in LIBRARIES]
+    _run([*compiler, "-Wl,-rpath,$ORIGIN", *objects, *libraries, "-o", "compiled"], folder)
     return (folder / "compiled").read_bytes()
 
 
@@ -47,12 +62,11 @@ def _program() -> Path:
     for package, library, name in LIBRARIES:
         (folder / name).symlink_to(_folder_of(package) / library)
     files = sorted(SOURCES.rglob("*.[ch]"))
-    options = [*compiler.words, "-std=gnu11", "-O2", "-Wl,-rpath,$ORIGIN"]
+    options = [*compiler.words, "-std=gnu11", "-O2", "-pipe"]
     versions = [metadata.version(package) for package, _, _ in LIBRARIES]
     inputs = compiler.identity, options, versions, [(x.name, x.read_bytes()) for x in files]
-    command = [*options, *include_flags(), *(str(x) for x in files if x.suffix == ".c")]
-    command += [name for _, _, name in LIBRARIES]
-    code = cache.remembered(inputs, lambda: _compile(command, folder))
+    sources = [x for x in files if x.suffix == ".c"]
+    code = cache.remembered(inputs, lambda: _compile(options, sources, folder))
     processes.write_program(folder / PROGRAM, code)
     return folder / PROGRAM
 

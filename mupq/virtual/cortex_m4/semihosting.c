@@ -31,8 +31,9 @@ enum handle {
     FEATURES
 };
 
-/* A C library passes its exit status on only if it finds that feature in this file. */
-static const uint8_t features[] = {'S', 'H', 'F', 'B', 1};
+/* A C library looks in this file for two features: an exit with a status, and stdout with stderr.
+ */
+static const uint8_t features[] = {'S', 'H', 'F', 'B', 3};
 
 static uint32_t load(struct machine *machine, uint32_t address, unsigned bytes) {
     uint32_t value;
