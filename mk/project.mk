@@ -24,7 +24,7 @@ lint: setup-dev
 	$(PYTHON_IN_VENV) -m mypy mupq *.py common/keccak/m4/generate.py docs/*.py
 	.venv/bin/lint-imports --no-cache
 	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
-	@echo cppcheck; $(CPPCHECK) -Imupq/virtual mupq/virtual
+	@echo cppcheck; $(CPPCHECK) '-D_Noreturn=__attribute__((noreturn))' -Imupq/virtual mupq/virtual
 	@$(CPPCHECK) -Ihost -DSIGM4_SETS= -DOPENSSL_VERSION_NUMBER=0x30500000 -ihost/library/calls.c \
 	    -ihost/library/public_key.c host
 	@$(foreach p,$(LINTED),$(CPPCHECK) $($(p).includes:%=-I%) $($(p).HOST_sources) &&) true

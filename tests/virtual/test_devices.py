@@ -135,6 +135,11 @@ def test_the_crystal_and_the_pll_take_time_to_start(workshop):
     assert (crystal // 100, pll // 100, switch) == (320, 16, 0xA)
 
 
+def test_the_crystal_may_be_turned_off_before_the_pll(workshop):
+    body = "RCC_PLLCFGR = 0x7405408; RCC_CR |= 0x1010000; RCC_CR &= ~BIT(16); note(RCC_CR >> 16);"
+    assert workshop.notes(workshop.bare_main(body)) == [0x100]
+
+
 def test_the_unique_id_follows_the_seed(workshop):
     body = """for (int i = 0; i < 3; i++) note(R(0x1FFF7A10 + 4 * i));
         note(*(volatile uint16_t *)0x1FFF7A22); note(R(0xE0042000) & 0xFFF);"""
@@ -166,6 +171,9 @@ NOT_MODELLED = {
     "USART2's DMA is not modelled": "start_usart2(0); USART2->cr3 = BIT(7);",
     "TIM2's use for capture, compare or PWM": "RCC_APB1ENR = 1; TIM(2)->ccer = 1;",
     "DWT's register at 0xE0001008": "R(0xE0001008);",
+    "FPU's interrupt": """ISER(81) = BIT(17); ASM(".fpu fpv4-sp-d16; vdiv.f32 s0, s0, s0");
+        ICSR = 0;""",
+    "held in reset": "RCC_APB1RSTR = RCC_APB1ENR = 1; TIM(2)->cr1 = 1;",
     "Stop and Standby": 'SCR = 4; ASM("wfi");',
     "the semihosting call 0x12 is not modelled": "semihost(0x12, NULL);",
     "DR is written before TXE": "start_usart2(0); for (int i = 0; i < 3; i++) USART2->dr = ' ';",

@@ -78,6 +78,13 @@ def test_code_that_is_programmed_anew_runs_anew(workshop):
     assert workshop.notes(workshop.bare_main(body)) == [1, 1, 2, 2]
 
 
+@pytest.mark.parametrize("resets", [False, True])
+def test_reading_a_line_that_the_cache_kept_over_an_erasure_is_remarked_on(workshop, resets):
+    reset = "FLASH_ACR = 5; FLASH_ACR = 0x1805; FLASH_ACR = 0x705;" * resets
+    body = f"FLASH_ACR = 0x705; unlock_flash(); R({SECTOR_3}); erase(3); {reset} R({SECTOR_3});"
+    assert ("gives the old contents" in sigm4("run", workshop.bare_main(body)).stderr) != resets
+
+
 def test_the_watchdog_can_break_an_erasure_off(workshop):
     body = f"""if (RCC_CSR & BIT(29)) {{ note(R({SECTOR_5})); }}
         else {{ IWDG_KR = 0xCCCC; unlock_flash(); erase(5); }}"""

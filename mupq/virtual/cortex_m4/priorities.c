@@ -17,7 +17,7 @@ static unsigned next_in(const exception_set set, unsigned number) {
          number = next_in(set, number + 1))
 
 static int priority_of(const struct core *core, unsigned exception) {
-    return exception <= HARD_FAULT ? (int)exception - 4 : core->priorities[exception];
+    return exception <= HARD_FAULT ? (int)exception - 4 : core->priorities[(uint8_t)exception];
 }
 
 static int group_of(const struct core *core, int priority) {

@@ -5,6 +5,7 @@
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -114,7 +115,8 @@ bool from_hex(void *bytes, const char *text, size_t count) {
         if (!isxdigit((uint8_t)text[0]) || !isxdigit((uint8_t)text[1])) {
             return false;
         }
-        sscanf((const char[]){text[0], text[1], 0}, "%hhx", (uint8_t *)bytes + i);
+        const char digits[] = {text[0], text[1], 0};
+        ((uint8_t *)bytes)[i] = (uint8_t)strtoul(digits, NULL, 16);
     }
     return true;
 }

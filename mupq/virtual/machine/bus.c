@@ -35,7 +35,9 @@ static void use_device(struct device *device, uint32_t address, unsigned bytes) 
                      placement->name, address);
     }
     if (!device->is_clocked) {
-        machine_stop(machine, "%s is used without its clock (bit %u of RCC register 0x%02X)",
+        machine_stop(machine,
+                     "%s is used without its clock (bit %u of RCC register 0x%02X), or while it is "
+                     "held in reset",
                      placement->name, placement->gate.bit, placement->gate.enable_register);
     }
     if (address % bytes != 0) {
@@ -55,6 +57,12 @@ static void read_flash(struct machine *machine, uint32_t offset, unsigned bytes)
         clock_wait_for_flash(machine);
     }
     if (machine->meter.flash.setting.wait_states != 0) {
+        struct accelerator *flash = &machine->meter.flash;
+        if (flash->stale_count != 0 && accelerator_is_stale(flash, offset / LINE_BYTES) &&
+            flash->setting.caches_data) {
+            machine_remark(machine, "erased flash was read while the data cache still held it, "
+                                    "which on the chip gives the old contents");
+        }
         meter_read_flash(&machine->meter, running_instruction(machine), offset);
         if (offset % LINE_BYTES + bytes > LINE_BYTES) {
             meter_read_flash(&machine->meter, running_instruction(machine), offset + bytes - 1);

@@ -103,15 +103,12 @@ static bool transfer(struct machine *machine, uint32_t address, uint8_t *bytes, 
                      bool writes) {
     const struct halt halt = machine->halt;
     volatile bool is_done = false;
-    jmp_buf here;
-    machine->unwind_to = &here;
-    if (setjmp(here) == 0) {
+    if (setjmp(machine->unwind_to) == 0) {
         is_done = transfer_parts(machine, address, bytes, count, writes);
     } else if (machine->is_to_reset) {
         machine_reset(machine, machine->reset_cause);
         is_done = true;
     }
-    machine->unwind_to = NULL;
     machine->halt = halt;
     return is_done;
 }

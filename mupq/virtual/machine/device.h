@@ -17,7 +17,7 @@ enum reset_cause {
     RESET_OF_THE_DEVICE, /* alone, by the clock controller */
 };
 
-/* Offsets are those of words. Any function but `read` may be NULL. */
+/* Offsets are those of words. A function that a device has no use for is NULL. */
 struct device_type {
     size_t state_bytes; /* zero before the first reset; `reset` has to set them after that */
     void (*reset)(struct device *, enum reset_cause);

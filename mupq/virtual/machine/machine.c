@@ -45,7 +45,7 @@ void machine_unwind(struct machine *machine) {
     if (engine_is_running(machine->engine)) {
         engine_leave(machine->engine);
     }
-    longjmp(*machine->unwind_to, 1);
+    longjmp(machine->unwind_to, 1);
 }
 
 void machine_note_halt(struct machine *machine, enum halt_kind kind, const char *cause) {
@@ -102,10 +102,8 @@ static void run_the_engine(struct machine *machine) {
 }
 
 const struct halt *machine_run(struct machine *machine) {
-    jmp_buf here;
-    machine->unwind_to = &here;
     machine->is_halted = false;
-    setjmp(here);
+    setjmp(machine->unwind_to);
     while (!machine->is_halted) {
         if (machine->is_to_reset) {
             machine_reset(machine, machine->reset_cause);
@@ -121,6 +119,5 @@ const struct halt *machine_run(struct machine *machine) {
             run_the_engine(machine);
         }
     }
-    machine->unwind_to = NULL;
     return &machine->halt;
 }

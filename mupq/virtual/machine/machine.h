@@ -86,7 +86,7 @@ struct machine {
     struct halt halt;
     bool is_halted, is_to_reset;
     enum reset_cause reset_cause;
-    jmp_buf *unwind_to;
+    jmp_buf unwind_to;
     const char *remarks[MOST_REMARKS];
 
     struct meter meter; /* meter.cycles counts on over resets */

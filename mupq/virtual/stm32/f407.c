@@ -43,6 +43,7 @@ static const struct placement devices[] = {
     {"RNG", 0x50060800, SLOT, &rng_type, NULL, 80, {RCC_AHB2ENR, 6}},
     {"FLASH", 0x40023C00, SLOT, &flash_type, sectors, 4, {0, 0}},
     {"PWR", 0x40007000, SLOT, &power_type, NULL, 0, {RCC_APB1ENR, 28}},
+    {"FPU", 0, 0, &fpu_interrupt_type, NULL, 81, {0, 0}},
     PLACED("RCC", 0x40023800, SLOT, &rcc_type),
     PLACED("IWDG", 0x40003000, SLOT, &watchdog_type),
     TIMER("TIM2", 0, UINT32_MAX, 28),

@@ -127,6 +127,10 @@ static void operate(struct device *device, uint32_t offset, uint32_t bytes, uint
         data[i] = bytes > 4 ? 0xFF : data[i] & (uint8_t)(value >> 8 * i);
     }
     memory_changed(machine, machine->flash, offset, bytes);
+    if (bytes > 4) {
+        accelerator_note_erasure(&machine->meter.flash, offset / LINE_BYTES,
+                                 (offset + bytes) / LINE_BYTES);
+    }
     flash->status |= BSY;
     clock_occupy_flash(machine, device->now + clock_cycles_in(machine, seconds));
     if (++machine->flash_operations == machine->settings.power_cut) {

@@ -151,7 +151,7 @@ static void apply(struct machine *machine, const struct rcc *rcc) {
             continue;
         }
         const bool is_in_reset = WORD(gate.enable_register - GROUP_BYTES) & BIT(gate.bit);
-        device->is_clocked = WORD(gate.enable_register) & BIT(gate.bit);
+        device->is_clocked = WORD(gate.enable_register) & BIT(gate.bit) && !is_in_reset;
         if (is_in_reset) {
             device_reset(device, RESET_OF_THE_DEVICE);
         }
@@ -173,11 +173,12 @@ static void reset(struct device *device, enum reset_cause cause) {
     static const uint32_t sleep_enables[] = {0x7E6791FF, 0xF1, 0x1, 0, 0x36FEC9FF, 0x75F33};
     struct rcc *rcc = device->state;
     const uint32_t earlier = cause == RESET_POWER_ON ? 0 : WORD(CSR) & ~(REMOVE_FLAGS - 1);
-    *rcc = (struct rcc){.words = {[CR / 4] = 0x81,
-                                  [PLLCFGR / 4] = 0x24003010,
-                                  [RCC_AHB1ENR / 4] = CCM_CLOCK,
-                                  [CSR / 4] = earlier | flags[cause],
-                                  [PLLI2SCFGR / 4] = 0x20003000}};
+    *rcc = (struct rcc){0};
+    WORD(CR) = 0x81;
+    WORD(PLLCFGR) = 0x24003010;
+    WORD(RCC_AHB1ENR) = CCM_CLOCK;
+    WORD(CSR) = earlier | flags[cause];
+    WORD(PLLI2SCFGR) = 0x20003000;
     for (size_t i = 0; i < COUNT(sleep_enables); i++) {
         WORD(FIRST_SLEEP_ENABLES + 4 * i) = sleep_enables[i];
     }

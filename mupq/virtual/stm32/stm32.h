@@ -5,7 +5,7 @@
 #include "machine/clock.h"
 
 extern const struct device_type rcc_type, power_type, flash_type, gpio_type, usart_type, timer_type,
-    watchdog_type, rng_type, signature_type, debug_unit_type;
+    watchdog_type, rng_type, signature_type, debug_unit_type, fpu_interrupt_type;
 
 /* rcc.c */
 enum enable_register {

@@ -1,5 +1,5 @@
 /* When a line of flash is at hand: the wait states, the prefetch and the two caches. It follows
- * RM0090, "Adaptive real-time memory accelerator", and is all inline, for speed. */
+ * RM0090, "Adaptive real-time memory accelerator", and is mostly inline, for speed. */
 #ifndef ACCELERATOR_H
 #define ACCELERATOR_H
 
@@ -19,6 +19,7 @@ struct accelerator {
     uint32_t prefetched_line;
     uint64_t prefetch_ends;
     uint64_t read_ends; /* of any other. The flash reads one line at a time, each to its end. */
+    uint32_t stale[DATA_LINES], stale_count; /* erased since the data cache took them */
     struct cache instructions, data;
 };
 
@@ -28,6 +29,7 @@ static inline void accelerator_empty(struct accelerator *flash, bool instruction
     }
     if (data) {
         cache_empty(&flash->data, DATA_LINES);
+        flash->stale_count = 0;
     }
 }
 
@@ -36,6 +38,10 @@ static inline void accelerator_reset(struct accelerator *flash) {
     flash->code_line = flash->data_line = flash->prefetched_line = NO_LINE;
     accelerator_empty(flash, true, true);
 }
+
+/* In accelerator.c. The second is to be asked before each read while there are stale lines. */
+void accelerator_note_erasure(struct accelerator *, uint32_t first_line, uint32_t end_line);
+bool accelerator_is_stale(struct accelerator *, uint32_t line);
 
 /* The first cycle from `cycle` on at which a read can begin. A prefetch that has not begun by
  * `cycle` gives way to it, and is forgotten. */
