@@ -96,7 +96,7 @@ def test_stepping_and_stopping_change_no_count(workshop):
         "1: .rept 6; .rept 61; eor.w r1, r1, r2; .endr; ldr r3, [%0, #0x90]; adds r1, #1;"
         "ldrb r3, [%0]; add.w r2, r1, r1; subs r1, #1; ldrd r2, r3, [sp]; .endr; movs r2, #9;"
         "2: cmp r2, #5; it lt; ldrlt r3, [sp]; subs r2, #1; bne 2b; movs r2, #9;"
-        "3: .rept 5; add.w r3, r3, #1; .endr; subs r2, #1; bne 3b; subs r0, #1; bne 1b; end:"
+        "3: .rept 25; add.w r3, r3, #1; .endr; subs r2, #1; bne 3b; subs r0, #1; bne 1b; end:"
         : : "l"(vectors) : "r0", "r1", "r2", "r3", "cc");"""
     elf, start = workshop.bare_main(body), "tbreak *start; continue; tbreak *end"
     free, stepped = (

@@ -200,7 +200,7 @@ static bool is_plain(uint32_t address, unsigned bytes, uint32_t kind, enum acces
 }
 
 /* Sets the PC to the instruction whose code has called the slow path. */
-static void find_instruction(uintptr_t caller) {
+static ALWAYS_INLINE void find_instruction(uintptr_t caller) {
     struct engine *engine = &the_engine;
     struct site *site = &engine->known.sites[caller % KNOWN_PLACES];
     if (site->caller != caller) {
@@ -213,6 +213,12 @@ static void find_instruction(uintptr_t caller) {
 
 #define SLOW_PATH(load, store, type)                                                               \
     INTERPOSED uint64_t load(void *state, uint32_t address, uint32_t kind, uintptr_t caller) {     \
+        if (access_only_waits(machine, address, sizeof(type))) {                                   \
+            const uint32_t offset = address - machine->flash->base;                                \
+            find_instruction(caller);                                                              \
+            meter_read_flash(&machine->meter, running_instruction(machine), offset);               \
+            return *(const type *)(machine->flash->data + offset);                                 \
+        }                                                                                          \
         if (is_plain(address, sizeof(type), kind, ACCESS_READ)) {                                  \
             UNICORNS(load);                                                                        \
             return unicorns(state, address, kind, caller);                                         \

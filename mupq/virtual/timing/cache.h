@@ -56,23 +56,27 @@ static ALWAYS_INLINE bool cache_holds(struct cache *cache, uint32_t line) {
     return cache->line_in[cache->slot_of[line]] == line;
 }
 
-/* A hit makes the line the newest. */
-static ALWAYS_INLINE bool cache_hits(struct cache *cache, uint32_t line) {
-    if (!cache_holds(cache, line)) {
-        return false;
-    }
-    const uint16_t slot = cache->slot_of[line], newest = cache->newest,
-                   oldest = cache->newer[newest];
-    if (slot != newest && slot != oldest) {
-        const uint16_t older = cache->older[slot], newer = cache->newer[slot];
+/* Makes those slots the newest. They follow each other, from older to newer. */
+static ALWAYS_INLINE void cache_renew(struct cache *cache, uint16_t first, uint16_t last) {
+    const uint16_t newest = cache->newest, oldest = cache->newer[newest];
+    if (last != newest && first != oldest) {
+        const uint16_t older = cache->older[first], newer = cache->newer[last];
         cache->newer[older] = newer;
         cache->older[newer] = older;
-        cache->older[slot] = newest;
-        cache->newer[slot] = oldest;
-        cache->newer[newest] = cache->older[oldest] = slot;
+        cache->older[first] = newest;
+        cache->newer[last] = oldest;
+        cache->newer[newest] = first;
+        cache->older[oldest] = last;
     }
-    cache->newest = slot;
-    return true;
+    cache->newest = last;
+}
+
+static ALWAYS_INLINE bool cache_hits(struct cache *cache, uint32_t line) {
+    const bool hits = cache_holds(cache, line);
+    if (hits) {
+        cache_renew(cache, cache->slot_of[line], cache->slot_of[line]);
+    }
+    return hits;
 }
 
 static inline struct batch one_line(uint32_t line) {

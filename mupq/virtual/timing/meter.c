@@ -61,9 +61,13 @@ static ALWAYS_INLINE void catch_up(struct meter *meter, unsigned end) {
         land(meter, meter->running->block->flash_offset);
     }
     const struct milestone *next = meter->milestone;
+    const int short_cuts_end =
+        has_waits ? (int)sooner(end, meter->running->block->count) - INSTRUCTIONS_FOR_A_SHORT_CUT
+                  : 0;
     for (; next->instruction < end; next++) {
-        if (next->kind == NEEDS_LINE && has_waits && stream_begins(meter, next->value)) {
-            next = stream_pass(meter, next, end);
+        if (next->kind == NEEDS_LINE && next->instruction < short_cuts_end) {
+            next = stream_begins(meter, next->value) ? stream_pass(meter, next, end)
+                                                     : stream_pass_cached(meter, next, end);
             if (next->instruction >= end) {
                 break;
             }

@@ -1,7 +1,5 @@
 #include "stream.h"
 
-#include <string.h>
-
 #define MEMOS 32      /* for each schedule */
 #define MOST_LINES 63 /* in one pass */
 
@@ -21,12 +19,19 @@ static int64_t greater(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
+static bool is_whole_line(const struct milestone *next, unsigned end) {
+    return next[0].kind == NEEDS_LINE && next[1].kind == MAKES_ROOM && next[1].instruction < end;
+}
+
+static bool are_alike(const struct stream_start *a, const struct stream_start *b) {
+    return a->first == b->first && a->asked == b->asked && a->prefetch_ends == b->prefetch_ends &&
+           a->end == b->end && a->wait_states == b->wait_states;
+}
+
 /* False if a cached line ends the stream, for then it may go further another time. */
 static bool work_out(struct stream_memo *memo, struct cache *cache) {
     const struct milestone *next = memo->start.first;
-    for (; next[0].kind == NEEDS_LINE && next[1].kind == MAKES_ROOM &&
-           next[1].instruction < memo->start.end && memo->lines < MOST_LINES;
-         next += 2) {
+    for (; is_whole_line(next, memo->start.end) && memo->lines < MOST_LINES; next += 2) {
         if (cache_holds(cache, next->value + 1u)) {
             return false;
         }
@@ -78,7 +83,7 @@ const struct milestone *stream_pass(struct meter *meter, const struct milestone 
         *memo = &schedule->memos[(uint64_t)(start.prefetch_ends + 7 * start.asked +
                                             13 * first->instruction) %
                                  MEMOS];
-    if (memcmp(&memo->start, &start, sizeof start) != 0 ||
+    if (!are_alike(&memo->start, &start) ||
         cache_may_hold(cache, first->value + 1u, memo->misses.end + 1)) {
         fresh = (struct stream_memo){.start = start,
                                      .misses = {.first = first->value, .end = first->value},
@@ -93,4 +98,34 @@ const struct milestone *stream_pass(struct meter *meter, const struct milestone 
         apply(meter, memo);
     }
     return first + 2 * memo->lines;
+}
+
+/* The line after each that it passes is cached too, so there is nothing to prefetch. */
+const struct milestone *stream_pass_cached(struct meter *meter, const struct milestone *next,
+                                           unsigned end) {
+    struct cache *cache = &meter->flash.instructions;
+    const uint32_t first_line = next->value;
+    const uint16_t first = cache->slot_of[first_line];
+    if (cache->batch_count != 0 || cache->line_in[first] != first_line ||
+        meter->fetch.next_ready != 0 || first_line == meter->flash.code_line ||
+        !meter->flash.setting.caches_instructions) {
+        return next;
+    }
+    uint64_t asked = meter->fetch.next_asked, drained = 0;
+    uint32_t line = first_line;
+    uint16_t last = first;
+    for (uint16_t slot = first;
+         slot != cache->newest && cache->line_in[cache->newer[slot]] == line + 1 &&
+         is_whole_line(next, end);
+         slot = cache->newer[slot], line++, next += 2) {
+        drained = sooner(asked, meter->cycles + next[0].cycle) + WORDS_A_LINE;
+        asked = later(drained, meter->cycles + next[1].cycle + ROOM_TO_START);
+        last = slot;
+    }
+    if (line != first_line) {
+        cache_renew(cache, first, last);
+        meter->flash.code_line = line - 1;
+        meter->fetch = (struct fetch){line - 1, false, drained, asked, 0};
+    }
+    return next;
 }
