@@ -49,7 +49,7 @@ class Platform:
     openocd_board: str = ""
     openocd_commands: str = ""
     qemu_machine: str = ""
-    virtual_chip: str = "STM32F407"  # the description that the virtual board takes
+    virtual_chip: str = ""  # the description that the virtual board takes; STM32F407 if none
     baud: int = 0
     serial_adapter: str = ""  # its wiring; none if the port is the probe's own
 
