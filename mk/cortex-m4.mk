@@ -46,4 +46,4 @@ $(if $(BOARD_HAL),,$(error $(PLATFORM) needs OPENCM3_DIR, the path of a built li
 HAL := common/hal/sendfn.c $(wildcard common/hal/cortex-m4/*.c) $(BOARD_HAL)
 BAUD ?= 38400
 HAL_FLAGS := $(foreach name,BAUD FAST_MHZ BENCHMARK_MHZ,-DPLATFORM_$(name)=$(or $($(name)),0))
-HASHING := $(SPONGE) $(KECCAK_M4) $(PQM4_HASHING)
+HASHING := $(SPONGE) $(KECCAK_M4) $(PQM4_HASHING) $(PQM4_KERNELS_M4)

@@ -26,4 +26,9 @@ KECCAK_PORTABLE := common/keccak/keccak_portable.c
 KECCAK_M4 := common/keccak/m4/keccak_permute_m4.S common/keccak/m4/keccak_lanes_m4.S
 KECCAK_AVX2 := $(call files,common/keccak/avx2/*.c)
 AVX2_FLAGS := -mavx2 -mbmi -mbmi2
-PQM4_HASHING := common/keccak/fips202.c common/keccak/keccakf1600.c common/pqm4/aes.c
+# What pqm4-style folders may call, and the kernels behind that.
+PQM4_HASHING := common/keccak/fips202.c common/keccak/keccakf1600.c $(call files,common/pqm4/*.c) \
+                common/sha2/sha256_constants.c common/sha2/sha512_constants.c common/aes/aes_table.c
+PQM4_KERNELS_M4 := common/sha2/sha256_m4.S common/sha2/sha512_m4.S common/aes/aes_table_m4.S
+PQM4_KERNELS_PORTABLE := common/sha2/sha256_portable.c common/sha2/sha512_portable.c \
+                         common/aes/aes_table_portable.c

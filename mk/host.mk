@@ -13,4 +13,4 @@ HOST_CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all
 endif
 
 HOST_HAL := common/hal/sendfn.c $(wildcard common/hal/host/*.c)
-HOST_HASHING := $(SPONGE) $(KECCAK_PORTABLE) $(PQM4_HASHING)
+HOST_HASHING := $(SPONGE) $(KECCAK_PORTABLE) $(PQM4_HASHING) $(PQM4_KERNELS_PORTABLE)

@@ -31,7 +31,8 @@ lint: setup-dev
 	@$(foreach p,$(LINTED),$(CPPCHECK) -Ihost/library $($(p).includes:%=-I%) \
 	    $(or $($($(p).family).public_key_source),host/library/public_key.c) &&) true
 	@$(CPPCHECK) $(HAL_FLAGS) -DMAIN_SEED=0 -DMAIN_ROUNDS=1 $($(firstword $(LINTED)).includes:%=-I%) common/hal common/keccak \
-	    common/pqm4 -imupq/firmware/perm mupq/firmware
+	    common/pqm4 common/sha2 common/aes -imupq/firmware/perm -imupq/firmware/crypto_kem mupq/firmware
+	@$(CPPCHECK) -DMAIN_SEED=0 -DMAIN_ROUNDS=1 -Itests/toy-kem mupq/firmware/crypto_kem
 	@$(CPPCHECK) $(crypto_sign/perk-256-short-5-fy/m4.includes:%=-I%) common/perm/m4 common/perm/avx2 \
 	    mupq/firmware/perm
 

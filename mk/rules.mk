@@ -6,7 +6,8 @@ BOARD_ONLY_MAINS := hashing stack
 SELF_TESTS := $(basename $(notdir $(wildcard mupq/firmware/selftest/*.c)))
 SECRETS_SEED ?= 0
 ROUND_TRIPS ?= 15
-rounds_of = $(if $(filter test,$(1)),-DMAIN_ROUNDS=$(ROUND_TRIPS),-DMUPQ_ITERATIONS=$(MUPQ_ITERATIONS))
+rounds_of = $(if $(filter test,$(1)),-DMAIN_ROUNDS=$(ROUND_TRIPS),-DMUPQ_ITERATIONS=$(MUPQ_ITERATIONS)) \
+            $(if $(call is_on,$(SIGN_APART)),-DMAIN_SIGN_APART)
 
 # These get the flags as they are now, without those of whichever folder asks for them first.
 $(eval $(call archive,obj/libhal.a,,$(CPPFLAGS) $(HAL_FLAGS),$(HAL)))

@@ -113,11 +113,11 @@ def refused(done, status, *phrases):
         assert phrase in done.stderr
 
 
-def toy_tree(folder, *behaviours):
+def toy_tree(folder, *behaviours, toy="toy", primitive="crypto_sign"):
     """A pqm4-style tree with a toy scheme. Each implementation has the fault it is named for."""
     for name in behaviours:
-        target = folder / "crypto_sign/toy" / name
-        shutil.copytree(TESTS / "toy", target)
+        target = folder / primitive / toy / name
+        shutil.copytree(TESTS / toy, target)
         (target / "behaviour.h").write_text(f"#define BEHAVIOUR_{name.upper()}\n")
     return folder
 

@@ -1,7 +1,9 @@
-/* SUPERCOP's way of marking bytes as public. Nothing here looks at the marks. */
+/* SUPERCOP's way of marking bytes as public, which `sigm4 ct` trusts as it does our own. */
 #ifndef CRYPTO_DECLASSIFY_H
 #define CRYPTO_DECLASSIFY_H
 
-#define crypto_declassify(bytes, length) ((void)(bytes), (void)(length))
+#include "declassify.h"
+
+#define crypto_declassify(bytes, length) DECLASSIFY_BYTES(bytes, length, "its authors say so")
 
 #endif

@@ -21,6 +21,10 @@ class OutOfMemory(Failure):
     """The linker found no room, or the stack overflowed."""
 
 
+class NotGivenBack(Failure):
+    """What a scheme has signed or encapsulated does not come out of it again."""
+
+
 class PowerCut(Failure):
     """The virtual board's power was cut, as the user asked. Ends the command with status 3."""
 

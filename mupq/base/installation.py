@@ -5,4 +5,5 @@ from pathlib import Path
 VERSION = "0.1.0"
 PACKAGE = Path(__file__).resolve().parents[1]
 ROOT = PACKAGE / "sources" if (PACKAGE / "sources").is_dir() else PACKAGE.parent
-SOURCE_FOLDERS = ["common", "crypto_sign", "host", "ldscripts", "mk"]
+# crypto_kem is there only if a user has added it.
+SOURCE_FOLDERS = ["common", "crypto_kem", "crypto_sign", "host", "ldscripts", "mk"]

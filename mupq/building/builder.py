@@ -28,6 +28,8 @@ def _variables(options: BuildOptions) -> Iterator[str]:
     if not options.platform.is_host:
         yield f"PLATFORM={options.platform.name}"
         yield f"RAM_KIB={options.ram_kib}"
+    if options.signs_apart:
+        yield "SIGN_APART=1"
     if options.on_fast_clock:
         yield f"CLOCK_MHZ={options.timed_mhz}"
     yield from (

@@ -15,10 +15,10 @@ from mupq.base import processes
 from mupq.base.errors import UsageError
 from mupq.base.installation import PACKAGE, ROOT, SOURCE_FOLDERS, VERSION
 from mupq.model.implementation import Tree
-from mupq.model.primitives import RUNNABLE
+from mupq.model.primitives import PRIMITIVES, SIGNATURE
 
 FIRMWARE = "mupq/firmware"
-PQM4_PLACES = ["mupq/pqclean", "mupq"]
+PQM4_PLACES = ["mupq/pqclean", "mupq", ""]  # within a checkout
 SAFE_NAME = re.compile(r"\w[\w.+-]*", re.ASCII)
 ASSEMBLER_INCLUDE = re.compile(rb"\.inc(?:lude|bin)\b([^\n]*)", re.IGNORECASE)
 
@@ -35,24 +35,27 @@ def _copy_folder(source: Path, target: Path) -> None:
 
 
 def _copy_foreign_schemes(path: Path, foreign: Path) -> None:
-    headers = sorted(x for each in RUNNABLE for x in foreign.glob(f"{each.folder}/*/*/api.h"))
+    # Its flags go by its path within pqm4, so a folder keeps that path.
+    own_place = next((x for x in PQM4_PLACES if x and foreign.match(x)), "")
+    places = {own_place: foreign} if own_place else {x: foreign / x for x in PQM4_PLACES}
+    roots = [(Path(x, name), folder / name) for x, folder in places.items() for name in PRIMITIVES]
+    headers = sorted(header for _, root in roots for header in root.glob("*/*/api.h"))
     if not headers:
-        raise UsageError(f"{foreign / RUNNABLE[0].folder} has no <scheme>/<implementation>/api.h")
+        raise UsageError(f"{foreign / SIGNATURE.folder} has no <scheme>/<implementation>/api.h")
     for folder in (header.parent for header in headers):
         for named in (folder.parent, folder, *folder.glob("*.[csS]")):
             if not SAFE_NAME.fullmatch(named.name):
                 raise UsageError(f"{folder}: make cannot take the name {named.name!r}")
-    # Its flags go by its path within pqm4, so a folder keeps that path.
-    place = next((x for x in PQM4_PLACES if foreign.match(x)), "")
-    makefiles = (foreign.parents[place.count("/")] if place else foreign) / "mk"
-    for primitive in (each.folder for each in RUNNABLE):
+    makefiles = (foreign.parents[own_place.count("/")] if own_place else foreign) / "mk"
+    for primitive in PRIMITIVES:
         for ours in ROOT.glob(f"{primitive}/*/"):  # a family stays, unless they have their own
             theirs = foreign / primitive / ours.name
             if not (any(ours.glob("*/api.h")) or any(theirs.glob("*.mk"))):
                 _copy_folder(ours, path / primitive / ours.name)
-        _copy_folder(foreign / primitive, path / place / primitive)
         for flags in makefiles.glob(f"*{primitive}_*"):
             shutil.copyfile(flags, path / "mk" / flags.name)
+    for place, root in roots:
+        _copy_folder(root, path / place)
 
 
 def _surveyed(path: Path, foreign: Path | None, folders: list[str]) -> Tree:
@@ -68,7 +71,7 @@ def _surveyed(path: Path, foreign: Path | None, folders: list[str]) -> Tree:
 
 def copy_sources(path: Path, foreign: Path | None = None) -> Tree:
     """With `foreign`, the schemes under that folder take the place of ours."""
-    replaced = [each.folder for each in RUNNABLE if foreign]
+    replaced = PRIMITIVES if foreign else {}
     for folder in SOURCE_FOLDERS:
         (path / folder).mkdir(parents=True)
         if folder not in replaced:

@@ -10,6 +10,7 @@ from mupq.base.outputs import Outputs
 from mupq.building import catalog
 from mupq.commands import options, output_options
 from mupq.model.platforms import platforms
+from mupq.model.primitives import PRIMITIVES
 from mupq.running import nist
 from mupq.running.batch import Job
 from mupq.running.checks import run_checks
@@ -50,9 +51,8 @@ def configure(parser: ArgumentParser) -> None:
     output_options.add_force(parser)
 
 
-def _requests(arguments: Namespace) -> list[nist.Record]:
+def _requests(arguments: Namespace, records: list[nist.Record]) -> list[nist.Record]:
     given = arguments.check_rsp
-    records = nist.read_responses(given) if given else nist.standard_requests()
     if arguments.record:
         if missing := set(arguments.record) - {record.count for record in records}:
             raise UsageError(f"there is no record {min(missing)} among the {len(records)}")
@@ -64,7 +64,11 @@ def _requests(arguments: Namespace) -> list[nist.Record]:
 
 
 def run(arguments: Namespace) -> bool:
-    requests, is_host = _requests(arguments), platforms()[arguments.platform].is_host
+    given, is_host = arguments.check_rsp, platforms()[arguments.platform].is_host
+    sources = (
+        [nist.read_responses(given)] if given else map(nist.standard_requests, PRIMITIVES.values())
+    )
+    by_primitive = {records[0].primitive: _requests(arguments, records) for records in sources}
     outputs = Outputs(arguments.force, [arguments.check_rsp, *options.source_folders(arguments)])
     output = arguments.write_rsp and outputs.claim(arguments.write_rsp, nist.RESPONSES)
     if output and arguments.resume:
@@ -77,14 +81,18 @@ def run(arguments: Namespace) -> bool:
             Examiner(options.rig(arguments, options.build_options(arguments)), everything),
             options.batch(arguments),
         )
-        examination = Examination(
-            *(examiner, requests, arguments.check_rsp),
-            needs_all=bool(output),
-            stops_at_the_digests=is_host
-            and not (arguments.records or arguments.record or arguments.check_rsp),
-            times=arguments.iterations or 1,
-        )
-        jobs = examination.jobs(chosen, batch.workers)
+        jobs: list[Job] = []
+        for primitive in dict.fromkeys(each.primitive for each in chosen):
+            if not (requests := by_primitive.get(primitive, [])):
+                raise UsageError(f"{given} does not hold answers of a {primitive.folder} scheme")
+            examination = Examination(
+                *(examiner, requests, given),
+                needs_all=bool(output),
+                stops_at_the_digests=is_host
+                and not (arguments.records or arguments.record or given),
+                times=arguments.iterations or 1,
+            )
+            jobs += examination.jobs([x for x in chosen if x.primitive == primitive], batch.workers)
         if arguments.pqm4_vectors:
             jobs += [Job(x, "testvectors", partial(examiner.check_pqm4_vectors, x)) for x in chosen]
         counts = ", ".join(str(record.count) for record in requests[:3])

@@ -11,12 +11,13 @@ from pathlib import Path
 from mupq.base.errors import UsageError
 from mupq.base.installation import ROOT, SOURCE_FOLDERS
 from mupq.building import catalog
+from mupq.building.tree import PQM4_PLACES
 from mupq.commands import board_options
 from mupq.model.build_options import BuildOptions, Optimisation
 from mupq.model.families import Offer
 from mupq.model.implementation import Implementation
 from mupq.model.platforms import DEFAULT, platforms
-from mupq.model.primitives import RUNNABLE
+from mupq.model.primitives import PRIMITIVES
 from mupq.reporting.figures import shipped_cycles
 from mupq.running import connection
 from mupq.running.batch import Batch
@@ -52,7 +53,7 @@ def add_foreign(parser: ArgumentParser) -> None:
         type=Path,
         action="append",
         default=[],
-        help="add the folders under DIR/crypto_sign/",
+        help="add the folders under DIR/crypto_sign/ and DIR/crypto_kem/, or a pqm4 checkout",
     )
 
 
@@ -248,5 +249,10 @@ def resumes(arguments: Namespace) -> bool:
 
 def source_folders(arguments: Namespace) -> list[Path]:
     """The inputs of a build."""
-    foreign = [folder / each.folder for folder in arguments.foreign for each in RUNNABLE]
+    foreign = [
+        folder / x / name
+        for folder in arguments.foreign
+        for x in PQM4_PLACES
+        for name in PRIMITIVES
+    ]
     return [*foreign, *(ROOT / name for name in SOURCE_FOLDERS)]

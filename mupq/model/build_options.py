@@ -38,6 +38,7 @@ class BuildOptions:
     valgrind: bool = False
     openssl: Path | None = None
     secrets_seed: int = 0  # of the randomness in the main that `ct` follows
+    signs_apart: bool = False  # from a buffer other than that of the signed message
     on_fast_clock: bool = False  # for the timed mains; the others always are
 
     @property

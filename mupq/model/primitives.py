@@ -17,8 +17,12 @@ class Primitive:
     operations: tuple[Operation, ...]
     sizes: tuple[tuple[str, str], ...]  # a heading, and the macro of api.h
     answer_fields: tuple[str, ...]  # of a known answer, in the order that the firmware sends them
-    host_mains: tuple[str, ...]
-    board_mains: tuple[str, ...]
+    record_fields: tuple[str, ...]  # of one in NIST's response files
+    recovered_field: str  # which the last operation must give back
+    vector_fields: tuple[str, ...]  # of one of pqm4's test vectors
+    vectors: int
+    host_mains: tuple[str, ...] = ("test", "testvectors", "kat")
+    board_mains: tuple[str, ...] = ("test", "testvectors", "kat", "speed", "stack", "hashing")
 
     @property
     def labels(self) -> list[str]:
@@ -43,11 +47,12 @@ SIGNATURE = Primitive(
         ("Signature", "CRYPTO_BYTES"),
     ),
     answer_fields=("pk", "sk", "sm"),
-    host_mains=("test", "testvectors", "kat"),
-    board_mains=("test", "testvectors", "kat", "speed", "stack", "hashing"),
+    record_fields=("count", "seed", "mlen", "msg", "pk", "sk", "smlen", "sm"),
+    recovered_field="msg",
+    vector_fields=("pk", "sk", "sm"),
+    vectors=12,
 )
 
-# It has no mains, so its schemes are not built. The results that pqm4 wrote for them are read.
 KEM = Primitive(
     folder="crypto_kem",
     heading="Key Encapsulation Schemes",
@@ -62,9 +67,10 @@ KEM = Primitive(
         ("Ciphertext", "CRYPTO_CIPHERTEXTBYTES"),
     ),
     answer_fields=("pk", "sk", "ct", "ss"),
-    host_mains=(),
-    board_mains=(),
+    record_fields=("count", "seed", "pk", "sk", "ct", "ss"),
+    recovered_field="ss",
+    vector_fields=("pk", "sk", "ct", "ss", "the decapsulated ss"),
+    vectors=2,
 )
 
 PRIMITIVES = {each.folder: each for each in (KEM, SIGNATURE)}  # in the order of pqm4's tables
-RUNNABLE = [each for each in PRIMITIVES.values() if each.board_mains]

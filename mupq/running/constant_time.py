@@ -45,7 +45,7 @@ class Checker:
         )
         judge(each, trace.findings)
         if trace.result != 0:
-            raise Failure("key generation or signing failed")
+            raise Failure("one of its operations failed")
         if trace.on_secrets == 0:
             raise Failure("nothing was computed from randombytes, so no secret could be followed")
         tqdm.write(f"{each}: {trace.instructions:,} instructions, {trace.on_secrets:,} on secrets")

@@ -1,6 +1,6 @@
 """Judges an implementation's answers, and says where a wrong one first goes wrong."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import zip_longest
@@ -53,12 +53,16 @@ class Examiner:
 
     def answers(
         self, rig: Rig, implementation: Implementation, requests: Sequence[Record]
-    ) -> Iterator[Record]:
-        with rig.run(implementation, "kat") as run:
-            firmware = KnownAnswers(run)
-            self.algorithms[implementation.scheme] = firmware.algorithm or implementation.scheme
-            yield from map(firmware.answer, requests)
-            firmware.finish()
+    ) -> list[Record]:
+        def ask(rig: Rig) -> list[Record]:
+            with rig.run(implementation, "kat") as run:
+                firmware = KnownAnswers(run)
+                self.algorithms[implementation.scheme] = firmware.algorithm or implementation.scheme
+                answers = [firmware.answer(request) for request in requests]
+                firmware.finish()
+            return answers
+
+        return rig.in_place_or_apart(implementation, ask)
 
     def pinned(self, scheme: str) -> list[str]:
         files = [pinned_file(x) for x in self.catalog if x.scheme == scheme]
@@ -99,7 +103,7 @@ class Examiner:
 
     def check(self, implementation: Implementation, requests: Sequence[Record]) -> list[Record]:
         """Holds the answers to the set's pinned digests, or else to ref on the host."""
-        answers = list(self.answers(self.rig, implementation, requests))
+        answers = self.answers(self.rig, implementation, requests)
         for answer in answers:
             self._judge(implementation, answer)
         return answers
@@ -107,7 +111,7 @@ class Examiner:
     def check_against(
         self, implementation: Implementation, records: Sequence[Record], source: str
     ) -> list[Record]:
-        answers = list(self.answers(self.rig, implementation, records))
+        answers = self.answers(self.rig, implementation, records)
         for answer, expected in zip(answers, records, strict=True):
             if difference := first_difference(answer.answers(), expected.answers()):
                 what = f"record {answer.count}: {difference}, against {source}"
@@ -128,7 +132,7 @@ class Examiner:
 
 @dataclass
 class Examination:
-    """The same requests for every implementation, shared out among jobs."""
+    """The same requests for every implementation of one primitive, shared out among jobs."""
 
     examiner: Examiner
     requests: Sequence[Record]

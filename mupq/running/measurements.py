@@ -35,6 +35,12 @@ def noting_trouble(blank: Result, keep: Keep) -> Iterator[None]:
         raise
 
 
+def _signed_apart(result: Result) -> Result:
+    """The tables show each row's revision."""
+    noted = f"{result.provenance.revision}, signing with separate buffers"
+    return replace(result, provenance=replace(result.provenance, revision=noted))
+
+
 @dataclass
 class Measurements:
     rig: Rig
@@ -51,6 +57,8 @@ class Measurements:
     def _measure(self, each: Implementation, blank: Result) -> None:
         with noting_trouble(blank, self.keep):
             figures = self._figures(each, blank.kind)
+        if each in self.rig.signing_apart and blank.kind != "size":
+            blank = _signed_apart(blank)
         rounds = [replace(blank, figures=x, round=number) for number, x in enumerate(figures)]
         self.keep(rounds)
         self.taken += rounds
@@ -74,7 +82,10 @@ class Measurements:
     def _stands_for(earlier: Result, blank: Result) -> bool:
         """One that has no seed on record may be of any."""
         seed = blank.seed if earlier.seed is None else earlier.seed
-        return replace(earlier, figures={}, time="", round=0, seed=seed) == blank
+        return replace(earlier, figures={}, time="", round=0, seed=seed) in (
+            blank,
+            _signed_apart(blank),
+        )
 
     def jobs(self, chosen: Sequence[Implementation], kinds: Sequence[str]) -> list[Job]:
         builder, jobs = self.rig.builder, []

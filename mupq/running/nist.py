@@ -1,4 +1,4 @@
-"""NIST's known-answer tests for signatures: the generator, the requests and the .rsp format."""
+"""NIST's known-answer tests: the generator, the requests and the .rsp format."""
 
 import hashlib
 from collections.abc import Sequence
@@ -10,14 +10,14 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from mupq.base.errors import UsageError
 from mupq.base.files import MIB, read_lines
 from mupq.base.outputs import starting
-from mupq.model.primitives import SIGNATURE
+from mupq.model.primitives import PRIMITIVES, SIGNATURE, Primitive
 
 RECORDS = 100
 SEED_BYTES = 48
 MESSAGE_STEP = 33  # each record's message is this much longer than the last
 MOST_FILE_BYTES = 256 * MIB
 RESPONSES = starting("response file", r"# [^\n]*\s+count = ")
-FIELDS = ["count", "seed", "mlen", "msg", "pk", "sk", "smlen", "sm"]
+LENGTHS = {"mlen": "msg", "smlen": "sm"}  # fields that give the length of another
 
 
 class Drbg:
@@ -41,58 +41,68 @@ class Drbg:
 class Record:
     count: int
     seed: bytes
-    msg: bytes
+    msg: bytes = b""
     pk: bytes = b""
     sk: bytes = b""
     sm: bytes = b""
+    ct: bytes = b""
+    ss: bytes = b""
+    primitive: Primitive = SIGNATURE
 
     def answers(self) -> dict[str, bytes]:
-        return {field: getattr(self, field) for field in SIGNATURE.answer_fields}
+        return {field: getattr(self, field) for field in self.primitive.answer_fields}
+
+    def _written(self, name: str) -> int | str:
+        if name == "count":
+            return self.count
+        data: bytes = getattr(self, LENGTHS.get(name, name))
+        return len(data) if name in LENGTHS else data.hex().upper() or "00"
 
     def text(self) -> str:
-        seed, msg, pk, sk, sm = (
-            value.hex().upper() or "00" for value in (self.seed, self.msg, *self.answers().values())
-        )
-        values = self.count, seed, len(self.msg), msg, pk, sk, len(self.sm), sm
-        return "".join(f"{n} = {v}\n" for n, v in zip(FIELDS, values, strict=True)) + "\n"
+        return "".join(f"{x} = {self._written(x)}\n" for x in self.primitive.record_fields) + "\n"
 
     def digest(self) -> str:
         return hashlib.sha256(self.text().encode()).hexdigest()
 
 
-def standard_requests() -> list[Record]:
-    source = Drbg(bytes(range(SEED_BYTES)))
-    return [
-        Record(count, source.generate(SEED_BYTES), source.generate(MESSAGE_STEP * (count + 1)))
-        for count in range(RECORDS)
-    ]
+def standard_requests(primitive: Primitive = SIGNATURE) -> list[Record]:
+    source, requests = Drbg(bytes(range(SEED_BYTES))), []
+    for count in range(RECORDS):
+        seed, has_message = source.generate(SEED_BYTES), "msg" in primitive.record_fields
+        message = source.generate(MESSAGE_STEP * (count + 1)) if has_message else b""
+        requests.append(Record(count, seed, message, primitive=primitive))
+    return requests
 
 
 def response_text(algorithm: str, records: Sequence[Record]) -> str:
     return f"# {algorithm}\n\n" + "".join(record.text() for record in records)
 
 
-def _parse_record(lines: Sequence[str]) -> Record:
+def _values(lines: Sequence[str]) -> dict[str, str]:
     pairs = [line.partition("=") for line in lines]
-    values = {name.strip().lower(): value.strip() for name, _, value in pairs}
-    if missing := [name for name in FIELDS if not values.get(name)]:
+    return {name.strip().lower(): value.strip() for name, _, value in pairs}
+
+
+def _parse_record(lines: Sequence[str], primitive: Primitive) -> Record:
+    values, fields, data = _values(lines), primitive.record_fields, {}
+    if missing := [name for name in fields if not values.get(name)]:
         raise ValueError(f"it has no {missing[0]}")
-    data = {}
-    for name in ("seed", "msg", "pk", "sk", "sm"):
+    for name in (x for x in fields if x not in ("count", *LENGTHS)):
         try:
             data[name] = bytes.fromhex(values[name])
         except ValueError:
             raise ValueError(f"{name} is not hex") from None
-    if values["mlen"] == "0":
+    if values.get("mlen") == "0":
         data["msg"] = b""
-    for name, length in ("seed", str(SEED_BYTES)), ("msg", values["mlen"]), ("sm", values["smlen"]):
+    lengths = {"seed": str(SEED_BYTES)} | {LENGTHS[x]: values[x] for x in fields if x in LENGTHS}
+    for name, length in lengths.items():
         if str(len(data[name])) != length:
             raise ValueError(f"{name} has {len(data[name])} bytes, not {length[:20]}")
-    if len(data["msg"]) > MESSAGE_STEP * RECORDS:
+    if len(data.get("msg", b"")) > MESSAGE_STEP * RECORDS:
         raise ValueError(f"the firmware takes messages of up to {MESSAGE_STEP * RECORDS} bytes")
     if not values["count"].isdecimal():
         raise ValueError("count is not a number")
-    return Record(int(values["count"]), **data)
+    return Record(int(values["count"]), **data, primitive=primitive)
 
 
 def read_responses(path: Path) -> list[Record]:
@@ -103,9 +113,11 @@ def read_responses(path: Path) -> list[Record]:
     if not lines:
         raise UsageError(f"{path} holds no record")
     records: dict[int, Record] = {}
-    for start in range(0, len(lines), len(FIELDS)):
+    named = set(_values(lines[:16]))
+    primitive = max(reversed(PRIMITIVES.values()), key=lambda x: len(named & set(x.record_fields)))
+    for start in range(0, len(lines), length := len(primitive.record_fields)):
         try:
-            record = _parse_record(lines[start : start + len(FIELDS)])
+            record = _parse_record(lines[start : start + length], primitive)
             if records.setdefault(record.count, record) is not record:
                 raise ValueError("its count was used before")
         except ValueError as error:

@@ -1,5 +1,6 @@
 """One round of the speed firmware on the virtual board, with its call tree."""
 
+import re
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -13,11 +14,14 @@ from mupq.model.implementation import Implementation
 from mupq.model.primitives import Primitive
 from mupq.running.batch import Remarks
 from mupq.running.protocol import Run, read_rounds
+from mupq.running.rig import Rig
 from mupq.virtual.board import VirtualBoard
+
+FRAMEWORK = re.compile(r"(hal|send)_\w+|mem(cpy|cmp|set)|(PQCLEAN_)?randombytes|timer_setup")
 
 
 def _call_tree(text: str, names: Mapping[int, str]) -> Call:
-    """From the lines that virtual/core/profile.c writes."""
+    """From the lines that virtual/profiler/profiler.h describes."""
     calls: list[Call] = []
     for line in text.splitlines():
         caller, address, *figures = map(int, line.split())
@@ -29,15 +33,24 @@ def _call_tree(text: str, names: Mapping[int, str]) -> Call:
     return calls[0]
 
 
+def _timed_calls(root: Call) -> list[Call]:
+    """In order, what the function that reads the timer calls of the scheme."""
+    timing = (x[-2] for x in root.paths() if x[-1].name == "hal_get_time")
+    return [x for caller in timing for x in caller.callees if not FRAMEWORK.fullmatch(x.name)]
+
+
 def _operations(root: Call, primitive: Primitive) -> dict[str, Call]:
-    """The outermost call of each, without the prefix of the scheme's symbols."""
-    found = {}
-    for operation in primitive.operations:
+    """The outermost call of each, without the prefix of the scheme's symbols. Where a name is a
+    macro, the order of the calls tells."""
+    found, timed = {}, _timed_calls(root)
+    for number, operation in enumerate(primitive.operations):
         function = operation.function
-        paths = [path for path in root.paths() if path[-1].name.endswith(function)]
-        if not paths:
+        if paths := [path for path in root.paths() if path[-1].name.endswith(function)]:
+            found[operation.label] = min(paths, key=len)[-1]
+        elif len(timed) == len(primitive.operations):
+            found[operation.label] = timed[number]
+        else:
             raise Failure(f"the firmware calls no function named {function}; was it inlined?")
-        found[operation.label] = min(paths, key=len)[-1]
     first = primitive.operations[0]
     prefix = found[first.label].name.removesuffix(first.function)
     for *_, call in root.paths():
@@ -57,7 +70,11 @@ class Profiler:
         if self.builder.options.limit(each).has_given_keys:
             advice = f"profile it with --ram {each.ample_ram_kib}"
             raise Skipped(f"not all its operations fit the board; {advice}")
-        program = self.builder.program(each, "speed")
+        rig = Rig(self.builder, self.board, remarks=self.remarks)
+        rig.in_place_or_apart(each, lambda chosen: self._measure(each, chosen.builder))
+
+    def _measure(self, each: Implementation, builder: Builder) -> None:
+        program = builder.program(each, "speed")
         names = Program(program).functions()
         with tempfile.TemporaryDirectory(prefix="sigm4-") as folder:
             file = Path(folder, "profile")

@@ -5,9 +5,9 @@ import re
 import time
 from collections.abc import Iterator
 
-from mupq.base.errors import Failure, OutOfMemory
+from mupq.base.errors import Failure, NotGivenBack, OutOfMemory
 from mupq.base.links import Link
-from mupq.model.primitives import SIGNATURE, Primitive
+from mupq.model.primitives import Primitive
 from mupq.model.results import check_what_ran, figures_in, measurements_in
 from mupq.running.nist import Drbg, Record
 
@@ -16,14 +16,14 @@ MOST_BYTES_A_ROUND = 1 << 24
 MOST_RANDOM_BYTES = 1 << 14
 NO_MORE_RECORDS = b"ffff"
 QUOTED_BYTES = 60
-TEST_VECTORS = 12
-ANSWER_LABELS = [f"{field}:" for field in (*SIGNATURE.answer_fields, "opened")]
+NOT_GIVEN_BACK = re.compile(r"ERROR (crypto_sign_open failed|the opened message)")
 
 
 def error_in(line: str) -> Failure | None:
     if "ERROR" not in line:
         return None
-    kind = OutOfMemory if "stack overflow" in line else Failure
+    kind = NotGivenBack if NOT_GIVEN_BACK.match(line) else Failure
+    kind = OutOfMemory if "stack overflow" in line else kind
     return kind(f"the firmware reports {line[:200]!r}")
 
 
@@ -131,8 +131,8 @@ def _bytes_in(line: str) -> bytes:
 
 def read_test_vectors(run: Run, primitive: Primitive) -> list[dict[str, bytes]]:
     vectors = []
-    for _ in range(TEST_VECTORS):
-        vectors.append({field: _bytes_in(run.line()) for field in primitive.answer_fields})
+    for _ in range(primitive.vectors):
+        vectors.append({field: _bytes_in(run.line()) for field in primitive.vector_fields})
         run.start_round()
     list(run.rounds(0))
     return vectors
@@ -158,6 +158,8 @@ class KnownAnswers:
 
     def answer(self, request: Record) -> Record:
         run, drbg, fields = self.run, Drbg(request.seed), {}
+        primitive = request.primitive
+        labels = [f"{field}:" for field in (*primitive.answer_fields, "opened")]
         run.start_round()
         self._send(len(request.msg).to_bytes(2, "big") + request.msg)
         while (line := run.line()) != "+":
@@ -166,16 +168,18 @@ class KnownAnswers:
                 if not re.fullmatch(r"[0-9]{1,9}", length) or int(length) > MOST_RANDOM_BYTES:
                     raise Failure(f"the firmware asks for {length[:40]!r} random bytes")
                 self._send(drbg.generate(int(length)))
-            elif line in ANSWER_LABELS:
+            elif line in labels:
                 fields[line[:-1]] = _bytes_in(run.line())
             elif line in ("#", "message?"):
                 break
-        if len(fields) != len(ANSWER_LABELS):
+        if len(fields) != len(labels):
             raise Failure(f"record {request.count}: the firmware sent only {sorted(fields)}")
-        if fields.pop("opened") != request.msg:
-            raise Failure(f"record {request.count}: the opened message is not the one signed")
+        opened = fields.pop("opened")
+        answer = Record(request.count, request.seed, request.msg, **fields, primitive=primitive)
+        if opened != getattr(answer, name := primitive.recovered_field):
+            raise NotGivenBack(f"record {request.count}: the opened {name} is not the one sent")
         self._await_request()
-        return Record(request.count, request.seed, request.msg, **fields)
+        return answer
 
     def finish(self) -> None:
         self.run.link.write(NO_MORE_RECORDS)

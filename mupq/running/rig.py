@@ -5,12 +5,15 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TypeVar
 
-from mupq.base.errors import DoesNotFit, Failure, OutOfMemory
+from mupq.base.errors import DoesNotFit, Failure, NotGivenBack, OutOfMemory
 from mupq.base.links import Board
 from mupq.building.builder import Builder
 from mupq.model.implementation import Implementation
 from mupq.model.platforms import DEFAULT, platforms
+from mupq.model.primitives import SIGNATURE
 from mupq.model.results import TIMED_KINDS, labels_of
 from mupq.running import plausibility
 from mupq.running.batch import Remarks
@@ -19,6 +22,8 @@ from mupq.virtual.board import VirtualBoard
 
 AMPLE_RAM_KIB = 8192
 PATIENT_SECONDS = 1000
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -29,6 +34,7 @@ class Rig:
     seconds_to_start: float = math.inf
     seed: int | None = None  # of the board's RNG, if it has one
     remarks: Remarks = field(default_factory=Remarks)
+    signing_apart: set[Implementation] = field(default_factory=set)
 
     @contextmanager
     def run(self, implementation: Implementation, main: str) -> Iterator[Run]:
@@ -38,8 +44,29 @@ class Rig:
         except OutOfMemory as failure:
             raise self._diagnose(implementation, main, failure) from None
 
+    @cached_property
+    def _apart(self) -> "Rig":
+        return replace(self, builder=Builder(replace(self.builder.options, signs_apart=True)))
+
+    def in_place_or_apart(self, each: Implementation, work: Callable[["Rig"], T]) -> T:
+        """Does the work again with separate buffers, if a foreign signer fails at it in place."""
+        if each in self.signing_apart:
+            return work(self._apart)
+        try:
+            return work(self)
+        except NotGivenBack:
+            if each.family or each.primitive != SIGNATURE:
+                raise
+        outcome = work(self._apart)
+        self.signing_apart.add(each)
+        self.remarks.say(each, ["it cannot sign in place, so it was given separate buffers"])
+        return outcome
+
     def measure(self, each: Implementation, main: str) -> list[dict[str, int]]:
         """The figures of each round."""
+        return self.in_place_or_apart(each, lambda rig: rig._measure(each, main))
+
+    def _measure(self, each: Implementation, main: str) -> list[dict[str, int]]:
         options = self.builder.options
         with suppress(OutOfMemory):  # which the run meets again, and explains
             self.builder.program(each, main)  # so that building does not count as time that passed

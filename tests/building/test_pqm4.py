@@ -42,13 +42,13 @@ def test_links_prefixes_flags_and_missing_headers(here):
     (clean / "config.mk").write_text(
         "elf/mupq_pqclean_crypto_sign_toy_clean_%.elf: CPPFLAGS += -DGIVEN"
     )
-    (needy / "behaviour.h").write_text('#include "sp800-185.h"\n')
+    (needy / "behaviour.h").write_text('#include "gmp.h"\n')
 
     output = check(*SIGM4, "bench", "toy", *ONLY_STACK, "--from", root)
     assert "toy - clean SUCCESSFUL" in output
-    assert "toy - needy SKIPPED: it needs the header sp800-185.h" in output
+    assert "toy - needy SKIPPED: it needs the header gmp.h" in output
     assert "avx2" not in output
-    assert "| toy | needy | it needs the header sp800-185.h" in check(*SIGM4, "tables")
+    assert "| toy | needy | it needs the header gmp.h" in check(*SIGM4, "tables")
     assert re.search(r"clean +16 +16 +32 +yes", check(*SIGM4, "list", "toy", "--from", root))
 
 

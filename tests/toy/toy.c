@@ -77,8 +77,13 @@ int crypto_sign(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen, const
         always = 1;
     }
 #endif
+#ifdef BEHAVIOUR_APART
+    tag(sm, m, mlen, sk);
+    memmove(sm + CRYPTO_BYTES, m, mlen);
+#else
     memmove(sm + CRYPTO_BYTES, m, mlen);
     tag(sm, sm + CRYPTO_BYTES, mlen, sk);
+#endif
     *smlen = CRYPTO_BYTES + mlen;
     return 0;
 }

@@ -14,6 +14,13 @@
 
 #include "operations.h"
 
+/* As in pqm4 a message is signed in place, unless the scheme has shown that it cannot do that. */
+#ifdef MAIN_SIGN_APART
+#define MAIN_TO_SIGN(in_place, apart) apart
+#else
+#define MAIN_TO_SIGN(in_place, apart) in_place
+#endif
+
 static inline bool is_same_message(const uint8_t *opened, size_t opened_length,
                                    const uint8_t *message, size_t length) {
     return expect(opened_length == length && memcmp(opened, message, length) == 0,

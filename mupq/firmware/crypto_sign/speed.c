@@ -1,17 +1,4 @@
-/* The cycles of each operation. */
 #define MAIN_MESSAGE_BYTES MAIN_MESSAGE_LENGTH(59)
 #include "round_trip.h"
 
-static uint64_t started;
-
-static void start_meter(void) {
-    started = hal_get_time();
-}
-
-static void stop_meter(const char *operation) {
-    send_figure(operation, " cycles:", hal_get_time() - started);
-}
-
-int main(void) {
-    return measure_rounds();
-}
+#include "../shared/speed.h"

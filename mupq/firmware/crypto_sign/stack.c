@@ -1,21 +1,4 @@
-/* The stack of each operation. Keys, message, signature and static data are not counted. */
 #define MAIN_MESSAGE_BYTES MAIN_MESSAGE_LENGTH(32)
 #include "round_trip.h"
 
-/* Inlined at any optimisation level, so that the meter starts from the scheme's caller. */
-static inline __attribute__((always_inline)) void start_meter(void) {
-    hal_spraystack();
-}
-
-static inline __attribute__((always_inline)) void stop_meter(const char *operation) {
-    send_figure(operation, " stack usage:", hal_checkstack());
-}
-
-int main(void) {
-    begin_run(CLOCK_FAST);
-    bool passed = measure_round_trip();
-    if (passed) {
-        hal_send_str("Signature valid!");
-    }
-    return end_measurement(passed);
-}
+#include "../shared/stack.h"

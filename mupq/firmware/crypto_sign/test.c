@@ -1,32 +1,15 @@
 /* Round trips between guard bytes, then signatures under the wrong key. Each prints OK once. */
 #include "firmware.h"
 
-#define MAIN_MESSAGE_BYTES MAIN_MESSAGE_LENGTH(32)
-#define MAIN_GUARD_BYTES 8
+#include "../shared/guards.h"
 
-#define MAIN_GUARDED(length)                                                                       \
-    struct {                                                                                       \
-        uint8_t before[MAIN_GUARD_BYTES], bytes[length], after[MAIN_GUARD_BYTES];                  \
-    }
+#define MAIN_MESSAGE_BYTES MAIN_MESSAGE_LENGTH(32)
 
 static MAIN_GUARDED(MAIN_PUBLIC_KEY_ROOM) pk MAIN_PUBLIC_KEY_PLACE;
 static MAIN_GUARDED(MAIN_SECRET_KEY_BYTES) sk;
 static MAIN_GUARDED(MAIN_MESSAGE_BYTES) message;
 static MAIN_GUARDED(MAIN_SIGNATURE_BYTES + MAIN_MESSAGE_BYTES) sm;
 static size_t signed_length, opened_length;
-
-static uint8_t *const guards[] = {pk.before,      pk.after,      sk.before, sk.after,
-                                  message.before, message.after, sm.before, sm.after};
-static const uint8_t guard[MAIN_GUARD_BYTES] = {0x01, 0x23, 0x45, 0x67, 0x89, 0xAB, 0xCD, 0xEF};
-#define MAIN_GUARDS (sizeof guards / sizeof *guards)
-
-static bool guards_are_whole(void) {
-    bool whole = true;
-    for (size_t i = 0; i < MAIN_GUARDS; i++) {
-        whole &= memcmp(guards[i], guard, MAIN_GUARD_BYTES) == 0;
-    }
-    return expect(whole, "the bytes around a buffer were overwritten");
-}
 
 static bool make_keys(void) {
     return succeeded(main_keypair(pk.bytes, sk.bytes), "crypto_sign_keypair");
@@ -72,17 +55,8 @@ static bool refusal(void) {
 }
 
 int main(void) {
-    begin_run(CLOCK_FAST);
-    for (size_t i = 0; i < MAIN_GUARDS; i++) {
-        memcpy(guards[i], guard, MAIN_GUARD_BYTES);
-    }
-    for (int round = 0; round < 2 * MAIN_ROUNDS; round++) {
-        if (!(round < MAIN_ROUNDS ? round_trip() : refusal()) || !guards_are_whole()) {
-            return end_run(false);
-        }
-        hal_send_str(round < MAIN_ROUNDS ? "OK signature accepted"
-                                         : "OK wrong " MAIN_WRONG " refused");
-        end_round();
-    }
-    return end_run(true);
+    static uint8_t *const guards[] = {pk.before,     pk.after,  sk.before, sk.after, message.before,
+                                      message.after, sm.before, sm.after,  NULL};
+    return run_checks(guards, round_trip, "OK signature accepted", refusal,
+                      "OK wrong " MAIN_WRONG " refused");
 }

@@ -1,0 +1,3 @@
+#include "round_trip.h"
+
+#include "../shared/hashing.h"
