@@ -29,6 +29,6 @@ AVX2_FLAGS := -mavx2 -mbmi -mbmi2
 # What pqm4-style folders may call, and the kernels behind that.
 PQM4_HASHING := common/keccak/fips202.c common/keccak/keccakf1600.c $(call files,common/pqm4/*.c) \
                 common/sha2/sha256_constants.c common/sha2/sha512_constants.c common/aes/aes_table.c
-PQM4_KERNELS_M4 := common/sha2/sha256_m4.S common/sha2/sha512_m4.S common/aes/aes_table_m4.S
+PQM4_KERNELS_M4 := common/sha2/sha256_m4.S common/sha2/sha512_m4.S $(call files,common/aes/*_m4.S)
 PQM4_KERNELS_PORTABLE := common/sha2/sha256_portable.c common/sha2/sha512_portable.c \
-                         common/aes/aes_table_portable.c
+                         $(call files,common/aes/*_portable.c)

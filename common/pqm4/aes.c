@@ -1,80 +1,60 @@
 /* FIPS 197. A column is a word, its first byte lowest. */
 #include "aes.h"
 
+#include "aes/aes_sliced.h"
 #include "bytes.h"
 #include "hash_timer.h"
 
-static uint32_t rotate_right(uint32_t word, unsigned bits) {
-    return word >> bits | word << (32 - bits);
-}
+#define PAIR_BYTES (2 * AES_BLOCKBYTES)
 
-/* Multiplies each byte by x. */
-static uint32_t double_bytes(uint32_t word) {
-    return (word & 0x7F7F7F7F) << 1 ^ (word >> 7 & 0x01010101) * 0x1B;
-}
-
-/* The powers of x + 1 are all the nonzero bytes, and read backwards they are the inverses. */
-static void make_sbox(uint8_t sbox[256]) {
-    uint8_t powers[256] = {1};
-    for (size_t i = 1; i < 256; i++) {
-        powers[i] = (uint8_t)(powers[i - 1] ^ double_bytes(powers[i - 1]));
+static uint32_t substituted(uint32_t word) {
+    uint32_t slices[AES_SLICES], result = AES_SBOX_CONSTANT;
+    for (size_t i = 0; i < AES_SLICES; i++) {
+        slices[i] = word >> i;
     }
-    sbox[0] = 0x63;
-    for (size_t i = 0; i < 255; i++) {
-        uint32_t twice = powers[255 - i] * 0x101u;
-        sbox[powers[i]] =
-            (uint8_t)(0x63 ^ twice ^ twice >> 7 ^ twice >> 6 ^ twice >> 5 ^ twice >> 4);
+    sigm4_aes_sliced_substitute(slices);
+    for (size_t i = 0; i < AES_SLICES; i++) {
+        result ^= (slices[i] & 0x01010101) << i;
     }
+    return result;
 }
 
-/* Substitutes byte 0 of a, byte 1 of b, byte 2 of c and byte 3 of d. */
-static uint32_t substitute(const uint8_t *sbox, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
-    return sbox[a & 255] | (uint32_t)sbox[b >> 8 & 255] << 8 | (uint32_t)sbox[c >> 16 & 255] << 16 |
-           (uint32_t)sbox[d >> 24] << 24;
+/* The slices may begin where the columns do. */
+static void slice_key(uint32_t *slices, const uint32_t columns[4], size_t round) {
+    uint32_t words[AES_SLICES];
+    for (size_t c = 0; c < 4; c++) {
+        const uint32_t shifted = (columns[c] & 0xFF) | (columns[(c - round) % 4] & 0xFF00) |
+                                 (columns[(c - 2 * round) % 4] & 0xFF0000) |
+                                 (columns[(c + round) % 4] & 0xFF000000);
+        words[2 * c] = words[2 * c + 1] = shifted ^ (round > 0 ? AES_SBOX_CONSTANT : 0);
+    }
+    aes_transpose(words);
+    for (size_t i = 0; i < AES_SLICES; i++) {
+        slices[i] = words[i];
+    }
 }
 
 static void expand_key(aes128ctx *context, const uint8_t *key, size_t key_words) {
     HASH_TIMER_START;
-    uint32_t *words = context->round_keys, constant = 1;
-    make_sbox(context->sbox);
+    uint32_t *words = context->round_keys, constant = 1, word = 0;
     context->rounds = key_words + 6;
     for (size_t i = 0; i < key_words; i++) {
-        words[i] = load_le32(key + 4 * i);
+        word = words[i] = load_le32(key + 4 * i);
     }
-    for (size_t i = key_words; i < 4 * (context->rounds + 1); i++) {
-        uint32_t word = words[i - 1];
-        if (i % 4 == 0) {
-            word = substitute(context->sbox, word, word, word, word);
+    for (size_t i = key_words; i < 4 * (context->rounds + 1); i += 4) {
+        word = substituted(word);
+        if ((i & (key_words - 1)) == 0) {
+            word = (word >> 8 | word << 24) ^ constant;
+            constant = constant << 1 ^ (constant >> 7) * 0x11B;
         }
-        if (i % key_words == 0) {
-            word = rotate_right(word, 8) ^ constant;
-            constant = double_bytes(constant);
+        for (size_t c = 0; c < 4; c++) {
+            word = words[i + c] = words[i + c - key_words] ^ word;
         }
-        words[i] = words[i - key_words] ^ word;
+    }
+    for (size_t round = context->rounds + 1; round-- > 0;) {
+        slice_key(words + AES_SLICES * round, words + 4 * round, round);
     }
     HASH_TIMER_STOP;
-}
-
-static void encrypt_block(uint8_t *output, const uint8_t *input, const aes128ctx *context) {
-    uint32_t state[4], next[4];
-    for (size_t c = 0; c < 4; c++) {
-        state[c] = load_le32(input + 4 * c) ^ context->round_keys[c];
-    }
-    for (size_t round = 1; round <= context->rounds; round++) {
-        for (size_t c = 0; c < 4; c++) {
-            next[c] = substitute(context->sbox, state[c], state[(c + 1) % 4], state[(c + 2) % 4],
-                                 state[(c + 3) % 4]);
-        }
-        for (size_t c = 0; c < 4; c++) {
-            uint32_t shifted = rotate_right(next[c], 8), pairs = next[c] ^ shifted;
-            uint32_t mixed = double_bytes(pairs) ^ shifted ^ rotate_right(pairs, 16);
-            state[c] =
-                (round < context->rounds ? mixed : next[c]) ^ context->round_keys[4 * round + c];
-        }
-    }
-    for (size_t c = 0; c < 4; c++) {
-        store_le32(output + 4 * c, state[c]);
-    }
 }
 
 void aes128_ecb_keyexp(aes128ctx *context, const uint8_t *key) {
@@ -85,24 +65,43 @@ void aes256_ecb_keyexp(aes256ctx *context, const uint8_t *key) {
     expand_key(context, key, AES256_KEYBYTES / 4);
 }
 
+static void encrypt_pair(uint8_t *output, const uint8_t *input, const aes128ctx *context) {
+    sigm4_aes_sliced_encrypt(output, input, context->round_keys, context->rounds);
+}
+
 void aes128_ecb(uint8_t *output, const uint8_t *input, size_t blocks, const aes128ctx *context) {
     HASH_TIMER_START;
-    for (size_t at = 0; at < blocks * AES_BLOCKBYTES; at += AES_BLOCKBYTES) {
-        encrypt_block(output + at, input + at, context);
+    for (; blocks >= 2; blocks -= 2, input += PAIR_BYTES, output += PAIR_BYTES) {
+        encrypt_pair(output, input, context);
+    }
+    if (blocks > 0) {
+        _Alignas(4) uint8_t last[PAIR_BYTES] = {0};
+        memcpy(last, input, AES_BLOCKBYTES);
+        encrypt_pair(last, last, context);
+        memcpy(output, last, AES_BLOCKBYTES);
     }
     HASH_TIMER_STOP;
 }
 
+static uint32_t bytes_reversed(uint32_t word) {
+    return word >> 24 | (word >> 8 & 0xFF00) | (word << 8 & 0xFF0000) | word << 24;
+}
+
 void aes128_ctr(uint8_t *output, size_t length, const uint8_t *nonce, const aes128ctx *context) {
     HASH_TIMER_START;
-    uint8_t input[AES_BLOCKBYTES], block[AES_BLOCKBYTES];
+    _Alignas(4) uint8_t input[PAIR_BYTES], last[PAIR_BYTES];
     memcpy(input, nonce, AESCTR_NONCEBYTES);
-    for (size_t at = 0; at < length; at += AES_BLOCKBYTES) {
-        for (size_t i = 0; i < 4; i++) {
-            input[AES_BLOCKBYTES - 1 - i] = (uint8_t)(at / AES_BLOCKBYTES >> 8 * i);
+    memcpy(input + AES_BLOCKBYTES, nonce, AESCTR_NONCEBYTES);
+    for (size_t at = 0; at < length; at += PAIR_BYTES) {
+        const uint32_t counter = bytes_reversed((uint32_t)(at / AES_BLOCKBYTES));
+        store_le32(input + AESCTR_NONCEBYTES, counter);
+        store_le32(input + AES_BLOCKBYTES + AESCTR_NONCEBYTES, counter | 1u << 24);
+        if (length - at >= PAIR_BYTES) {
+            encrypt_pair(output + at, input, context);
+        } else {
+            encrypt_pair(last, input, context);
+            memcpy(output + at, last, length - at);
         }
-        encrypt_block(block, input, context);
-        memcpy(output + at, block, length - at < AES_BLOCKBYTES ? length - at : AES_BLOCKBYTES);
     }
     HASH_TIMER_STOP;
 }

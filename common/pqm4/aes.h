@@ -1,6 +1,5 @@
-/* AES encryption under pqm4's names, for implementation folders written against them. It is plain
- * C, not tuned. Secrets index a table in the context: that is constant time only in uncached RAM.
- */
+/* AES encryption under pqm4's names, for implementation folders written against them. It has no
+ * table, and takes constant time. */
 #ifndef AES_H
 #define AES_H
 
@@ -13,9 +12,8 @@
 #define AES_BLOCKBYTES 16
 
 typedef struct {
-    uint32_t round_keys[60];
+    uint32_t round_keys[120];
     size_t rounds;
-    uint8_t sbox[256];
 } aes128ctx, aes256ctx;
 
 void aes128_ecb_keyexp(aes128ctx *context, const uint8_t *key);

@@ -1,4 +1,4 @@
-"""SHA-2, the table AES, cSHAKE and the seed expander: the kernels and their portable twins."""
+"""SHA-2, both kinds of AES, cSHAKE and the seed expander: the kernels and their portable twins."""
 
 import hashlib
 
@@ -7,7 +7,8 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from support import TESTS
 
 INPUT = bytes(x % 256 for x in range(300))
-TWINS = [f"common/{x}_portable.c" for x in ("sha2/sha256", "sha2/sha512", "aes/aes_table")]
+KERNELS = "sha2/sha256", "sha2/sha512", "aes/aes_table", "aes/aes_sliced"
+TWINS = [f"common/{name}_portable.c" for name in KERNELS]
 CSHAKE_SAMPLES = [  # NIST's first for cSHAKE128, and the start of its first for cSHAKE256
     "c1c36925b6409a04f1b504fcbca9d82b4017277cb5ed2b2065fc1d3814d5aaf5",
     "d008828e2b80ac9d2218ffee1d070c48b8e4c87bff32c9699d5b6896eee0edd1",
@@ -24,6 +25,9 @@ def expected():
             yield hashlib.new(name, INPUT[:length]).digest()
     for key_bytes in 16, 24, 32:
         yield encrypted(key_bytes, modes.ECB(), INPUT[:256])
+        yield encrypted(key_bytes, modes.CTR(INPUT[40:52] + bytes(4)), bytes(4133))
+    for key_bytes in 16, 32:
+        yield encrypted(key_bytes, modes.ECB(), INPUT[:272])
         yield encrypted(key_bytes, modes.CTR(INPUT[40:52] + bytes(4)), bytes(4133))
     yield from map(bytes.fromhex, CSHAKE_SAMPLES)
     yield hashlib.shake_128(INPUT[:4]).digest(32)

@@ -32,15 +32,15 @@ static void send(size_t length) {
         send(bytes);                                                                               \
     } while (0)
 
-#define SEND_CIPHERTEXTS(X)                                                                        \
+#define SEND_CIPHERTEXTS(X, kind, blocks)                                                          \
     do {                                                                                           \
-        X##ctx_publicinputs context;                                                               \
-        X##_ecb_keyexp_publicinputs(&context, input);                                              \
-        X##_ecb_publicinputs(output, input, 16, &context);                                         \
-        send(256);                                                                                 \
-        X##_ctr_keyexp_publicinputs(&context, input);                                              \
-        X##_ctr_publicinputs(output, 4133, input + 40, &context);                                  \
-        X##_ctx_release_publicinputs(&context);                                                    \
+        X##ctx##kind context;                                                                      \
+        X##_ecb_keyexp##kind(&context, input);                                                     \
+        X##_ecb##kind(output, input, blocks, &context);                                            \
+        send(16 * (blocks));                                                                       \
+        X##_ctr_keyexp##kind(&context, input);                                                     \
+        X##_ctr##kind(output, 4133, input + 40, &context);                                         \
+        X##_ctx_release##kind(&context);                                                           \
         send(4133);                                                                                \
     } while (0)
 
@@ -57,9 +57,11 @@ int main(void) {
     SEND_DIGESTS(sha256, 32, 64);
     SEND_DIGESTS(sha384, 48, 128);
     SEND_DIGESTS(sha512, 64, 128);
-    SEND_CIPHERTEXTS(aes128);
-    SEND_CIPHERTEXTS(aes192);
-    SEND_CIPHERTEXTS(aes256);
+    SEND_CIPHERTEXTS(aes128, _publicinputs, 16);
+    SEND_CIPHERTEXTS(aes192, _publicinputs, 16);
+    SEND_CIPHERTEXTS(aes256, _publicinputs, 16);
+    SEND_CIPHERTEXTS(aes128, , 17);
+    SEND_CIPHERTEXTS(aes256, , 17);
 
     cshake128(output, 32, NULL, 0, custom, sizeof custom - 1, input, 4);
     send(32);
