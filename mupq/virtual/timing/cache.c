@@ -25,20 +25,7 @@ void cache_give_slots(struct cache *cache) {
     cache->batch_count = cache->lines_in_batches = 0;
 }
 
-void cache_fill(struct cache *cache, struct batch batch) {
-    struct batch *latest = &cache->batches[cache->batch_count - (cache->batch_count != 0)];
-    if (cache->batch_count != 0 && batch.first - latest->end <= 1 &&
-        batch.end - latest->first <= 64) {
-        latest->lines |= batch.lines << (batch.first - latest->first);
-        latest->end = batch.end;
-        latest->count += batch.count;
-    } else {
-        if (cache->batch_count == MOST_BATCHES) {
-            cache_give_slots(cache);
-        }
-        cache->batches[cache->batch_count++] = batch;
-    }
-    cache->lines_in_batches += batch.count;
+void cache_drop_batches(struct cache *cache) {
     while (cache->lines_in_batches - cache->batches[0].count >= cache->capacity) {
         cache->lines_in_batches -= cache->batches[0].count;
         cache->batch_count--;

@@ -29,7 +29,7 @@ struct cache {
 };
 
 void cache_empty(struct cache *, unsigned capacity);
-void cache_fill(struct cache *, struct batch); /* with lines that it does not hold */
+void cache_drop_batches(struct cache *); /* the oldest, whose lines newer ones have pushed out */
 void cache_give_slots(struct cache *);
 
 /* False only if it holds none of the lines from `first` to below `end`. */
@@ -77,6 +77,26 @@ static ALWAYS_INLINE bool cache_hits(struct cache *cache, uint32_t line) {
         cache_renew(cache, cache->slot_of[line], cache->slot_of[line]);
     }
     return hits;
+}
+
+/* With lines that it does not hold. */
+static ALWAYS_INLINE void cache_fill(struct cache *cache, struct batch batch) {
+    struct batch *latest = &cache->batches[cache->batch_count - (cache->batch_count != 0)];
+    if (cache->batch_count != 0 && batch.first - latest->end <= 1 &&
+        batch.end - latest->first <= 64) {
+        latest->lines |= batch.lines << (batch.first - latest->first);
+        latest->end = batch.end;
+        latest->count += batch.count;
+    } else {
+        if (cache->batch_count == MOST_BATCHES) {
+            cache_give_slots(cache);
+        }
+        cache->batches[cache->batch_count++] = batch;
+    }
+    cache->lines_in_batches += batch.count;
+    if (cache->lines_in_batches - cache->batches[0].count >= cache->capacity) {
+        cache_drop_batches(cache);
+    }
 }
 
 static inline struct batch one_line(uint32_t line) {

@@ -68,11 +68,13 @@ const struct milestone *stream_pass(struct meter *meter, const struct milestone 
                                     unsigned end) {
     struct schedule *schedule = meter->running;
     struct cache *cache = &meter->flash.instructions;
+    const int64_t asked =
+        (int64_t)(sooner(meter->fetch.next_asked, meter->cycles + first->cycle) - meter->cycles);
     const struct stream_start start = {
         .first = first,
-        .asked = (int64_t)(sooner(meter->fetch.next_asked, meter->cycles + first->cycle) -
-                           meter->cycles),
-        .prefetch_ends = (int64_t)(meter->flash.prefetch_ends - meter->cycles),
+        .asked = asked,
+        /* It makes no difference how long ago a prefetch ended. */
+        .prefetch_ends = greater((int64_t)(meter->flash.prefetch_ends - meter->cycles), asked - 1),
         .end = end,
         .wait_states = meter->flash.setting.wait_states,
     };
