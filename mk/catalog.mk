@@ -10,7 +10,8 @@
 #   P.on_the_board      what a board that is short of RAM does about its keys; see mk/given.mk
 #
 # A folder whose config.mk names a FAMILY stands for one implementation per profile of that family.
-# It does so again for each of the family's variants, as the scheme <set>-<variant>.
+# It does so again for each of the family's variants, as the scheme <set>-<variant>. Of a plain
+# folder's subfolders, only the files in NESTED_SOURCES are compiled.
 
 name_of = $(subst /,_,$(1))
 parent_of = $(patsubst %/,%,$(dir $(1)))
@@ -43,11 +44,11 @@ define add_plain # folder
 IMPLEMENTATIONS += $(1)
 $(1).folder := $(1)
 $(1).includes := $(1)
-$(1).flags := -std=gnu99 $(if $(call is_on,$(AIO)),-ffreestanding)
+$(1).flags := $(PLAIN_FLAGS)
 $(1).namespace = $$(shell grep -m 1 -so 'PQCLEAN_[A-Z0-9_]*_CRYPTO_BYTES' $(1)/api.h | sed s/CRYPTO_BYTES//)
 $(1).secret_addresses = $$(if $$(filter SIGM4_SECRETS_INDEX_THE_STACK,$$(file <$(1)/api.h)),stack,never)
-$(1).sources := $(call files,$(1)/*.c $(1)/*.s $(1)/*.S)
-$(1).HOST_sources := $(call files,$(1)/*.c)
+$(1).sources := $(call files,$(1)/*.c $(1)/*.s $(1)/*.S) $(filter $(1)/%,$(NESTED_SOURCES))
+$(1).HOST_sources := $$(filter %.c,$$($(1).sources))
 endef
 
 define add_folder

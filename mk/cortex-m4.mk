@@ -29,7 +29,9 @@ MEMORY_SYMBOLS := $(call symbol,flash_origin,$(FLASH_ORIGIN)) $(call symbol,flas
 
 CFLAGS += $(filter-out $(OVERRIDES),$(SHARED_CFLAGS)) -mcpu=cortex-m4 -mthumb -mfloat-abi=hard \
           -mfpu=fpv4-sp-d16 -ffunction-sections -fdata-sections $(OVERRIDES)
-CPPFLAGS += $(DEFINES:%=-D%) -DPQM4 $(SHARED_CPPFLAGS)
+# With PQM4_COMMON, the hashing for pqm4-style folders is not ours but those sources, and the headers
+# in PQM4_INCLUDES.
+CPPFLAGS += $(DEFINES:%=-D%) -DPQM4 $(PQM4_INCLUDES:%=-I%) $(SHARED_CPPFLAGS)
 LDFLAGS += -nostartfiles --specs=nosys.specs -Wl,--gc-sections $(MEMORY_SYMBOLS) -T$(LINKER_SCRIPT)
 LDLIBS += -lc -lm
 
@@ -46,4 +48,5 @@ $(if $(BOARD_HAL),,$(error $(PLATFORM) needs OPENCM3_DIR, the path of a built li
 HAL := common/hal/sendfn.c $(wildcard common/hal/cortex-m4/*.c) $(BOARD_HAL)
 BAUD ?= 38400
 HAL_FLAGS := $(foreach name,BAUD FAST_MHZ BENCHMARK_MHZ,-DPLATFORM_$(name)=$(or $($(name)),0))
-HASHING := $(SPONGE) $(KECCAK_M4) $(PQM4_HASHING) $(PQM4_KERNELS_M4)
+HASHING := $(SPONGE) $(KECCAK_M4) $(or $(PQM4_COMMON),$(PQM4_HASHING) $(PQM4_KERNELS_M4))
+HASHING_FLAGS := $(if $(PQM4_COMMON),$(PLAIN_FLAGS))

@@ -18,6 +18,8 @@ SHARED_CFLAGS = -std=gnu11 $(OPTIMISATION) -g3 -Wall -Wextra $(EXTRA_CFLAGS) \
                 $(addprefix -DSIGM4_SCRATCH=,$(call is_on,$(SCRATCH)))
 # Those of the user's flags that one of ours could contradict, and that therefore come last.
 OVERRIDES = $(filter -m% -fno-function-sections -fno-data-sections -std=% -fhosted,$(EXTRA_CFLAGS))
+# Those of pqm4's that we lack, for its folders.
+PLAIN_FLAGS := -std=gnu99 $(if $(call is_on,$(AIO)),-ffreestanding)
 SHARED_INCLUDES := common common/keccak common/hal common/pqm4
 SHARED_CPPFLAGS := -DMUPQ $(SHARED_INCLUDES:%=-I%)
 

@@ -11,8 +11,8 @@ rounds_of = $(if $(filter test,$(1)),-DMAIN_ROUNDS=$(ROUND_TRIPS),-DMUPQ_ITERATI
 
 # These get the flags as they are now, without those of whichever folder asks for them first.
 $(eval $(call archive,obj/libhal.a,,$(CPPFLAGS) $(HAL_FLAGS),$(HAL)))
-$(eval $(call archive,obj/libhashing.a,,$(CPPFLAGS),$(HASHING)))
-$(eval $(call archive,obj/libhashing-timed.a,,$(CPPFLAGS) -DPROFILE_HASHING,$(HASHING)))
+$(eval $(call archive,obj/libhashing.a,,$(HASHING_FLAGS) $(CPPFLAGS),$(HASHING)))
+$(eval $(call archive,obj/libhashing-timed.a,,$(HASHING_FLAGS) $(CPPFLAGS) -DPROFILE_HASHING,$(HASHING)))
 $(eval $(call archive,obj/host/libsupport.a,HOST_,$(HOST_CPPFLAGS),$(HOST_HAL) $(HOST_HASHING)))
 $(eval $(call archive,obj/host/libsupport-avx2.a,HOST_,$(HOST_CPPFLAGS) $(AVX2_FLAGS), \
     $(HOST_HAL) $(HOST_HASHING) $(KECCAK_AVX2)))

@@ -12,6 +12,7 @@ LINKER_SCRIPT := ldscripts/flash-and-ram.ld
 FAST_MHZ := 80
 BENCHMARK_MHZ := 20
 
+HAL_FOLDER := common/hal/stm32l4r5
 OPENCM3_FAMILY := stm32l4
 DEFINES := STM32L4 STM32L4R5ZI
 

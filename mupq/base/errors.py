@@ -21,6 +21,10 @@ class OutOfMemory(Failure):
     """The linker found no room, or the stack overflowed."""
 
 
+class Unresolved(Failure):
+    """The linker lacks a symbol."""
+
+
 class NotGivenBack(Failure):
     """What a scheme has signed or encapsulated does not come out of it again."""
 

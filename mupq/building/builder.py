@@ -7,11 +7,12 @@ from pathlib import Path
 
 from mupq.base import compilers, processes, processor
 from mupq.base.compilers import Compiler, first_error
-from mupq.base.errors import Failure, Skipped, UsageError
+from mupq.base.errors import Failure, Skipped, Unresolved, UsageError
 from mupq.building import object_cache
 from mupq.building.make import BuildFolder
+from mupq.building.tree import SAFE_NAME
 from mupq.model.build_options import BuildOptions, Optimisation, Setting
-from mupq.model.implementation import Implementation, Tree
+from mupq.model.implementation import Common, Implementation, Tree
 from mupq.model.results import SIZE_SECTIONS
 
 
@@ -56,6 +57,7 @@ class Builder:
         self._settings: dict[Tree, Setting] = {}
         self._built: set[tuple[Tree, str]] = set()
         self._locks: dict[Implementation, threading.Lock] = defaultdict(threading.Lock)
+        self._nested: dict[Implementation, list[str]] = {}  # the variable, where it is needed
         self._guard = threading.RLock()
 
     def _links(self) -> dict[str, Path]:
@@ -68,6 +70,13 @@ class Builder:
         launcher, flags = " ".join(cache.launcher(compiler)), " ".join(cache.flags)
         return [f"{toolchain}LAUNCHER={launcher}", f"LAUNCHER_FLAGS={flags}"]
 
+    def _common(self, tree: Tree) -> Common | None:
+        if not (self.options.pqm4_common and tree.foreign):
+            return None
+        if not tree.common:
+            raise UsageError(f"{tree.foreign} has no mk/crypto.mk that lists SYMCRYPTO_SRC")
+        return tree.common
+
     def folder(self, tree: Tree) -> BuildFolder:
         with self._guard:
             if tree not in self._folders:
@@ -77,6 +86,9 @@ class Builder:
                     *(f"{name}={name.lower()}" for name in links),
                     *self._launcher(tree, toolchain, self.compiler),
                 ]
+                if common := self._common(tree):
+                    variables.append(f"PQM4_COMMON={' '.join(common.sources)}")
+                    variables.append(f"PQM4_INCLUDES={' '.join(common.includes)}")
                 cache = object_cache.for_tree(tree, bool(links))
                 short = {name.lower(): path for name, path in links.items()} | dict(cache.links)
                 self._folders[tree] = BuildFolder(tree, variables, cache.environment, short)
@@ -91,6 +103,8 @@ class Builder:
                 is_from_archives = not (options.all_in_one or options.platform.is_host)
                 flags = record["flags"] + ", from archives" * is_from_archives
                 flags += ", HAL on libopencm3" * bool(options.opencm3)
+                if common := self._common(tree):
+                    flags += f", with the checkout's common/ ({common.digest})"
                 self._settings[tree] = Setting(self.compiler.version, flags)
             return self._settings[tree]
 
@@ -109,8 +123,17 @@ class Builder:
     def _own(self, each: Implementation, target: str, *variables: str) -> Path:
         with self._guard:
             lock = self._locks[each]
+        variables = (f"IMPLEMENTATION_PATH={each.path}", *variables)
         with lock:
-            return self._once(each.tree, target, f"IMPLEMENTATION_PATH={each.path}", *variables)
+            try:
+                return self._once(each.tree, target, *variables, *self._nested.get(each, []))
+            except Unresolved:  # pqm4 compiles no subfolder, so that is only the second try
+                if each in self._nested or not (nested := each.nested_sources()):
+                    raise
+            if unsafe := [x for x in nested if not all(map(SAFE_NAME.fullmatch, x.split("/")))]:
+                raise Failure(f"make cannot take the name {unsafe[0]!r}")
+            self._nested[each] = [f"NESTED_SOURCES={' '.join(nested)}"]
+            return self._once(each.tree, target, *variables, *self._nested[each])
 
     def program(self, each: Implementation, main: str) -> Path:
         if self.options.platform.is_host:
@@ -133,6 +156,8 @@ class Builder:
 
     def code_size(self, each: Implementation) -> dict[str, int]:
         """Of the scheme's own objects, without hashing and the C library."""
+        if each.nested_sources():
+            self.program(each, "stack")  # which shows whether they belong to it
         archive = self._own(each, f"obj/lib{each.target_name}.a")
         passed, output = processes.capture([compilers.cross_tool("size"), "--totals", archive])
         totals = [row for row in map(str.split, output.splitlines()) if row[-1:] == ["(TOTALS)"]]

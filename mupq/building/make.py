@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mupq.base import processes
 from mupq.base.compilers import first_error
-from mupq.base.errors import Failure, OutOfMemory, Skipped
+from mupq.base.errors import Failure, OutOfMemory, Skipped, Unresolved
 from mupq.base.installation import SOURCE_FOLDERS
 from mupq.model.implementation import Tree
 
@@ -58,7 +58,8 @@ class BuildFolder:
         header = re.search(r"fatal error: (\S+\.h): No such file", output)
         if header and self.tree.foreign:
             return Skipped(f"it needs the header {header[1]}, which sigm4 lacks")
-        return Failure(f"the build failed: {first_error(output)}")
+        kind = Unresolved if "undefined reference to" in output else Failure
+        return kind(f"the build failed: {first_error(output)}")
 
     def describe(self, *arguments: str) -> list[dict[str, str]]:
         """The records of a target in mk/describe.mk."""

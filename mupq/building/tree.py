@@ -9,16 +9,20 @@ import os
 import re
 import shutil
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from mupq.base import processes
 from mupq.base.errors import UsageError
+from mupq.base.files import read_lines
 from mupq.base.installation import PACKAGE, ROOT, SOURCE_FOLDERS, VERSION
-from mupq.model.implementation import Tree
+from mupq.model.implementation import Common, Tree
 from mupq.model.primitives import PRIMITIVES, SIGNATURE
 
 FIRMWARE = "mupq/firmware"
 PQM4_PLACES = ["mupq/pqclean", "mupq", ""]  # within a checkout
+COMMON_COPY, COMMON_FOLDERS = "mupq/checkout", ["common", "mupq/common"]
+OUR_HEADERS = ["hal.h", "sendfn.h", "randombytes.h", "crypto_declassify.h"]  # whichever common/
 SAFE_NAME = re.compile(r"\w[\w.+-]*", re.ASCII)
 ASSEMBLER_INCLUDE = re.compile(rb"\.inc(?:lude|bin)\b([^\n]*)", re.IGNORECASE)
 
@@ -34,9 +38,14 @@ def _copy_folder(source: Path, target: Path) -> None:
                 shutil.copyfile(f"{folder}/{name}", f"{copy}/{name}")
 
 
+def _place_in_checkout(foreign: Path) -> tuple[Path, str]:
+    place = next((x for x in PQM4_PLACES if x and foreign.match(x)), "")
+    return foreign.parents[place.count("/")] if place else foreign, place
+
+
 def _copy_foreign_schemes(path: Path, foreign: Path) -> None:
     # Its flags go by its path within pqm4, so a folder keeps that path.
-    own_place = next((x for x in PQM4_PLACES if x and foreign.match(x)), "")
+    checkout, own_place = _place_in_checkout(foreign)
     places = {own_place: foreign} if own_place else {x: foreign / x for x in PQM4_PLACES}
     roots = [(Path(x, name), folder / name) for x, folder in places.items() for name in PRIMITIVES]
     headers = sorted(header for _, root in roots for header in root.glob("*/*/api.h"))
@@ -46,16 +55,34 @@ def _copy_foreign_schemes(path: Path, foreign: Path) -> None:
         for named in (folder.parent, folder, *folder.glob("*.[csS]")):
             if not SAFE_NAME.fullmatch(named.name):
                 raise UsageError(f"{folder}: make cannot take the name {named.name!r}")
-    makefiles = (foreign.parents[own_place.count("/")] if own_place else foreign) / "mk"
     for primitive in PRIMITIVES:
         for ours in ROOT.glob(f"{primitive}/*/"):  # a family stays, unless they have their own
             theirs = foreign / primitive / ours.name
             if not (any(ours.glob("*/api.h")) or any(theirs.glob("*.mk"))):
                 _copy_folder(ours, path / primitive / ours.name)
-        for flags in makefiles.glob(f"*{primitive}_*"):
+        for flags in checkout.glob(f"mk/*{primitive}_*"):
             shutil.copyfile(flags, path / "mk" / flags.name)
     for place, root in roots:
         _copy_folder(root, path / place)
+
+
+def _copy_common(path: Path, foreign: Path) -> Common | None:
+    """pqm4 lists the sources in mk/crypto.mk."""
+    checkout, _ = _place_in_checkout(foreign)
+    makefile = checkout / "mk/crypto.mk"
+    text = " ".join(read_lines(makefile)) if makefile.is_file() else ""
+    listed = re.search(r"SYMCRYPTO_SRC\s*:?=((?:[\s\\]*[\w/+-][\w/.+-]*\.[csS]\b)+)", text)
+    if not listed:
+        return None
+    for folder in COMMON_FOLDERS:
+        _copy_folder(checkout / folder, path / COMMON_COPY / folder)
+        for name in OUR_HEADERS:
+            (path / COMMON_COPY / folder / name).unlink(missing_ok=True)
+    return Common(
+        tuple(f"{COMMON_COPY}/{name}" for name in listed[1].replace("\\", " ").split()),
+        tuple(f"{COMMON_COPY}/{folder}" for folder in COMMON_FOLDERS),
+        _surveyed(path, None, [COMMON_COPY]).digest[:12],
+    )
 
 
 def _surveyed(path: Path, foreign: Path | None, folders: list[str]) -> Tree:
@@ -80,7 +107,8 @@ def copy_sources(path: Path, foreign: Path | None = None) -> Tree:
     shutil.copyfile(ROOT / "Makefile", path / "Makefile")
     if foreign:
         _copy_foreign_schemes(path, foreign)
-    return _surveyed(path, foreign, [*SOURCE_FOLDERS, "mupq"])
+    common = _copy_common(path, foreign) if foreign else None
+    return replace(_surveyed(path, foreign, [*SOURCE_FOLDERS, "mupq"]), common=common)
 
 
 def installed_digest() -> str:

@@ -102,6 +102,11 @@ def add_building(parser: ArgumentParser) -> None:
     add("-o", "--opt", choices=levels, default="speed", help="-O3 (default), -Os, -O0")
     add("-l", "--lto", action="store_true", help="optimise at link time")
     add("--no-aio", action="store_true", help="link the scheme from its archive")
+    add(
+        "--pqm4-common",
+        action="store_true",
+        help="build the folders of --from with that checkout's hash functions and ciphers",
+    )
     add("--sanitize", action="store_true", help="with -p host: use ASan and UBSan")
     add(
         "-i",
@@ -189,6 +194,8 @@ def build_options(arguments: Namespace, usual_iterations: int = 1) -> BuildOptio
         raise UsageError("--sanitize needs -p host")
     if arguments.ram and not platform.is_modelled:
         raise UsageError(f"--ram needs -p {DEFAULT}")
+    if arguments.pqm4_common and (platform.is_host or not arguments.foreign):
+        raise UsageError("--pqm4-common needs --from with a checkout of pqm4, and a board")
     if arguments.no_aio and platform.is_host:  # a flag of pqm4's, so it is no error
         remark("--no-aio changes nothing on the host")
     return BuildOptions(
@@ -201,6 +208,7 @@ def build_options(arguments: Namespace, usual_iterations: int = 1) -> BuildOptio
         other_ram_kib=arguments.ram,
         opencm3=board_options.opencm3(arguments),
         sanitize=arguments.sanitize,
+        pqm4_common=arguments.pqm4_common,
     )
 
 

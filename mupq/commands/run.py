@@ -1,4 +1,4 @@
-"""run STM32F407 firmware on the virtual board, with its serial port on stdin and stdout"""
+"""run firmware on a virtual board, with its serial port on stdin and stdout"""
 
 import os
 import re
@@ -10,7 +10,7 @@ from pathlib import Path
 from mupq.base.errors import Failure, UsageError
 from mupq.commands import options
 from mupq.model.images import Image, read_image
-from mupq.model.platforms import DEFAULT, platforms
+from mupq.model.platforms import DEFAULT, Platform, platforms
 from mupq.running import console
 from mupq.virtual.board import CONSOLES, RNG_FAULTS, VirtualBoard
 
@@ -36,13 +36,19 @@ def configure(parser: ArgumentParser) -> None:
         type=options.seconds,
         help=f"default: {USUAL_SECONDS}, and none with --gdb",
     )
+    add(
+        "-p",
+        "--platform",
+        choices=[name for name, platform in platforms().items() if platform.is_modelled],
+        default=DEFAULT,
+        help=f"default: {DEFAULT}, which is an {chip.chip}",
+    )
     options.add_seed(parser)
     add(
         "--ram",
         metavar="KIB",
         type=number(1, 1 << 16),
-        default=chip.sram_kib,
-        help=f"of SRAM (default: {chip.sram_kib})",
+        help=f"of SRAM (default: the chip's, which for the {chip.chip} is {chip.sram_kib})",
     )
     add("--baud", type=number(50, 10_500_000), help=f"of the serial line (default: {chip.baud})")
     add(
@@ -65,12 +71,12 @@ def configure(parser: ArgumentParser) -> None:
     add("--deliver-faults", action="store_true", help="enter the HardFault handler, not stop")
 
 
-def _image(word: str) -> Image:
+def _image(word: str, platform: Platform) -> Image:
     placed = not Path(word).exists() and re.fullmatch(r"(?s)(.+)@([^/@.]*)", word)
     if placed and not re.fullmatch(r"0[xX][0-9a-fA-F]{1,8}", placed[2]):
         raise UsageError(f"{word} has no address after its @, such as 0x08020000")
     name, address = (placed[1], int(placed[2], 16)) if placed else (word, None)
-    return read_image(Path(name), address, platforms()[DEFAULT])
+    return read_image(Path(name), address, platform)
 
 
 def _listener(port: int) -> socket.socket:
@@ -83,10 +89,11 @@ def _listener(port: int) -> socket.socket:
 def run(arguments: Namespace) -> bool:
     if not (arguments.firmware or arguments.flash):
         raise UsageError("name an image to run, or a flash file with --flash")
-    images, has_gdb = [_image(word) for word in arguments.firmware], arguments.gdb is not None
+    platform, has_gdb = platforms()[arguments.platform], arguments.gdb is not None
+    images = [_image(word, platform) for word in arguments.firmware]
     with ExitStack() as stack:
         board = VirtualBoard(
-            platforms()[DEFAULT],
+            platform,
             seed=arguments.seed,
             sram_kib=arguments.ram,
             rng_fault=arguments.rng_fault,

@@ -39,6 +39,7 @@ class BuildOptions:
     openssl: Path | None = None
     secrets_seed: int = 0  # of the randomness in the main that `ct` follows
     signs_apart: bool = False  # from a buffer other than that of the signed message
+    pqm4_common: bool = False  # a foreign folder gets its own checkout's hashing, and not ours
     on_fast_clock: bool = False  # for the timed mains; the others always are
 
     @property

@@ -1,6 +1,7 @@
 """One implementation of one scheme, and the copy of the sources that it lies in."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -14,6 +15,15 @@ INCLUDE = re.compile(rb'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)
 
 
 @dataclass(frozen=True)
+class Common:
+    """The hash functions and ciphers of a checkout of pqm4. The paths are relative to a tree."""
+
+    sources: tuple[str, ...]
+    includes: tuple[str, ...]
+    digest: str
+
+
+@dataclass(frozen=True)
 class Tree:
     """A private copy of the sources, which does not change once it is made."""
 
@@ -22,6 +32,7 @@ class Tree:
     digest: str  # of every file's name and contents
     names_digest: str
     assembler_includes: tuple[bytes, ...]  # what follows each .include and .incbin
+    common: Common | None = None  # of the foreign folder, if it has one
 
 
 class Limit(StrEnum):
@@ -108,12 +119,22 @@ class Implementation:
                     found.append(header)
         return found
 
+    def nested_sources(self) -> list[str]:
+        """Those in a plain folder's subfolders that none of its files includes."""
+        folder = self.tree.path / self.folder
+        nested = {path.resolve() for path in folder.glob("*/**/*.[csS]") if not self.family}
+        names = {path: str(path.relative_to(self.tree.path)) for path in nested}
+        read = self.with_headers([*self.sources, *names.values()])
+        texts = b"\n".join(path.read_bytes() for path in read) if nested else b""
+        included = {Path(os.fsdecode(name)).name for name in INCLUDE.findall(texts)}
+        return sorted(name for path, name in names.items() if path.name not in included)
+
     def source_digest(self, on_the_host: bool = False) -> str:
         """Changes with any source or header of the scheme, or of the hashing under it."""
         for_a_board = [*self.sources, *self.hashing_m4]
         for_the_host = [*self.host_sources, *self.hashing_portable]
         files = set(self.with_headers(for_the_host if on_the_host else for_a_board))
-        files.update(x for x in (self.tree.path / self.folder).glob("*") if x.suffix != ".sha256")
+        files.update(x for x in (self.tree.path / self.folder).rglob("*") if x.suffix != ".sha256")
         texts = (file.read_bytes() for file in files if file.is_file())
         digests = sorted(hashlib.sha256(text.replace(b"\r\n", b"\n")).digest() for text in texts)
         return hashlib.sha256(b"".join(digests)).hexdigest()[:12]

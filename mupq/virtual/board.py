@@ -28,7 +28,7 @@ RNG_FAULTS = [  # as in stm32/rng.c
     "repeats-later",
     "repeats-once",
 ]
-CONSOLES = ["USART1", "USART2", "USART3", "UART4", "UART5", "USART6"]
+CONSOLES = ["USART1", "USART2", "USART3", "UART4", "UART5", "USART6", "LPUART1"]
 
 
 class Ending(IntEnum):

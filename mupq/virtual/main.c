@@ -84,6 +84,16 @@ static void add_ram(struct machine *machine, char **words, const char *name, enu
     }
 }
 
+static void check_console(const struct machine *machine) {
+    const char *console = machine->settings.console;
+    for (size_t i = 0; i < machine->device_count; i++) {
+        if (console == NULL || strcmp(console, machine->devices[i].placement->name) == 0) {
+            return;
+        }
+    }
+    give_up("the %s has no %s", machine->chip->name, console);
+}
+
 static struct machine *machine_for(char **words) {
     const struct settings settings = {
         .seed = number(words, "seed"),
@@ -95,6 +105,7 @@ static struct machine *machine_for(char **words) {
         .deliver_faults = number(words, "deliver-faults"),
     };
     struct machine *machine = machine_new(chip_named(required(words, "chip")), settings);
+    check_console(machine);
     add_flash(machine, required(words, "flash"));
     add_ram(machine, words, "sram", MEMORY_SRAM,
             "data lay in SRAM2, whose timing is not validated");

@@ -85,8 +85,8 @@ def test_aes(workshop):
 
 
 def test_libopencm3_is_asked_for_by_name(here):
-    words = "build", "perk-128-fast-3", "--impl", "m4", "-p", "nucleo-l4r5zi"
-    refused(sigm4(*words, "--opencm3", ""), 2, "nucleo-l4r5zi needs OPENCM3_DIR")
+    words = "build", "perk-128-fast-3", "--impl", "m4", "-p", "nucleo-l476rg"
+    refused(sigm4(*words, "--opencm3", ""), 2, "nucleo-l476rg needs OPENCM3_DIR")
     refused(sigm4(*words, "--opencm3", here), 2, "no lib/libopencm3_stm32l4.a")
 
 

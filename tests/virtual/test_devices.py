@@ -6,7 +6,6 @@ import pytest
 from support import ROOT, refused, sigm4
 
 from mupq.base.errors import Failure
-from mupq.virtual.board import CONSOLES
 from mupq.virtual.emulators import SOURCES
 
 # Base, clock enable, pins to send and to receive, their function, and the interrupt.
@@ -21,7 +20,7 @@ USARTS = {
 FRAME_CYCLES = 4170  # at 38,400 baud
 
 
-@pytest.mark.parametrize("name", CONSOLES)
+@pytest.mark.parametrize("name", USARTS)
 def test_each_usart_echoes_by_interrupts_at_another_baud_rate(workshop, name):
     base, clock, transmit, receive, function, line = USARTS[name]
     before = f"""static usart *const port = (usart *){base};
@@ -189,7 +188,9 @@ def test_what_is_not_modelled_stops_the_run_even_if_faults_are_delivered(worksho
 
 def test_the_manual_names_every_device():
     manual = (ROOT / "docs/running-firmware.md").read_text()
-    sources = (SOURCES / "stm32/f407.c").read_text() + (SOURCES / "cortex_m4/system.c").read_text()
+    sources = (SOURCES / "stm32/f4/f407.c").read_text() + (
+        SOURCES / "cortex_m4/system.c"
+    ).read_text()
     names = {name.rstrip("0123456789") for name in re.findall(r'[({]"([A-Z]\w+)",', sources)}
     assert len(names) > 30
     assert {name for name in names if name not in manual} == set()

@@ -25,7 +25,7 @@ def assembly(code):
 
 MISTAKES = {
     "USART2 is used without its clock": f"RCC_APB1ENR = 0; {SEND}",
-    "RNG is used without its clock": "RNG_CR = 4;",
+    "RNG is used without its clock": "REGISTER(0x50060800) = 4;",
     "GPIOA is used without its clock": "RCC_AHB1ENR = 0; GPIOA_MODER = 0;",
     "CCM is used without its clock": "RCC_AHB1ENR = 1; REGISTER(0x10000000) = 0;",
     "PA2 is not routed": f"GPIOA_AFRL = 0x7000; {SEND}",
@@ -36,7 +36,7 @@ MISTAKES = {
     "the PLL input is out of range: 4 MHz": start_pll(2, 100),
     "the PLL's VCO is out of range: 433 MHz": start_pll(8, 433),
     "Q output is out of range: 50 MHz": start_pll(8, 200, 4)
-    + "RCC_AHB2ENR = 64; RNG_CR = 4; RNG_SR;",
+    + "RCC_AHB2ENR = 64; REGISTER(0x50060800) = 4; REGISTER(0x50060804);",
     "the core clock is out of range: 170 MHz": start_pll(8, 340)
     + "FLASH_ACR = 7; RCC_CFGR = 0x9402;",
     "the APB1 clock is out of range: 84 MHz": start_pll(8, 336)

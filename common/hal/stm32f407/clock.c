@@ -7,7 +7,6 @@
 #define HSERDY BIT(17)
 #define PLLON BIT(24)
 #define PLLRDY BIT(25)
-#define SOURCE_MASK UINT32_C(3)
 #define SOURCE_HSI 0
 #define SOURCE_PLL 2
 #define PWR_CLOCK 28
@@ -35,35 +34,23 @@ static const struct clock {
     [CLOCK_BENCHMARK] = {PLL(192, 8, 4), BUS_DIVIDERS(BY_2, BY_1), 0, 12000000},
 };
 
-static void start_oscillator(uint32_t on, uint32_t ready) {
-    RCC_CR |= on;
-    while (!(RCC_CR & ready)) {
-    }
-}
-
-static void switch_to(uint32_t source) {
-    RCC_CFGR = (RCC_CFGR & ~SOURCE_MASK) | source;
-    while ((RCC_CFGR >> 2 & SOURCE_MASK) != source) {
-    }
-}
-
 /* A debugger may have left the PLL running, so nothing here assumes the reset state. */
 static void clock_setup(const struct clock *clock) {
-    start_oscillator(HSION, HSIRDY);
-    switch_to(SOURCE_HSI);
+    start_oscillator(&RCC_CR, HSION, HSIRDY);
+    switch_clock(&RCC_CFGR, SOURCE_HSI);
     RCC_CR &= ~PLLON;
     while (RCC_CR & PLLRDY) {
     }
-    start_oscillator(HSEON, HSERDY);
+    start_oscillator(&RCC_CR, HSEON, HSERDY);
     enable_clock(&RCC_APB1ENR, PWR_CLOCK);
     PWR_CR |= REGULATOR_SCALE_1;
     RCC_CFGR = clock->bus_dividers;
     RCC_PLLCFGR = (RCC_PLLCFGR & PLL_RESERVED) | clock->pll;
-    start_oscillator(PLLON, PLLRDY);
+    start_oscillator(&RCC_CR, PLLON, PLLRDY);
     FLASH_ACR = PREFETCH_AND_CACHES | clock->wait_states;
     while ((FLASH_ACR & WAIT_STATES_MASK) != clock->wait_states) {
     }
-    switch_to(SOURCE_PLL);
+    switch_clock(&RCC_CFGR, SOURCE_PLL);
 }
 
 void hal_setup(enum clock_mode mode) {

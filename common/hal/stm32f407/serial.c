@@ -6,8 +6,6 @@
 #define RXNE BIT(5)
 #define TXE BIT(7)
 #define ENABLE_BOTH_WAYS (BIT(2) | BIT(3) | BIT(13))
-#define PULL_UP 1
-#define ALTERNATE_MODE 2
 #define USART2_FUNCTION 7
 
 /* Sets the fields of pins 2 and 3 in a register with `width` bits a pin. */

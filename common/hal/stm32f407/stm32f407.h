@@ -2,7 +2,7 @@
 #ifndef STM32F407_H
 #define STM32F407_H
 
-#include "cortex-m4/cortex_m4.h"
+#include "stm32.h"
 
 #define RCC_CR REGISTER(0x40023800)
 #define RCC_PLLCFGR REGISTER(0x40023804)
@@ -20,16 +20,6 @@
 #define USART2_DR REGISTER(0x40004404)
 #define USART2_BRR REGISTER(0x40004408)
 #define USART2_CR1 REGISTER(0x4000440C)
-
-#define RNG_CR REGISTER(0x50060800)
-#define RNG_SR REGISTER(0x50060804)
-#define RNG_DR REGISTER(0x50060808)
-
-/* A peripheral answers only a few cycles after its clock starts. Reading back waits for that. */
-static inline void enable_clock(volatile uint32_t *enables, unsigned bit) {
-    *enables |= BIT(bit);
-    (void)*enables;
-}
 
 void serial_setup(uint32_t apb1_hertz);
 

@@ -12,6 +12,7 @@ enum {
     LCKR,
     AFRL,
     AFRH,
+    BRR,
     WORDS
 };
 enum mode {
@@ -28,8 +29,13 @@ bool gpio_routes(struct machine *machine, struct pin pin, unsigned function) {
         const struct port *port = device->placement->facts;
         if (device->placement->type == &gpio_type && port->letter == pin.port) {
             const uint32_t *words = device->state;
-            return FIELD(words[MODER], 2 * pin.number, 2) == ALTERNATE &&
-                   FIELD(words[AFRL + pin.number / 8], 4 * (pin.number % 8), 4) == function;
+            const bool routes =
+                FIELD(words[MODER], 2 * pin.number, 2) == ALTERNATE &&
+                FIELD(words[AFRL + pin.number / 8], 4 * (pin.number % 8), 4) == function;
+            if (routes && port->check_supply != NULL) {
+                port->check_supply(machine);
+            }
+            return routes;
         }
     }
     return false;
@@ -58,9 +64,14 @@ static uint32_t levels(const uint32_t words[WORDS]) {
     return high;
 }
 
+static bool has_register(const struct device *device, uint32_t word) {
+    const struct port *port = device->placement->facts;
+    return word < BRR || (word == BRR && port->has_reset_register);
+}
+
 static uint32_t read(struct device *device, uint32_t offset) {
     const uint32_t *words = device->state;
-    if (offset / 4 >= WORDS) {
+    if (!has_register(device, offset / 4)) {
         device_refuse(device, offset);
     }
     if (offset / 4 == IDR && device->machine->meter.running != NULL) {
@@ -73,11 +84,13 @@ static uint32_t read(struct device *device, uint32_t offset) {
 static void write(struct device *device, uint32_t offset, uint32_t value, uint32_t lanes) {
     uint32_t *words = device->state;
     const uint32_t word = offset / 4;
-    if (word == LCKR || word >= WORDS) {
+    if (word == LCKR || !has_register(device, word)) {
         device_refuse(device, offset);
     }
     if (word == BSRR) {
         words[ODR] = (words[ODR] & ~(value >> 16)) | (value & 0xFFFF);
+    } else if (word == BRR) {
+        words[ODR] &= ~value;
     } else if (word != IDR) {
         words[word] =
             merged(words[word], value, word == ODR || word == OTYPER ? lanes & 0xFFFF : lanes);

@@ -10,6 +10,7 @@ enum {
 };
 #define RNGEN BIT(2)
 #define IE BIT(3)
+#define CED BIT(5) /* the STM32L4's */
 #define DRDY BIT(0)
 #define CECS BIT(1)
 #define SECS BIT(2)
@@ -96,9 +97,6 @@ static uint32_t read(struct device *device, uint32_t offset) {
         machine_stop(machine, "the RNG is read while it is disabled");
     }
     const double megahertz = rcc_rng_megahertz(machine);
-    if (megahertz == 0) {
-        machine_stop(machine, "the RNG is used without its clock: the PLL is off");
-    }
     if (megahertz > 48.000001) {
         machine_stop(machine, "the PLL's Q output is out of range: %g MHz, where the RNG allows 48",
                      megahertz);
@@ -111,6 +109,7 @@ static uint32_t read(struct device *device, uint32_t offset) {
 static void write(struct device *device, uint32_t offset, uint32_t value, uint32_t lanes) {
     struct rng *rng = device->state;
     if (offset == RNG_CR) {
+        device_refuse_bits(device, value, CED, "running without clock error detection");
         rng->restarted |= rng->seed_error_cleared && value & ~rng->control & RNGEN;
         rng->control = merged(rng->control, value, lanes & (RNGEN | IE));
     } else if (offset == RNG_SR) {

@@ -2,21 +2,19 @@
 #include "stm32.h"
 
 enum {
-    UNIQUE_ID_BYTES = 12,
-    FLASH_SIZE = 0x10, /* in its upper half */
     IDCODE = 0,
-    DEBUG_WORDS = 4
+    DEBUG_WORDS = 5
 };
 
 /* The seed makes each board another. */
-static uint32_t read_signature(struct device *device, uint32_t offset) {
-    if (offset == FLASH_SIZE) {
-        return device->machine->flash->bytes / 1024 << 16 | 0xFFFF;
-    }
-    if (offset >= UNIQUE_ID_BYTES) {
-        device_refuse(device, offset);
-    }
+static uint32_t read_unique_id(struct device *device, uint32_t offset) {
     return seeded_word(~device->machine->settings.seed, offset);
+}
+
+/* In KiB. One family has it in the upper half of its word, and the other in the lower. */
+static uint32_t read_flash_size(struct device *device, uint32_t offset) {
+    (void)offset;
+    return device->machine->flash->bytes / 1024 * 0x10001;
 }
 
 /* The rest says what goes on while a debugger halts the core. Here nothing does. */
@@ -29,6 +27,7 @@ static void write_debug(struct device *device, uint32_t offset, uint32_t value, 
     ((uint32_t *)device->state)[offset / 4] = merged(read_debug(device, offset), value, lanes);
 }
 
-const struct device_type signature_type = {.read = read_signature};
+const struct device_type unique_id_type = {.read = read_unique_id};
+const struct device_type flash_size_type = {.read = read_flash_size};
 const struct device_type debug_unit_type = {
     .state_bytes = DEBUG_WORDS * sizeof(uint32_t), .read = read_debug, .write = write_debug};

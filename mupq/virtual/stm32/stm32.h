@@ -1,32 +1,33 @@
-/* The STM32F4's devices, after ST's reference manual RM0090, and what they ask of each other. */
+/* The devices that the STM32F4 and the STM32L4 have in common, after ST's reference manuals RM0090
+ * and RM0432, and what they ask of each other. */
 #ifndef STM32_H
 #define STM32_H
 
 #include "machine/clock.h"
 
-extern const struct device_type rcc_type, power_type, flash_type, gpio_type, usart_type, timer_type,
-    watchdog_type, rng_type, signature_type, debug_unit_type, fpu_interrupt_type;
+extern const struct device_type rcc_type, gpio_type, timer_type, watchdog_type, rng_type,
+    unique_id_type, flash_size_type, debug_unit_type, fpu_interrupt_type;
 
-/* rcc.c */
-enum enable_register {
-    RCC_AHB1ENR = 0x30,
-    RCC_AHB2ENR = 0x34,
-    RCC_APB1ENR = 0x40,
-    RCC_APB2ENR = 0x44,
-};
+#define SLOT 0x400 /* the room that most devices take */
+#define ABSENT(name, base) PLACED(name, base, SLOT, NULL)
+
+/* Of the flash's access control. One that is held for less is a step on the way to another. */
+#define CYCLES_OF_A_SETTING 10000
+
+/* rcc.c, whose facts are in rcc.h. */
 #define LSI_HERTZ 32000.0
 unsigned rcc_bus_divider(struct device *);  /* from the core's clock to that device's APB */
-double rcc_rng_megahertz(struct machine *); /* 0 while the PLL is off */
+double rcc_serial_divider(struct device *); /* and to the clock that a USART divides */
+double rcc_rng_megahertz(struct machine *); /* which stops the run if there is no such clock */
 void rcc_check(struct machine *);           /* against the chip's limits */
 void rcc_start_lsi(struct machine *);
-
-/* power.c */
-bool power_is_at_full_scale(struct machine *);
 
 /* gpio.c. A port's facts are its struct port. */
 struct port {
     char letter;
     uint32_t modes, speeds, pulls; /* at reset */
+    bool has_reset_register;
+    void (*check_supply)(struct machine *); /* if its pins have one of their own */
 };
 struct pin {
     char port; /* 0 ends a list */
@@ -34,18 +35,19 @@ struct pin {
 };
 bool gpio_routes(struct machine *, struct pin, unsigned function);
 
-/* usart.c, whose facts these are. */
+/* The facts of a USART. */
 struct usart_pins {
     uint8_t function;
-    struct pin transmit[4], receive[4];
+    struct pin transmit[5], receive[5];
 };
 
 /* The facts of a timer are its highest count, and those of the debug unit its IDCODE. */
-
-/* flash.c's facts are a list of these, and last one of 0 sectors for the mass erase. */
-struct sectors {
-    uint16_t count, kib;
-    uint16_t erase_milliseconds[3]; /* by PSIZE */
-};
+#define TIMER(name, number, highest, interrupt, enables)                                           \
+    {                                                                                              \
+        name, 0x40000000 + (number)*SLOT, SLOT, &timer_type, &(const uint32_t){highest},           \
+            interrupt, {                                                                           \
+            enables, number                                                                        \
+        }                                                                                          \
+    }
 
 #endif

@@ -24,6 +24,7 @@ enum {
 #define DOWN BIT(4)
 #define CENTRE_ALIGNED (BIT(5) | BIT(6))
 #define ARPE BIT(7)
+#define UIFREMAP BIT(11)    /* the STM32L4's */
 #define UPDATE BIT(0)       /* in DIER, SR and EGR */
 #define COMPARE_FLAGS 0x1Eu /* all four channels compare with 0 */
 
@@ -120,6 +121,7 @@ static void write(struct device *device, uint32_t offset, uint32_t value, uint32
     switch (word) {
     case CR1:
         device_refuse_bits(device, value, CENTRE_ALIGNED, "centre-aligned counting");
+        device_refuse_bits(device, value, UIFREMAP, "copy of the update flag in its counter");
         timer->words[CR1] = value & 0x3FF;
         break;
     case CR2: /* what it signals to other devices, none of which can listen */

@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "cortex_m4/core.h"
+#include "f4.h"
 #include "machine/polling.h"
-#include "stm32.h"
 
 enum {
     ACR = 0x00,
@@ -40,7 +40,6 @@ enum {
 #define CR_BITS 0x830103FFu
 #define FACTORY_OPTIONS 0x0FFFAAEDu
 #define PROGRAM_SECONDS 16e-6
-#define CYCLES_OF_A_SETTING 10000 /* one that is held for less is a step on the way to another */
 
 static const uint32_t keys[] = {0x45670123, 0xCDEF89AB};
 
@@ -268,9 +267,9 @@ static void write(struct device *device, uint32_t offset, uint32_t value, uint32
     }
 }
 
-const struct device_type flash_type = {.state_bytes = sizeof(struct flash),
-                                       .reset = reset,
-                                       .read = read,
-                                       .write = write,
-                                       .advance = advance,
-                                       .program = program};
+const struct device_type f4_flash_type = {.state_bytes = sizeof(struct flash),
+                                          .reset = reset,
+                                          .read = read,
+                                          .write = write,
+                                          .advance = advance,
+                                          .program = program};

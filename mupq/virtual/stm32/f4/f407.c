@@ -1,20 +1,11 @@
 /* The STM32F407, at 2.7 to 3.6 V. The times are the typical ones of its data sheet. */
-#include "stm32.h"
+#include "f4.h"
 
-#define SLOT 0x400
-#define ABSENT(name, base) PLACED(name, base, SLOT, NULL)
 #define GPIO(letter, number, ...)                                                                  \
     {                                                                                              \
         "GPIO" letter, 0x40020000 + (number)*SLOT, SLOT, &gpio_type,                               \
-            &(const struct port){'A' + (number), __VA_ARGS__}, 0, {                                \
+            &(const struct port){'A' + (number), __VA_ARGS__, false, NULL}, 0, {                   \
             RCC_AHB1ENR, number                                                                    \
-        }                                                                                          \
-    }
-#define TIMER(name, number, highest, interrupt)                                                    \
-    {                                                                                              \
-        name, 0x40000000 + (number)*SLOT, SLOT, &timer_type, &(const uint32_t){highest},           \
-            interrupt, {                                                                           \
-            RCC_APB1ENR, number                                                                    \
         }                                                                                          \
     }
 
@@ -34,22 +25,22 @@ static const struct sectors sectors[] = {
 };
 
 static const struct placement devices[] = {
-    {"USART2", 0x40004400, SLOT, &usart_type, &usart2, 38, {RCC_APB1ENR, 17}},
-    {"USART1", 0x40011000, SLOT, &usart_type, &usart1, 37, {RCC_APB2ENR, 4}},
-    {"USART3", 0x40004800, SLOT, &usart_type, &usart3, 39, {RCC_APB1ENR, 18}},
-    {"UART4", 0x40004C00, SLOT, &usart_type, &uart4, 52, {RCC_APB1ENR, 19}},
-    {"UART5", 0x40005000, SLOT, &usart_type, &uart5, 53, {RCC_APB1ENR, 20}},
-    {"USART6", 0x40011400, SLOT, &usart_type, &usart6, 71, {RCC_APB2ENR, 5}},
+    {"USART2", 0x40004400, SLOT, &f4_usart_type, &usart2, 38, {RCC_APB1ENR, 17}},
+    {"USART1", 0x40011000, SLOT, &f4_usart_type, &usart1, 37, {RCC_APB2ENR, 4}},
+    {"USART3", 0x40004800, SLOT, &f4_usart_type, &usart3, 39, {RCC_APB1ENR, 18}},
+    {"UART4", 0x40004C00, SLOT, &f4_usart_type, &uart4, 52, {RCC_APB1ENR, 19}},
+    {"UART5", 0x40005000, SLOT, &f4_usart_type, &uart5, 53, {RCC_APB1ENR, 20}},
+    {"USART6", 0x40011400, SLOT, &f4_usart_type, &usart6, 71, {RCC_APB2ENR, 5}},
     {"RNG", 0x50060800, SLOT, &rng_type, NULL, 80, {RCC_AHB2ENR, 6}},
-    {"FLASH", 0x40023C00, SLOT, &flash_type, sectors, 4, {0, 0}},
-    {"PWR", 0x40007000, SLOT, &power_type, NULL, 0, {RCC_APB1ENR, 28}},
+    {"FLASH", 0x40023C00, SLOT, &f4_flash_type, sectors, 4, {0, 0}},
+    {"PWR", 0x40007000, SLOT, &f4_power_type, NULL, 0, {RCC_APB1ENR, 28}},
     {"FPU", 0, 0, &fpu_interrupt_type, NULL, 81, {0, 0}},
-    PLACED("RCC", 0x40023800, SLOT, &rcc_type),
+    {"RCC", 0x40023800, SLOT, &rcc_type, &f4_clock_tree, 0, {0, 0}},
     PLACED("IWDG", 0x40003000, SLOT, &watchdog_type),
-    TIMER("TIM2", 0, UINT32_MAX, 28),
-    TIMER("TIM3", 1, UINT16_MAX, 29),
-    TIMER("TIM4", 2, UINT16_MAX, 30),
-    TIMER("TIM5", 3, UINT32_MAX, 50),
+    TIMER("TIM2", 0, UINT32_MAX, 28, RCC_APB1ENR),
+    TIMER("TIM3", 1, UINT16_MAX, 29, RCC_APB1ENR),
+    TIMER("TIM4", 2, UINT16_MAX, 30, RCC_APB1ENR),
+    TIMER("TIM5", 3, UINT32_MAX, 50, RCC_APB1ENR),
     GPIO("A", 0, 0xA8000000, 0x0C000000, 0x64000000),
     GPIO("B", 1, 0x280, 0xC0, 0x100),
     GPIO("C", 2, 0, 0, 0),
@@ -59,7 +50,8 @@ static const struct placement devices[] = {
     GPIO("G", 6, 0, 0, 0),
     GPIO("H", 7, 0, 0, 0),
     GPIO("I", 8, 0, 0, 0),
-    PLACED("the device signature", 0x1FFF7A10, 0x14, &signature_type),
+    PLACED("the unique ID", 0x1FFF7A10, 12, &unique_id_type),
+    PLACED("the size of the flash", 0x1FFF7A20, 4, &flash_size_type),
     {"DBGMCU", 0xE0042000, 0x10, &debug_unit_type, &(const uint32_t){0x10076413}, 0, {0, 0}},
 
     PLACED("the OTP area", 0x1FFF7800, 0x210, NULL),

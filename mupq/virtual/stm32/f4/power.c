@@ -1,6 +1,6 @@
 /* The power controller. What it sets for the Stop and Standby modes is kept, since entering them
  * stops the run. */
-#include "stm32.h"
+#include "f4.h"
 
 enum {
     CR = 0,
@@ -18,7 +18,7 @@ struct power {
 };
 
 bool power_is_at_full_scale(struct machine *machine) {
-    return ((struct power *)device_of_type(machine, &power_type)->state)->control & VOS;
+    return ((struct power *)device_of_type(machine, &f4_power_type)->state)->control & VOS;
 }
 
 static void reset(struct device *device, enum reset_cause cause) {
@@ -47,5 +47,5 @@ static void write(struct device *device, uint32_t offset, uint32_t value, uint32
     }
 }
 
-const struct device_type power_type = {
+const struct device_type f4_power_type = {
     .state_bytes = sizeof(struct power), .reset = reset, .read = read, .write = write};
