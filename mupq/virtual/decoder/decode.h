@@ -78,6 +78,13 @@ static inline bool is_transfer(unsigned operation) {
     return operation >= OP_LOAD;
 }
 
+/* Of a transfer's lowest part, from the registers before it. */
+static inline uint32_t address_of(const struct instruction *this, const uint32_t registers[]) {
+    return (this->base == PC ? (this->address + 4) & ~3u : registers[this->base]) +
+           (uint32_t)this->offset +
+           (this->index == NOTHING ? 0 : registers[this->index] << this->index_shift);
+}
+
 static inline uint8_t it_state_after(uint8_t state) {
     return state & 7 ? (state & 0xE0) | (state << 1 & 0x1F) : 0;
 }

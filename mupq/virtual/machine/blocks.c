@@ -75,8 +75,9 @@ bool block_add_instruction(struct machine *machine, struct block *block) {
     block->hazards |= this->jumps_to_itself && block->timed.count == 1 ? HAZARD_ENDLESS : 0;
     const bool may_be_first_float = this->uses_fpu && !block->is_fpu_checked;
     block->is_fpu_checked |= this->uses_fpu && !this->is_conditional;
-    return may_be_first_float || meter_watches(this) || this->operation == OP_SEND_EVENT ||
-           machine->observer.instruction != NULL;
+    return may_be_first_float ||
+           meter_watches(&machine->meter, this, block->timed.count > 1 ? this - 1 : NULL) ||
+           this->operation == OP_SEND_EVENT || machine->observer.instruction != NULL;
 }
 
 void block_finish(struct machine *machine, struct block *block) {
@@ -101,7 +102,7 @@ void block_execute(struct machine *machine, unsigned instruction) {
     if (this->uses_fpu || !is_transfer(this->operation)) {
         core_before_instruction(machine, this);
     }
-    if (meter_watches(this)) {
+    if (meter_watches(&machine->meter, this, instruction > 0 ? this - 1 : NULL)) {
         meter_execute(&machine->meter, instruction, machine->registers);
     }
 }

@@ -3,12 +3,14 @@
 #define CHIP_H
 
 #include "device.h"
+#include "timing/rules.h"
 
 struct chip {
     const char *name; /* VIRTUAL_CHIP in the platform's record */
     uint32_t cpuid;
     unsigned interrupts, priority_bits;
     double reset_hertz;
+    struct far_blocks far_blocks;
     const struct placement *devices; /* without the Cortex-M4's own, which every chip has */
     size_t device_count;
 };

@@ -15,6 +15,7 @@ struct machine *machine_new(const struct chip *chip, struct settings settings) {
     machine->chip = chip;
     machine->settings = settings;
     machine->hertz = chip->reset_hertz;
+    machine->meter.far_blocks = chip->far_blocks;
     machine->attention = HAZARD_ENDLESS | HAZARD_IN_RAM;
     machine->core = allocate(sizeof *machine->core);
     machine->host = host_new();

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "cortex_m4/core.h"
-#include "machine/blocks.h"
+#include "listing.h"
 
 #define MOST_FUNCTIONS (1 << 16)
 #define MOST_PATHS (1 << 18)
@@ -18,6 +18,7 @@ struct path {
 
 struct profiler {
     struct machine *machine;
+    struct listing *listing;
     uint32_t functions[MOST_FUNCTIONS];
     size_t function_count;
     struct path paths[MOST_PATHS], *current;
@@ -96,6 +97,7 @@ static void on_block(void *self, struct block *block) {
     if (machine->core->exception != THREAD) { /* its cycles go to the code that it interrupted */
         return;
     }
+    listing_before_block(profiler->listing, block);
     if (!block->notes[IS_NOTED]) {
         take_notes(profiler, block);
     }
@@ -127,9 +129,11 @@ static void on_unaligned(void *self) {
 struct profiler *profiler_attach(struct machine *machine, const char *name) {
     struct profiler *profiler = allocate(sizeof *profiler);
     FILE *file = fopen(name, "r");
-    if (file == NULL) {
+    uint32_t start, end;
+    if (file == NULL || fscanf(file, "%" SCNu32 " %" SCNu32, &start, &end) != 2) {
         give_up("the list of functions cannot be read");
     }
+    profiler->listing = listing_new(machine, start, end);
     while (profiler->function_count < MOST_FUNCTIONS &&
            fscanf(file, "%" SCNu32, &profiler->functions[profiler->function_count]) == 1) {
         profiler->function_count++;
@@ -154,6 +158,10 @@ void profiler_write(const struct profiler *profiler, const char *name) {
                 " %" PRIu64 "\n",
                 path->caller ? path->caller - root : 0, path->function, path->calls, path->cycles,
                 path->entry_sp, path->lowest_sp, path->unaligned, path->flash_cycles);
+    }
+    if (file != NULL) {
+        fputs("listing\n", file);
+        listing_write(profiler->listing, file);
     }
     if (file == NULL || fclose(file) != 0) {
         give_up("the profile cannot be written");

@@ -81,6 +81,7 @@ static ALWAYS_INLINE void catch_up(struct meter *meter, unsigned end) {
             }
         } else if (next->kind == NEEDS_FPU) {
             meter->cycles += later(meter->fpu_free_at, cycle) - cycle;
+            meter->spent[RULE_BUSY_FPU] += later(meter->fpu_free_at, cycle) - cycle;
         } else {
             meter->fpu_free_at = cycle + next->value;
         }
@@ -171,21 +172,48 @@ uint64_t meter_now(const struct meter *meter) {
     return meter->cycles - (uint64_t)(meter->charged ? meter->charge : 0);
 }
 
-bool meter_watches(const struct instruction *instruction) {
-    return instruction->operation == OP_DIVIDE ||
-           (is_transfer(instruction->operation) && instruction->it_state);
+/* Two accesses in a row by one base register are taken to be to one block of memory. */
+static bool stays_in_block(const struct instruction *this, const struct instruction *previous) {
+    return previous != NULL && is_transfer(previous->operation) && !previous->it_state &&
+           previous->base == this->base && !(previous->writes & PLACE(this->base)) &&
+           previous->index == NOTHING && this->index == NOTHING;
+}
+
+bool meter_watches(const struct meter *meter, const struct instruction *this,
+                   const struct instruction *previous) {
+    if (!is_transfer(this->operation)) {
+        return this->operation == OP_DIVIDE;
+    }
+    return this->it_state || (meter->far_blocks.starts[0] != 0 && !stays_in_block(this, previous));
+}
+
+static void charge(struct meter *meter, enum rule rule, int cycles) {
+    meter->charge += cycles;
+    meter->cycles += (uint64_t)cycles;
+    meter->spent[rule] += (uint64_t)cycles;
 }
 
 void meter_execute(struct meter *meter, unsigned instruction, const uint32_t registers[]) {
     const struct instruction *this = &meter->running->block->instructions[instruction];
+    const struct slot *slot = &meter->running->slots[instruction];
     catch_up_if_needed(meter, instruction + 1);
     meter->charged = this;
-    meter->charge = meter->running->slots[instruction].if_executed;
+    meter->charge = 0;
     if (this->operation == OP_DIVIDE) {
-        meter->charge =
-            rules_divide(registers[this->sources[0]], registers[this->sources[1]], this->is_signed);
+        charge(meter, RULE_DIVISION,
+               rules_divide(registers[this->sources[0]], registers[this->sources[1]],
+                            this->is_signed));
+        return;
     }
-    meter->cycles += (uint64_t)meter->charge;
+    charge(meter, RULE_CONDITIONAL_ACCESS, slot->if_executed);
+    if (meter->far_blocks.starts[0] != 0) {
+        const unsigned previous = slot->follows_transfer ? meter->latest_block : NO_BLOCK;
+        meter->latest_block = rules_block_of(&meter->far_blocks, address_of(this, registers));
+        if (is_load(this->operation)) {
+            charge(meter, RULE_MEMORY_BLOCK,
+                   rules_change_of_block(previous, meter->latest_block, slot->is_pipelined));
+        }
+    }
 }
 
 void meter_read_flash(struct meter *meter, unsigned instruction, uint32_t flash_offset) {
@@ -201,6 +229,7 @@ void meter_read_flash(struct meter *meter, unsigned instruction, uint32_t flash_
 void meter_unaligned(struct meter *meter, unsigned instruction, uint32_t address, unsigned bytes) {
     catch_up_if_needed(meter, instruction + 1);
     meter->cycles += (uint64_t)rules_unaligned(address, bytes);
+    meter->spent[RULE_UNALIGNED] += (uint64_t)rules_unaligned(address, bytes);
 }
 
 void meter_set_flash(struct meter *meter, struct flash_setting setting) {

@@ -36,6 +36,9 @@ struct meter {
     const struct instruction *charged; /* the latest whose cost depended on the run, */
     int charge;                        /* and that cost */
     struct schedule broken_off;        /* stands for the part of a block that did run */
+    struct far_blocks far_blocks;      /* the chip's */
+    unsigned latest_block;             /* that a load or a store has used, if it has such */
+    uint64_t spent[RULES];             /* so far, on those that only the meter knows of */
     struct accelerator flash;
 };
 
@@ -73,8 +76,9 @@ void meter_abandon(struct meter *, unsigned instruction);
 uint64_t meter_now(const struct meter *);
 
 /* Whether meter_execute() must be called before each run of an instruction. It is not to be called
- * if an IT condition fails. */
-bool meter_watches(const struct instruction *);
+ * if an IT condition fails. `previous` is the one before it in its block, or NULL. */
+bool meter_watches(const struct meter *, const struct instruction *,
+                   const struct instruction *previous);
 void meter_execute(struct meter *, unsigned instruction, const uint32_t registers[]);
 
 /* For each word or less that is read, literals too. It needs no call without wait states. */

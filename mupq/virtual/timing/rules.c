@@ -2,25 +2,23 @@
 
 #define STRADDLES_PER_STALL 3
 
-static int operation_cycles(const struct instruction *this, const struct pipeline *previous) {
+static struct term operation_term(const struct instruction *this, const struct pipeline *previous) {
     switch (this->operation) {
     case OP_LOAD:
-        return previous->operation == OP_LOAD ? 1 : 2;
+        return (struct term){RULE_FIRST_LOAD, previous->operation != OP_LOAD};
     case OP_STORE:
-        return this->index != NOTHING ? 2 : 1;
+        return (struct term){RULE_INDEXED_STORE, this->index != NOTHING};
     case OP_LOAD_PAIR:
     case OP_STORE_PAIR:
     case OP_LOAD_MULTIPLE:
     case OP_STORE_MULTIPLE:
-        return 1 + this->moved_count;
+        return (struct term){RULE_WORDS, this->moved_count};
     case OP_IT:
-        return previous->size == 2 ? 0 : 1;
+        return (struct term){RULE_FOLDED, -(previous->size == 2)};
     case OP_NOP:
-        return previous->operation == OP_LOAD ? 0 : 1;
-    case OP_COPY_PAIR:
-        return 2;
+        return (struct term){RULE_FOLDED, -(previous->operation == OP_LOAD)};
     default:
-        return 1;
+        return (struct term){RULE_TWO_REGISTERS, this->operation == OP_COPY_PAIR};
     }
 }
 
@@ -31,24 +29,30 @@ static int turnaround_cycles(const struct instruction *load, const struct pipeli
 }
 
 /* What a memory access gains or loses by the instruction before it. */
-static int neighbour_cycles(const struct instruction *this, const struct pipeline *previous) {
+static struct term neighbour_term(const struct instruction *this, const struct pipeline *previous) {
     const uint64_t address_inputs = PLACE(this->base) | PLACE(this->index);
     const bool waits_for_address = (address_inputs & previous->writes) != 0;
     const bool waits_for_base = (address_inputs & previous->written_base) != 0;
+    const struct term late_address = {RULE_LATE_ADDRESS, waits_for_address};
     if (is_store(previous->operation)) {
-        return is_load(this->operation) ? turnaround_cycles(this, previous) : waits_for_base;
+        return is_load(this->operation)
+                   ? (struct term){RULE_TURNAROUND, turnaround_cycles(this, previous)}
+                   : (struct term){RULE_LATE_BASE, waits_for_base};
     }
     if (!is_load(previous->operation)) {
-        return waits_for_address;
+        return late_address;
     }
     if (previous->operation != OP_LOAD) {
-        return is_load(this->operation) && waits_for_base;
+        return (struct term){RULE_LATE_BASE, is_load(this->operation) && waits_for_base};
     }
     if (this->operation == OP_LOAD) {
         const bool mixes_buses = (this->base == PC) != previous->is_literal;
-        return waits_for_address || waits_for_base || mixes_buses;
+        return waits_for_address ? late_address
+               : waits_for_base  ? (struct term){RULE_LATE_BASE, 1}
+                                 : (struct term){RULE_LITERAL, mixes_buses};
     }
-    return this->operation == OP_STORE && !waits_for_address ? -1 : 0;
+    return (struct term){RULE_STORE_AFTER_LOAD,
+                         -(this->operation == OP_STORE && !waits_for_address)};
 }
 
 /* The core fetches aligned words, so a 32-bit instruction at 2 mod 4 straddles two fetches. */
@@ -74,10 +78,10 @@ static int refill_cycles(const struct instruction *this, const struct pipeline *
 }
 
 struct cost rules_step(struct pipeline *pipeline, const struct instruction *this) {
-    int execution = operation_cycles(this, pipeline);
-    if (is_transfer(this->operation)) {
-        execution += neighbour_cycles(this, pipeline);
-    }
+    const struct term own = operation_term(this, pipeline);
+    const struct term neighbour =
+        is_transfer(this->operation) ? neighbour_term(this, pipeline) : (struct term){0};
+    const int execution = 1 + own.cycles + neighbour.cycles;
     const bool waits_for_float =
         pipeline->operation == OP_FLOAT_ARITHMETIC && this->reads & pipeline->writes;
     struct cost cost = {
@@ -89,6 +93,12 @@ struct cost rules_step(struct pipeline *pipeline, const struct instruction *this
                                                              : 0,
     };
     cost.takes = execution - cost.if_executed;
+    cost.is_pipelined = this->operation == OP_LOAD && execution == 1;
+    cost.terms[0] = (struct term){waits_for_float ? RULE_LATE_FLOAT : RULE_STRADDLE, cost.waits};
+    if (cost.if_executed == 0) {
+        cost.terms[1] = own;
+        cost.terms[2] = neighbour;
+    }
     *pipeline = (struct pipeline){
         .writes = this->writes,
         .written_base = this->writes_base ? (uint16_t)BIT(this->base) : 0,
@@ -120,4 +130,24 @@ int rules_divide(uint32_t dividend, uint32_t divisor, bool is_signed) {
 /* The bus takes it as aligned parts: two, or for a word at an odd address three. */
 int rules_unaligned(uint32_t address, unsigned bytes) {
     return bytes == 4 && address % 2 ? 2 : 1;
+}
+
+enum block {
+    CODE_REGION = NO_BLOCK + 1,
+    DEVICES,
+    FIRST_SRAM,
+    FIRST_FAR
+};
+
+unsigned rules_block_of(const struct far_blocks *far, uint32_t address) {
+    if (address >> 29 != 1) {
+        return address >> 29 ? DEVICES : CODE_REGION;
+    }
+    return FIRST_SRAM + (address >= far->starts[0]) + (address >= far->starts[1]);
+}
+
+/* An idle bus is left connected to the first SRAM, and takes a cycle to reach another. A store does
+ * not wait for that, since it is buffered. And loads overlap only within one block. */
+int rules_change_of_block(unsigned previous, unsigned block, bool is_pipelined) {
+    return block != previous && (block >= FIRST_FAR || is_pipelined);
 }

@@ -15,12 +15,45 @@ struct pipeline {
     uint8_t unused;
 };
 
+/* Why an instruction takes other than one cycle. */
+enum rule {
+    RULE_FIRST_LOAD,
+    RULE_WORDS,
+    RULE_INDEXED_STORE,
+    RULE_FOLDED,
+    RULE_TWO_REGISTERS,
+    RULE_TURNAROUND,
+    RULE_STORE_AFTER_LOAD,
+    RULE_LATE_ADDRESS,
+    RULE_LATE_BASE,
+    RULE_LITERAL,
+    RULE_STRADDLE,
+    RULE_LATE_FLOAT,
+    /* These depend on the run. */
+    RULE_JUMP,
+    RULE_CONDITIONAL_ACCESS,
+    RULE_DIVISION,
+    RULE_UNALIGNED,
+    RULE_BUSY_FPU,
+    RULE_MEMORY_BLOCK,
+    RULE_FLASH,
+    RULE_EXCEPTION,
+    RULES
+};
+
+struct term {
+    enum rule rule;
+    int cycles;
+};
+
 struct cost {
-    int waits;       /* before it starts */
-    int takes;       /* from then on */
-    int if_executed; /* more, or less, for a memory access in an IT block */
-    int if_taken;    /* for a jump, even one that is always taken */
-    int fpu_busy;    /* the cycles from its start to that of the next float instruction, or 0 */
+    int waits;         /* before it starts */
+    int takes;         /* from then on */
+    int if_executed;   /* more, or less, for a memory access in an IT block */
+    int if_taken;      /* for a jump, even one that is always taken */
+    int fpu_busy;      /* the cycles from its start to that of the next float instruction, or 0 */
+    bool is_pipelined; /* a load that takes one cycle, because it follows another */
+    struct term terms[3]; /* which with one cycle make up `waits` and `takes` */
 };
 
 struct cost rules_step(struct pipeline *, const struct instruction *);
@@ -28,5 +61,16 @@ struct cost rules_step(struct pipeline *, const struct instruction *);
 /* The cycles beyond the usual ones. */
 int rules_divide(uint32_t dividend, uint32_t divisor, bool is_signed);
 int rules_unaligned(uint32_t address, unsigned bytes);
+
+/* A chip may have SRAM in further blocks, to which its bus matrix must first be switched. These are
+ * their starts; there are none if the first is 0. */
+struct far_blocks {
+    uint32_t starts[2];
+};
+#define NO_BLOCK 0
+unsigned rules_block_of(const struct far_blocks *, uint32_t address);
+
+/* For a load. `previous` is the block that the instruction before it used, or NO_BLOCK. */
+int rules_change_of_block(unsigned previous, unsigned block, bool is_pipelined);
 
 #endif

@@ -18,9 +18,11 @@ static void work_out(struct schedule *schedule) {
     for (uint16_t i = 0; i < block->count; i++) {
         const struct instruction *this = &block->instructions[i];
         const bool is_landed_on = schedule->after.size == 0;
+        const bool follows_transfer = is_transfer(schedule->after.operation);
         const struct cost cost = rules_step(&schedule->after, this);
         const uint16_t starts = (uint16_t)(schedule->cycles + cost.waits);
-        schedule->slots[i] = (struct slot){schedule->cycles, starts, (int8_t)cost.if_executed};
+        schedule->slots[i] = (struct slot){schedule->cycles, starts, (int8_t)cost.if_executed,
+                                           follows_transfer, cost.is_pipelined};
         const bool is_in_flash = block->flash_offset != NOT_IN_FLASH;
         const uint32_t offset = block->flash_offset + (this->address - block->address);
         const uint32_t last_line = (offset + this->size - 1) / LINE_BYTES;

@@ -31,6 +31,7 @@ struct milestone {
 struct slot {
     uint16_t reached, starts; /* cycles from the block's start; an instruction may wait between */
     int8_t if_executed;
+    bool follows_transfer, is_pipelined;
 };
 
 /* A block has one for each state of the pipeline in which it has been entered. */
