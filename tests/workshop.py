@@ -109,9 +109,9 @@ class Workshop:
         )
         return self.bare(source, *more)
 
-    def notes(self, elf, given=b"", **board):
+    def notes(self, elf, given=b"", platform=VIRTUAL, **board):
         """The numbers that bare firmware has noted, once it has exited."""
-        with VirtualBoard(VIRTUAL, **board).start(elf) as link:
+        with VirtualBoard(platform, **board).start(elf) as link:
             if given is not None:  # else the host stays silent
                 link.write(given)
                 link.process.stdin.close()

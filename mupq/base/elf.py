@@ -1,8 +1,9 @@
 """A firmware's ELF file: what it puts in flash, and where in the source an address is."""
 
 import io
+from bisect import bisect
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -15,6 +16,7 @@ from mupq.base.errors import UsageError
 from mupq.base.files import MIB, read_at_most
 
 MOST_FILE_BYTES = 256 * MIB
+MOST_ROUTINE_BYTES = MIB
 
 
 class Program:
@@ -69,13 +71,43 @@ class Program:
         typed = [x for x in symbols if x["st_info"]["type"] == "STT_FUNC"]
         return {symbol["st_value"] & ~1: symbol.name for symbol in (*labels, *typed)}
 
+    @cached_property
+    def _extents(self) -> list[tuple[int, int, str]]:
+        """Start, end and name of the functions."""
+        table = self.elf.get_section_by_name(".symtab")
+        symbols = table.iter_symbols() if isinstance(table, SymbolTableSection) else ()
+        typed = ((x["st_value"] & ~1, x) for x in symbols if x["st_info"]["type"] == "STT_FUNC")
+        return [(start, start + x["st_size"], x.name) for start, x in typed]
+
     def _function_at(self, address: int) -> str | None:
-        symbols = self.elf.get_section_by_name(".symtab")
-        for symbol in symbols.iter_symbols() if isinstance(symbols, SymbolTableSection) else ():
-            offset = address - (symbol["st_value"] & ~1)
-            if symbol["st_info"]["type"] == "STT_FUNC" and 0 <= offset < symbol["st_size"]:
-                return str(symbol.name)
-        return None
+        return next((name for start, end, name in self._extents if start <= address < end), None)
+
+    @cached_property
+    def _starts(self) -> list[tuple[int, str]]:
+        return sorted(self.functions().items())
+
+    def name_at(self, address: int) -> str:
+        """Of the routine that holds it, even if that is assembly with no size."""
+        after = bisect(self._starts, address, key=lambda start: start[0])
+        return self._starts[after - 1][1] if after else f"0x{address:08X}"
+
+    def extent_of(self, routine: str) -> tuple[int, int]:
+        """Its name may be given without the prefix that a scheme's symbols have."""
+        names = [name for _, name in self._starts]
+        longer = [name for name in names if name.endswith(f"_{routine}")]
+        if routine not in names and len(longer) > 1:
+            raise UsageError(f"{routine!r} may mean {' or '.join(longer[:3])}")
+        start = self.address_of(longer[0] if longer and routine not in names else routine)
+        ends = [end for first, end, _ in self._extents if first == start < end]
+        ends += [first for first, _ in self._starts if first > start]
+        return start, min([*ends[:1], start + MOST_ROUTINE_BYTES])
+
+    def bytes_at(self, address: int, count: int) -> bytes:
+        """Fewer where its segment ends."""
+        for segment in self.elf.iter_segments("PT_LOAD"):
+            if 0 <= (offset := address - segment["p_vaddr"]) < segment["p_filesz"]:
+                return bytes(segment.data()[offset : offset + count])
+        return b""
 
     @cached_property
     def _lines(self) -> list[tuple[int, int, str]]:
@@ -89,11 +121,19 @@ class Program:
                     file = program["file_entry"][row.file - (program["version"] < 5)]
                     name = Path(file.name.decode(errors="replace")).name
                     lines.append((row.address, following.address, f"{name}:{row.line}"))
-        return lines
+        return sorted(lines)
 
     def _line_at(self, address: int) -> str | None:
         lines = self._lines if self.elf.has_dwarf_info() else []
-        return next((line for start, end, line in lines if start <= address < end), None)
+        after = bisect(lines, address, key=lambda line: line[0])
+        return lines[after - 1][2] if after and address < lines[after - 1][1] else None
+
+    def place_of(self, address: int) -> str:
+        """As "main.c:12", or else as a number."""
+        with suppress(UsageError), self._reading():
+            if line := self._line_at(address):
+                return line
+        return f"0x{address:08X}"
 
     def locate(self, pc: int, lr: int) -> str:
         """As "in main at main.c:12". Where the address has no line, the caller is added."""

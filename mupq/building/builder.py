@@ -3,6 +3,8 @@
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from mupq.base import compilers, processes, processor
@@ -59,6 +61,10 @@ class Builder:
         self._locks: dict[Implementation, threading.Lock] = defaultdict(threading.Lock)
         self._nested: dict[Implementation, list[str]] = {}  # the variable, where it is needed
         self._guard = threading.RLock()
+
+    @cached_property
+    def signing_apart(self) -> "Builder":
+        return Builder(replace(self.options, signs_apart=True))
 
     def _links(self) -> dict[str, Path]:
         """By the variable that names each to make."""

@@ -10,6 +10,7 @@ from mupq.model.implementation import Implementation
 from mupq.model.platforms import Platform, platforms
 from mupq.model.results import TIMED_KINDS, Result
 from mupq.reporting import report, result_files
+from mupq.reporting.figures import shipped_spreads
 from mupq.reporting.rows import rows_of
 from mupq.running.batch import Batch
 from mupq.running.measurements import MEASURED_KINDS, Measurements
@@ -41,7 +42,8 @@ def _on_a_board(arguments: Namespace, chosen: list[Implementation]) -> tuple[boo
     build = options.clocked(arguments, options.build_options(arguments))
     kinds, rig = _kinds(arguments, build.platform), options.rig(arguments, build)
     earlier = result_files.load(options.RESULTS)[0] if arguments.resume else []
-    measurements = Measurements(rig, partial(result_files.store, options.RESULTS), earlier)
+    keep = partial(result_files.store, options.RESULTS)
+    measurements = Measurements(rig, keep, earlier, shipped_spreads())
     options.RESULTS.mkdir(exist_ok=True)
     return options.batch(arguments).run(measurements.jobs(chosen, kinds)), measurements.taken
 
@@ -61,5 +63,5 @@ def run(arguments: Namespace) -> bool:
     measure = _on_the_host if platforms()[arguments.platform].is_host else _on_a_board
     with catalog.opened(arguments.foreign) as everything:
         passed, taken = measure(arguments, options.chosen_to_build(arguments, everything))
-    print(report.summary(rows_of(taken, {})), end="")
+    print(report.summary(rows_of(taken, {}), any(result.round for result in taken)), end="")
     return passed

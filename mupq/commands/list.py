@@ -11,8 +11,8 @@ from mupq.building.sizes import api_sizes
 from mupq.commands import options
 from mupq.model.implementation import Implementation
 from mupq.model.platforms import Platform, platforms
-from mupq.reporting import listing, report, result_files
-from mupq.reporting.rows import Row, rows_today
+from mupq.reporting import listing, result_files
+from mupq.reporting.rows import KEY, Row, rows_today
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> bool:
         rows = rows_today(result_files.load_and_complain(options.RESULTS), everything)
         for primitive in dict.fromkeys(each.primitive for each in chosen):
             body = [_line(each, platform, rows) for each in chosen if each.primitive == primitive]
-            header = [*report.KEY, *(name for name, _ in primitive.sizes), f"Fits {platform.name}"]
+            header = [*KEY, *(name for name, _ in primitive.sizes), f"Fits {platform.name}"]
             tables.append(tabulate(body, header, intfmt=","))
     print(*tables, sep="\n\n")
     if variants := {x.scheme.removeprefix(x.base_scheme) for x in chosen} - {""}:

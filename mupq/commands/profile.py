@@ -1,29 +1,37 @@
-"""show where the modelled cycles and the stack go, by function and by call path"""
+"""show where the modelled cycles and the stack go, by function, call path and instruction"""
 
 from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
 from mupq.base.errors import UsageError
-from mupq.base.outputs import Output, Outputs
+from mupq.base.outputs import Outputs
 from mupq.building import catalog
 from mupq.building.builder import Builder
-from mupq.commands import options, output_options
-from mupq.model.call_tree import Call
+from mupq.commands import options, output_options, routine_options
+from mupq.model.build_options import BuildOptions
+from mupq.model.call_tree import Call, Line
 from mupq.model.implementation import Implementation
 from mupq.model.results import at_clock
 from mupq.reporting import charts, profile_report
 from mupq.running.batch import Batch, Job
-from mupq.running.profiling import Profiler
+from mupq.running.profiling import Profiler, time_routine
 from mupq.running.rig import PATIENT_SECONDS
 from mupq.virtual.board import VirtualBoard
+from mupq.virtual.routine import Routine
 
 
 def configure(parser: ArgumentParser) -> None:
     options.add_building(parser)
     options.add_clock(parser)
     options.add_seed(parser)
+    routine_options.add_routine(parser)
     add = parser.add_argument
+    add(
+        "--instructions",
+        metavar="FUNCTION",
+        help="also list its instructions, with their cycles and the rule behind each stall",
+    )
     add(
         "--timeout",
         metavar="SECONDS",
@@ -64,28 +72,45 @@ def _graph_name(each: Implementation, fast_mhz: int) -> str:
 
 
 def _report(
-    arguments: Namespace, each: Implementation, found: dict[str, Call], graph: Output, fast_mhz: int
+    arguments: Namespace, roots: dict[str, Call], listing: list[Line], fast_mhz: int
 ) -> None:
-    for operation, root in found.items():
-        print(profile_report.describe(f"{each}, {operation}", root, arguments.top, fast_mhz))
+    for title, root in roots.items():
+        print(profile_report.describe(title, root, arguments.top, fast_mhz))
         if arguments.unaligned:
             print(profile_report.describe_unaligned(root, arguments.top))
-    charts.flame_graph(graph, at_clock(str(each), fast_mhz), found)
-    print(f"Flame graph: {graph}\n")
+    if arguments.instructions:
+        print(profile_report.describe_listing(arguments.instructions, listing))
+
+
+def _profile_routine(
+    arguments: Namespace, routine: Routine, build: BuildOptions, fast_mhz: int
+) -> bool:
+    if arguments.summary or arguments.output != Path():
+        raise UsageError("the profile of a routine writes no files")
+    root, listing = time_routine(routine, build, arguments.instructions)
+    _report(arguments, {routine.name: root}, listing, fast_mhz)
+    return True
 
 
 def run(arguments: Namespace) -> bool:
     build = options.build_options(arguments)
     if not build.platform.is_modelled or build.iterations != 1:
         raise UsageError("a profile is of one round on the virtual board")
-    if not arguments.schemes:
-        raise UsageError("name a scheme to profile")
     build = options.clocked(arguments, build)
     fast_mhz = build.timed_mhz if build.on_fast_clock else 0
+    if routine := routine_options.routine(arguments):
+        return _profile_routine(arguments, routine, build, fast_mhz)
+    if not arguments.schemes:
+        raise UsageError("name a scheme to profile, or give --elf")
     board = VirtualBoard(build.platform, arguments.seed)
     with catalog.opened(arguments.foreign) as everything:
         chosen = options.chosen_to_build(arguments, everything)
-        profiler = Profiler(Builder(build), board.with_room_for(build.ram_kib), arguments.timeout)
+        profiler = Profiler(
+            Builder(build),
+            board.with_room_for(build.ram_kib),
+            arguments.timeout,
+            arguments.instructions,
+        )
         arguments.output.mkdir(parents=True, exist_ok=True)
         outputs = Outputs(arguments.force, options.source_folders(arguments))
         summary = arguments.summary and outputs.claim(arguments.summary, profile_report.SUMMARY)
@@ -99,5 +124,8 @@ def run(arguments: Namespace) -> bool:
     if summary and passed:
         summary.write(profile_report.summary(profiles, build.timed_mhz))
     for each, found in profiles.items():
-        _report(arguments, each, found, graphs[each], fast_mhz)
+        roots = {f"{each}, {operation}": root for operation, root in found.items()}
+        _report(arguments, roots, profiler.listings[each], fast_mhz)
+        charts.flame_graph(graphs[each], at_clock(str(each), fast_mhz), found)
+        print(f"Flame graph: {graphs[each]}\n")
     return passed

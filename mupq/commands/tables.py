@@ -3,17 +3,31 @@
 from argparse import ArgumentParser, Namespace
 
 from mupq.base.errors import Failure
+from mupq.base.names import matching
 from mupq.building import catalog
 from mupq.commands import options
-from mupq.reporting import report, result_files
+from mupq.reporting import latex, report, result_files
 from mupq.reporting.rows import rows_today
 
-FORMATS = {"md": report.markdown, "csv": report.comma_separated, "text": report.summary}
+FORMATS = {
+    "md": report.markdown,
+    "csv": report.comma_separated,
+    "text": report.summary,
+    "latex": latex.tables,
+}
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "format", nargs="?", choices=list(FORMATS), default="md", help="default: md"
+    )
+    parser.add_argument(
+        "schemes", nargs="*", metavar="SCHEME", help="names or globs (default: all)"
+    )
+    parser.add_argument(
+        "--statistics",
+        action="store_true",
+        help="add the median, standard deviation, percentiles and confidence interval",
     )
     options.add_foreign(parser)
 
@@ -23,5 +37,7 @@ def run(arguments: Namespace) -> bool:
         rows = rows_today(result_files.load_and_complain(options.RESULTS), everything)
     if not rows:
         raise Failure(f"there are no results in {options.RESULTS}/: run `sigm4 bench` first")
-    print(FORMATS[arguments.format](rows), end="")
+    wanted = matching("scheme", arguments.schemes or ["*"], {row.scheme for row in rows})
+    rows = [row for row in rows if row.scheme in wanted]
+    print(FORMATS[arguments.format](rows, arguments.statistics), end="")
     return True

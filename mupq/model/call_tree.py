@@ -18,6 +18,17 @@ class FunctionTotals(NamedTuple):
     cycles: int  # with its callees
 
 
+class Line(NamedTuple):
+    """One instruction of a listing."""
+
+    address: int
+    place: str
+    text: str
+    runs: int
+    cycles: int
+    by_rule: dict[str, int]  # which with one for each run make up the cycles
+
+
 @dataclass(eq=False)
 class Call:
     """All calls of one function along one path."""

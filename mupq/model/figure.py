@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from mupq.model.spread import Spread
 
 SKIPPED, FAILED = "skipped", "failed"  # measures that have no number; the second follows a kind
 
@@ -18,6 +21,8 @@ class Figure:
     implementation: str
     measure: str  # such as "sign cycles", or for the fast clock "sign cycles at 168 MHz"
     value: int
+    spread: Spread | None = field(default=None, compare=False)  # of the rounds behind a mean
+    by_seed: Mapping[tuple[int, int], int] = field(default_factory=dict, compare=False)  # and round
 
     @property
     def platform(self) -> str:

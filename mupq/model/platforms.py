@@ -49,7 +49,7 @@ class Platform:
     openocd_board: str = ""
     openocd_commands: str = ""
     qemu_machine: str = ""
-    virtual_chip: str = ""  # the description that the virtual board takes; STM32F407 if none
+    virtual_chip: str = ""  # the description that the virtual board takes
     baud: int = 0
     serial_adapter: str = ""  # its wiring; none if the port is the probe's own
 
@@ -73,6 +73,10 @@ class Platform:
     def board(self) -> str:
         """Platforms that agree in this have the same memories."""
         return self.same_as or self.name
+
+    @property
+    def chip_description(self) -> str:
+        return self.virtual_chip or "STM32F407"
 
     @property
     def wiring_advice(self) -> str:

@@ -1,8 +1,9 @@
 """The figures of one round, under their labels, and what they were taken with."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from mupq.model.primitives import SIGNATURE, Primitive
 
@@ -13,6 +14,9 @@ SIZE_SECTIONS = [".text", ".data", ".bss", ".total"]
 STATISTICS = ["median nanoseconds", "first decile", "ninth decile"]
 KERNEL_UNIT = " picoseconds"
 HOST_PREFIX = "host ("  # and then the processor
+MOST_PRINTED = 10_000  # values in a round, under labels of the user's own
+
+Printed = tuple[tuple[str, int], ...]  # such labels and their values, in the order they came
 
 
 @dataclass(frozen=True, order=True)
@@ -24,6 +28,12 @@ class Provenance:
     clock: str = UNRECORDED
     revision: str = UNRECORDED
     source: str = UNRECORDED  # a digest of the files that were compiled
+
+
+@dataclass(frozen=True)
+class Round:
+    figures: dict[str, int]
+    printed: Printed = ()
 
 
 @dataclass(frozen=True)
@@ -40,6 +50,7 @@ class Result:
     seed: int | None = None  # of the virtual board's RNG
     round: int = 0
     fast_mhz: int = 0  # for a timed kind or its failure, if not taken at the benchmark clock
+    printed: Printed = ()
 
 
 def at_clock(name: str, fast_mhz: int) -> str:
@@ -85,6 +96,17 @@ def measurements_in(lines: Sequence[str], kind: str, primitive: Primitive) -> di
     if not (labels := [line[:-1] for line in lines if line.endswith(f"{KERNEL_UNIT}:")]):
         raise ValueError("no kernel is there")
     return figures_in(lines, labels)
+
+
+def printed_in(lines: Sequence[str], known: Collection[str]) -> Printed:
+    """The numbers under other labels than the known ones, on the label's line or on the next."""
+    found = []
+    for before, line in pairwise(["", *lines]):
+        pair = f"{before} {line}" if before.endswith(":") and line.isdecimal() else line
+        parts = re.fullmatch(r"([^:]{1,60}): ?([0-9]{1,20})", pair)
+        if parts and before[:-1] not in known and (label := parts[1].strip()) not in known:
+            found.append((label, int(parts[2])))
+    return tuple(found)
 
 
 def check_what_ran(values: Mapping[str, int]) -> None:

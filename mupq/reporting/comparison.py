@@ -3,16 +3,19 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from tabulate import tabulate
 
 from mupq.base.errors import UsageError
 from mupq.model.figure import Figure
 from mupq.model.platforms import is_modelled
+from mupq.model.spread import is_noise, is_paired_noise
 from mupq.reporting.rows import NOT_RUN
 
 ByImplementation = dict[tuple[str, str], list[Figure]]
+ENOUGH_PAIRS = 10
 CLOCKS_APART = "The clocks differ, and cycles are compared only with those of the same clock"
 
 
@@ -20,11 +23,27 @@ CLOCKS_APART = "The clocks differ, and cycles are compared only with those of th
 class Pair:
     before: Figure
     after: Figure | None  # none for an operation that no longer runs
+    rounds: Sequence[tuple[int, int]] = ()  # old and new, if they are compared seed by seed
 
-    def is_worse(self, percent: float) -> bool:
+    @cached_property
+    def is_noise(self) -> bool:
+        before, after = self.before, self.after
+        if not (after and after.has_number) or after.value == before.value:
+            return False
+        if self.rounds:
+            return is_paired_noise(self.rounds)
+        return is_noise(after.value - before.value, before.spread, after.spread)
+
+    def has_grown(self, percent: float) -> bool:
         if not (self.after and self.after.has_number):
             return True
         return 100 * self.after.value > (100 + percent) * self.before.value
+
+    def is_worse(self, percent: float) -> bool:
+        return self.has_grown(percent) and not self.is_noise
+
+    def verdict(self, percent: float) -> str:
+        return "noise" if self.is_noise else "REGRESSION" * self.is_worse(percent)
 
     def cells(self) -> list[str]:
         before, after, named = self.before, self.after, self.after or self.before
@@ -37,6 +56,16 @@ class Pair:
             ratio = after.value / (before.value or math.nan)
             figures = [f"{before.value:,}", f"{after.value:,}", f"{ratio:.3f}"]
         return [named.scheme, named.implementation, measure, *figures]
+
+
+def _paired(before: Figure, after: Figure) -> Pair:
+    """On the rounds that both have with the same seed, if those are all of one side or enough."""
+    old, new = before.by_seed, after.by_seed
+    rounds = [(old[key], new[key]) for key in old.keys() & new.keys()]
+    if not rounds or len(rounds) < min(len(old), len(new), ENOUGH_PAIRS):
+        return Pair(before, after)
+    first, second = (sum(side) // len(rounds) for side in zip(*rounds, strict=True))
+    return Pair(replace(before, value=first), replace(after, value=second), rounds)
 
 
 def _by_implementation(figures: Iterable[Figure]) -> ByImplementation:
@@ -77,7 +106,7 @@ def _pairs(old: Sequence[Figure], new: Sequence[Figure], across: bool) -> Iterat
         if not candidates:
             continue
         before = _counterpart(figure, candidates, across)
-        yield Pair(before, figure)
+        yield _paired(before, figure)
         if figure.has_number:  # the other operations of its row must still be there
             here = {x.measure for x in new if x.setting == figure.setting}
             row = (x for x in old if (x.setting, _unit(x)) == (before.setting, _unit(figure)))
@@ -97,6 +126,10 @@ def _has_other_clocks(old: Sequence[Figure], new: Sequence[Figure]) -> bool:
     """Whether NEW has cycles at a clock at which OLD, which has some, has none."""
     before, after = ({_unit(x) for x in side if " cycles" in x.measure} for side in (old, new))
     return bool(before and after - before)
+
+
+def _most_rounds(pair: Pair) -> int:
+    return max(len(side.by_seed) for side in (pair.before, pair.after) if side)
 
 
 class Comparison:
@@ -122,7 +155,7 @@ class Comparison:
 
     def table(self) -> str:
         header = ["Scheme", "Implementation", "Measure", "Old", "New", "Ratio", ""]
-        body = [[*pair.cells(), "REGRESSION" * pair.is_worse(self.percent)] for pair in self.pairs]
+        body = [[*pair.cells(), pair.verdict(self.percent)] for pair in self.pairs]
         return tabulate(body, header, disable_numparse=True, colalign=["left"] * 3 + ["right"] * 3)
 
     def remarks(self) -> Iterator[str]:
@@ -133,5 +166,9 @@ class Comparison:
                     yield f"The settings differ: {was} against {now}"
         if self.clocks_differ:
             yield CLOCKS_APART
+        if any(x.rounds and len(x.rounds) < _most_rounds(x) for x in self.pairs):
+            yield "Means are of the rounds that both sides have with the same seed"
+        if unsure := sum(x.is_noise and x.has_grown(self.percent) for x in self.pairs):
+            yield f"{unsure} of the figures grew by what may be noise; more rounds (-i) would tell"
         yield from (f"NEW lacks {line}" for line in self.lacking)
         yield from (f"OLD lacks {line}" for line in self.added)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from mupq.base.errors import UsageError
 from mupq.base.installation import ROOT
 from mupq.model.figure import FAILED, SKIPPED, Figure
 from mupq.model.results import Result, at_clock
+from mupq.model.spread import Spread
 from mupq.reporting import result_files
 from mupq.reporting.rows import Row, rows_of, setting_of
 from mupq.reporting.table_reader import figures_in_table
@@ -33,10 +35,17 @@ def _values(row: Row) -> dict[str, int]:
     return {}
 
 
+def _with_rounds(figure: Figure, row: Row) -> Figure:
+    label = figure.measure.partition(" at ")[0]
+    seeded = {(x.seed, x.round): x.figures[label] for x in row.results if x.seed is not None}
+    return replace(figure, spread=Spread.of(row.values(label)), by_seed=seeded)
+
+
 def _figures_of(results: Sequence[Result]) -> Iterator[Figure]:
     for row in rows_of(results, {}):
         for measure, value in _values(row).items():
-            yield Figure(setting_of(row), row.scheme, row.implementation, measure, value)
+            figure = Figure(setting_of(row), row.scheme, row.implementation, measure, value)
+            yield _with_rounds(figure, row) if row.kind == "speed" else figure
 
 
 def read_figures(path: Path, must_be_whole: bool = False) -> list[Figure]:
@@ -56,10 +65,19 @@ def read_figures(path: Path, must_be_whole: bool = False) -> list[Figure]:
 
 
 @cache
+def _shipped() -> list[Figure]:
+    return read_figures(ROOT / "benchmarks.csv")
+
+
+def shipped_spreads() -> dict[tuple[str, str, str], Spread]:
+    return {x.subject: x.spread for x in _shipped() if x.spread}
+
+
+@cache
 def shipped_cycles() -> dict[tuple[str, str], int]:
     """Of a whole round at the benchmark clock, for each implementation in the project's table."""
     cycles = Counter[tuple[str, str]]()
-    for figure in read_figures(ROOT / "benchmarks.csv"):
+    for figure in _shipped():
         if figure.measure.endswith(" cycles"):
             cycles[figure.scheme, figure.implementation] += figure.value
     return dict(cycles)

@@ -2,12 +2,13 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from tabulate import tabulate
 
 from mupq.base.outputs import starting
-from mupq.model.call_tree import Call, FunctionTotals
+from mupq.model.call_tree import Call, FunctionTotals, Line
 from mupq.model.implementation import Implementation
 from mupq.model.results import at_clock, milliseconds
 
@@ -66,6 +67,30 @@ def describe(title: str, root: Call, rows: int, fast_mhz: int) -> str:
             _table(["Function", *OWN_COLUMNS, "With callees"], functions, has_waits),
             _table([*OWN_COLUMNS, "Call path"], paths, has_waits) + "\n",
         ]
+    )
+
+
+def _rules(by_rule: Mapping[str, int]) -> str:
+    return ", ".join(f"{cycles:+,} {name}" for name, cycles in by_rule.items() if cycles)
+
+
+def describe_listing(function: str, lines: Sequence[Line]) -> str:
+    if not lines:
+        return f"{function} did not run\n"
+    totals = Counter[str]()
+    for line in lines:
+        totals.update(line.by_rule)
+    runs, cycles = sum(x.runs for x in lines), sum(x.cycles for x in lines)
+    header = ["Address", "Source", "Instruction", "Runs", "Cycles", "Beyond one cycle a run"]
+    body = [
+        [f"{x.address:08X}", x.place, x.text, f"{x.runs:,}", f"{x.cycles:,}", _rules(x.by_rule)]
+        for x in lines
+    ]
+    alignment = "left", "left", "left", "right", "right", "left"
+    return (
+        f"{function}: {runs:,} instructions in {cycles:,} modelled cycles, without its callees\n"
+        f"By rule: {_rules(dict(totals.most_common())) or 'none applies'}\n\n"
+        f"{tabulate(body, header, disable_numparse=True, colalign=alignment)}\n"
     )
 
 

@@ -14,12 +14,11 @@ from tabulate import tabulate
 from mupq.model.platforms import is_modelled, platforms
 from mupq.model.primitives import PRIMITIVES, Primitive
 from mupq.model.results import HOST_PREFIX, at_clock
-from mupq.reporting import host_report
-from mupq.reporting.rows import NOT_RUN, Row, grouped, setting_of
+from mupq.reporting import host_report, statistics_report
+from mupq.reporting.rows import KEY, NOT_RUN, Row, Table, grouped, setting_of
 
 CSV_FIELDS = 11
 FACTS = ["Platform", "Memory", "Compiler", "Flags"]
-KEY = ["Scheme", "Implementation"]
 SIZE_COLUMNS = [".text", ".data", ".bss", "Total"]
 SECTIONS = {
     "speed": ("Speed Evaluation", "cycles"),
@@ -28,10 +27,8 @@ SECTIONS = {
     "size": ("Size Evaluation", "bytes"),
 }
 
-Table = tuple[list[str], list[list[str]]]
 
-
-def _facts(rows: Sequence[Row]) -> list[list[str]]:
+def facts(rows: Sequence[Row]) -> list[list[str]]:
     platform, placement, compiler, flags = setting_of(rows[0])
     if is_modelled(platform):
         platform += (
@@ -72,7 +69,7 @@ def _sections(block: Sequence[Row]) -> Iterable[tuple[str, tuple[str, str]]]:
     return [] if block[0].provenance.platform.startswith(HOST_PREFIX) else SECTIONS.items()
 
 
-def _host_tables(rows: Sequence[Row]) -> Iterator[tuple[str, Table]]:
+def host_tables(rows: Sequence[Row]) -> Iterator[tuple[str, Table]]:
     for kind, tables in ("host", host_report.times), ("kernels", host_report.kernels):
         for primitive in PRIMITIVES.values():
             latest = {(x.scheme, x.label): x.latest for x in _of(rows, kind, primitive)}
@@ -87,13 +84,21 @@ def _absentees(rows: Sequence[Row]) -> Iterator[tuple[str, Table]]:
         yield "Failed", ([*KEY, "Measurement", "Reason"], body)
 
 
+def details(
+    rows: Sequence[Row], with_statistics: bool, grouping: str = ","
+) -> Iterator[tuple[str, Table]]:
+    if with_statistics:
+        yield from statistics_report.statistics(rows, grouping)
+    yield from statistics_report.own_labels(rows, grouping)
+
+
 def _appendices(rows: Sequence[Row]) -> Iterator[tuple[str, Table]]:
-    yield from _host_tables(rows)
+    yield from host_tables(rows)
     yield from _absentees(rows)
     yield "Sources", _sources(rows)
 
 
-def _headings(kind: str, operations: Sequence[str]) -> list[str]:
+def headings(kind: str, operations: Sequence[str]) -> list[str]:
     return [
         f"{name} [{SECTIONS[kind][1]}]" for name in (SIZE_COLUMNS if kind == "size" else operations)
     ]
@@ -127,22 +132,22 @@ def _markdown_fast_header(row: Row) -> list[str]:
     return [*KEY, *(f"{name} {unit}" for name in row.primitive.headings for unit in units)]
 
 
-def markdown(rows: Sequence[Row]) -> str:
+def markdown(rows: Sequence[Row], with_statistics: bool = False) -> str:
     parts = []
     for block in grouped(rows, setting_of):
-        parts.append("".join(f"- {name}: {_escaped(value)}\n" for name, value in _facts(block)))
+        parts.append("".join(f"- {name}: {_escaped(value)}\n" for name, value in facts(block)))
         for kind, (title, _) in _sections(block):
             case = str.lower if kind == "speed" else str
             section = f"# {title}\n"
             for primitive in PRIMITIVES.values():
-                header = [case(name) for name in (*KEY, *_headings(kind, primitive.headings))]
+                header = [case(name) for name in (*KEY, *headings(kind, primitive.headings))]
                 body = [_markdown_row(row) for row in _of(block, kind, primitive)]
                 section += f"## {primitive.heading}\n{_markdown_table(header, body)}"
             parts.append(section)
         for title, fast in _at_fast_clocks(block):
             body = [_markdown_row(row) for row in fast]
             parts.append(f"# {title}\n{_markdown_table(_markdown_fast_header(fast[0]), body)}")
-        for title, (header, body) in _appendices(block):
+        for title, (header, body) in (*details(block, with_statistics), *_appendices(block)):
             escaped = [[_escaped(cell) for cell in line] for line in body]
             parts.append(f"# {title}\n{_markdown_table(header, escaped)}")
     return "\n".join(parts)
@@ -161,7 +166,7 @@ def _csv_row(row: Row) -> list[str]:
 
 def _csv_header(kind: str, operations: Sequence[str]) -> list[str]:
     parts = [" (mean)", " (min)", " (max)"] if kind == "speed" else [""]
-    return [*KEY, *(name + part for name in _headings(kind, operations) for part in parts)]
+    return [*KEY, *(name + part for name in headings(kind, operations) for part in parts)]
 
 
 def _csv_fast_header(row: Row) -> list[str]:
@@ -170,7 +175,7 @@ def _csv_fast_header(row: Row) -> list[str]:
     return [name.replace("[cycles] (min)", "[ms] (mean)") for name in header]
 
 
-def _csv_lines(block: Sequence[Row]) -> Iterator[list[str]]:
+def _csv_lines(block: Sequence[Row], with_statistics: bool) -> Iterator[list[str]]:
     for kind, (title, _) in _sections(block):
         yield [title]
         for primitive in PRIMITIVES.values():
@@ -178,19 +183,24 @@ def _csv_lines(block: Sequence[Row]) -> Iterator[list[str]]:
             yield from map(_csv_row, _of(block, kind, primitive))
     for title, fast in _at_fast_clocks(block):
         yield from ([title], _csv_fast_header(fast[0]), *map(_csv_row, fast))
-    for title, (header, body) in _appendices(block):
+    for title, (header, body) in (*details(block, with_statistics, ""), *_appendices(block)):
         yield from ([title], header, *body)
 
 
-def comma_separated(rows: Sequence[Row]) -> str:
+def comma_separated(rows: Sequence[Row], with_statistics: bool = False) -> str:
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
     for block in grouped(rows, setting_of):
-        for line in (*_facts(block), *_csv_lines(block)):
+        for line in (*facts(block), *_csv_lines(block, with_statistics)):
             # A spreadsheet would take these for formulas.
             cells = [f" {cell}" if cell.startswith(tuple("=+-@")) else cell for cell in line]
             writer.writerow(cells + [""] * (CSV_FIELDS - len(cells)))
     return output.getvalue()
+
+
+def name_columns(table: Table) -> int:
+    """How many come before the figures."""
+    return sum(name in (*KEY, "Operation", "Kernel", "Firmware", "Label") for name in table[0])
 
 
 def _plain(header: Sequence[str], body: Sequence[Sequence[str]], names: int) -> str:
@@ -228,15 +238,19 @@ def _summary_table(block: Sequence[Row]) -> Table:
     return [*header, "Stack bytes"], body
 
 
-def summary(rows: Sequence[Row]) -> str:
+def summary(rows: Sequence[Row], with_statistics: bool = False) -> str:
     """Mean cycles beside stack, for a terminal."""
     parts = []
     for block in grouped(rows, setting_of):
         header, body = _summary_table(block)
         tables = [_plain(header, body, 3)] if body else []
-        tables += [f"{title}\n\n{_plain(*table, 2)}" for title, table in _host_tables(block)]
+        tables += [
+            f"{title}\n\n{_plain(*x, name_columns(x))}"
+            for title, x in details(block, with_statistics)
+        ]
+        tables += [f"{title}\n\n{_plain(*table, 2)}" for title, table in host_tables(block)]
         tables += [f"{title}\n\n{_plain(*x, len(x[0]))}" for title, x in _absentees(block)]
         if tables:
             parts += [*(f"\n{table}\n" for table in tables), "\n"]
-            parts += [f"{name}: {value}\n" for name, value in _facts(block)]
+            parts += [f"{name}: {value}\n" for name, value in facts(block)]
     return "".join(parts)

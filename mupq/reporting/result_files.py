@@ -27,10 +27,12 @@ from mupq.model.results import (
     figures_in,
     labels_of,
     measurements_in,
+    printed_in,
 )
 
 FORMAT_LABEL, FORMAT, END = "sigm4 format", "1", "end"
 MOST_FILE_BYTES = MIB
+OUR_LABELS = [FORMAT_LABEL, *(x.name for x in fields(Provenance)), "seed", "measurement", "reason"]
 FILE_NAME = re.compile(r"([0-9]{14}|frommake)(_[0-9]{1,9})?")
 FAST_KINDS = "|".join([*TIMED_KINDS, "failed"])
 KIND_FOLDER = re.compile(rf"({'|'.join(KINDS)})|({FAST_KINDS})-([1-9][0-9]{{0,4}})mhz")
@@ -41,9 +43,9 @@ def _text(result: Result) -> bytes:
     reason = " ".join(result.reason.split())
     more = {"seed": result.seed, "measurement": result.measurement, "reason": reason}
     values |= {label: value for label, value in more.items() if value not in (None, "")}
-    return "".join([*(f"{key}:\n{value}\n" for key, value in values.items()), END, "\n"]).encode(
-        errors="replace"
-    )
+    printed = [(f"its {x}" if x in OUR_LABELS else x, value) for x, value in result.printed]
+    lines = [*(f"{label}:\n{value}\n" for label, value in (*values.items(), *printed)), END, "\n"]
+    return "".join(lines).encode(errors="replace")
 
 
 def store(root: Path, rounds: Sequence[Result]) -> None:
@@ -112,6 +114,7 @@ def _read(
         seed=figures_in(lines, ["seed"])["seed"] if "seed" in values else None,
         round=int(path.name.partition("_")[2] or 0),
         fast_mhz=_fast_mhz(kind, provenance, int(place[3] or 0)),
+        printed=printed_in(lines, [*OUR_LABELS, *figures, "sum"]),
     )
 
 

@@ -20,10 +20,12 @@ from mupq.model.results import (
 )
 
 NOT_RUN = "n/a"  # for the figure 0
+KEY = ["Scheme", "Implementation"]
 STALE = "older than its source"
 
 # Of today's sources, by scheme, by implementation, and by whether they are the host's.
 Digests = Mapping[tuple[str, str, bool], str]
+Table = tuple[list[str], list[list[str]]]
 
 
 @dataclass(frozen=True)

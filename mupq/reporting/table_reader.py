@@ -11,6 +11,7 @@ from mupq.base.files import MIB, read_at_most, text_of
 from mupq.model.figure import FAILED, SKIPPED, Figure
 from mupq.model.primitives import PRIMITIVES
 from mupq.model.results import HOST_PREFIX, UNRECORDED, at_clock, check_what_ran
+from mupq.model.spread import Spread
 from mupq.reporting import report
 from mupq.reporting.rows import NOT_RUN, STALE
 
@@ -26,6 +27,7 @@ MEAN = re.compile(r" ?\((mean|avg\.?|average)\)$")
 NOT_COMPARED = re.compile(r"|.*\((min|max)\w*\.?\)|\.\w+ \[bytes\]|.*\[ms\].*|rounds|spread")
 OF_ANOTHER_TABLE = re.compile(r".*\[%\]|revision")
 REMARK = re.compile(rf" ?\((\d[\d ,.]* ?executions?|{STALE})\)$", re.IGNORECASE)
+EXECUTIONS = re.compile(r"\((\d[\d ,.]{0,12}) ?executions\)$", re.IGNORECASE)
 FAST_CLOCK = re.compile(r" ?\bat ([1-9][0-9]{0,4}) ?MHz$", re.IGNORECASE)
 # Every figure is whole, so a mark before three digits can only group them.
 WHOLE_NUMBER = re.compile(r"(\d{1,20}|\d{1,3}(?:[ ,.'\u2019]\d{3}){1,6})(?:[.,]00?)?")
@@ -66,13 +68,17 @@ def _measures(headings: Sequence[str]) -> list[str | None]:
     return measures
 
 
+def _digits(number: str) -> int:
+    return int(re.sub(r"\D", "", number))
+
+
 def _value(cell: str, measure: str) -> int:
     """0 for an operation that was not run."""
     if cell.lower() == NOT_RUN:
         return 0
     if not (number := WHOLE_NUMBER.fullmatch(cell)):
         raise ValueError(f"{measure} is {cell[:40]!r}, not a whole number with all its digits")
-    if not (value := int(re.sub(r"\D", "", number[1]))):
+    if not (value := _digits(number[1])):
         raise ValueError(f"{measure} is 0, which no measurement gives")
     return value
 
@@ -87,7 +93,8 @@ class _Table:
 
     def _begin(self, second: str, rest: Sequence[str]) -> None:
         self.headings, self.measures = [cell.lower() for cell in rest], []
-        if second.lower() in ("operation", "kernel"):  # the host's tables of ratios
+        if {second.lower(), *self.headings[:1]} & {"operation", "kernel", "firmware"}:
+            # The host's ratios, statistics and the user's own labels are not compared.
             self.headings = []
         elif second.lower() != "implementation":
             raise ValueError(f"the heading {second[:60]!r} should be Implementation")
@@ -105,6 +112,21 @@ class _Table:
             check_what_ran(values)
         return {at_clock(measure, fast_mhz): value for measure, value in values.items() if value}
 
+    def _spread(self, first: str, rest: Sequence[str], measure: str, mean: int) -> Spread | None:
+        """From the rounds and the extremes, if the row has them whole."""
+        extremes = {
+            part[2]: _digits(number[1])
+            for heading, cell in zip(self.headings, rest, strict=False)
+            if (part := re.fullmatch(r"(.*?) ?\((min|max).*\)", heading))
+            and COLUMNS.get(part[1]) == measure.partition(" at ")[0]
+            and (number := WHOLE_NUMBER.fullmatch(cell))
+        }
+        rounds, most = EXECUTIONS.search(first), extremes.get("max", 0)
+        least = extremes.get("min", 2 * mean - most)
+        if not (rounds and least <= mean <= most):
+            return None
+        return Spread.from_range(_digits(rounds[1]), mean, most - least)
+
     def read(self, row: Sequence[str], is_whole: bool) -> Iterator[Figure]:
         first, second, *rest = [*row, ""] if len(row) < 2 else row
         if (fact := first.capitalize()) in self.facts:
@@ -120,7 +142,8 @@ class _Table:
             for measure, value in self._values(rest, int(clock[1]) if clock else 0).items():
                 if not (scheme and name):
                     raise ValueError(f"its {'implementation' if scheme else 'scheme'} is empty")
-                yield Figure(tuple(self.facts.values()), scheme, name, measure, value)
+                spread = self._spread(first, rest, measure, value)
+                yield Figure(tuple(self.facts.values()), scheme, name, measure, value, spread)
 
 
 def figures_in_table(path: Path) -> Iterator[Figure]:

@@ -1,6 +1,5 @@
 """Follows secrets through compiled code: on the virtual board, or by valgrind on the host."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from tqdm import tqdm
@@ -13,21 +12,18 @@ from mupq.model.build_options import BuildOptions
 from mupq.model.families import SecretAddresses
 from mupq.model.implementation import Implementation
 from mupq.running import valgrind
+from mupq.running.judging import Judge
 from mupq.running.rig import AMPLE_RAM_KIB
 from mupq.virtual import secrets
-
-
-def judge(name: object, findings: Sequence[str]) -> None:
-    for finding in findings:
-        tqdm.write(f"{name}: {finding}")
-    if findings:
-        raise Failure(f"{len(findings)} finding{'s' * (len(findings) > 1)}")
+from mupq.virtual.routine import Routine
 
 
 class Checker:
-    def __init__(self, options: BuildOptions, seconds: float, rule: SecretAddresses | None) -> None:
+    def __init__(
+        self, options: BuildOptions, seconds: float, rule: SecretAddresses | None, judge: Judge
+    ) -> None:
         """With no `rule`, each implementation is held to the one that it declares."""
-        self.seconds, self.rule = seconds, rule
+        self.seconds, self.rule, self.judge = seconds, rule, judge.judge
         if options.platform.is_host:
             processes.require("valgrind", "valgrind")
             self.builder = Builder(replace(options, valgrind=True))
@@ -37,13 +33,11 @@ class Checker:
     def check(self, each: Implementation) -> None:
         program = self.builder.program(each, "secrets")
         if self.builder.options.platform.is_host:
-            judge(each, valgrind.findings(program, seconds=self.seconds))
+            self.judge(each, valgrind.findings(program, seconds=self.seconds))
             return
         may_index = (self.rule or each.secret_addresses) == SecretAddresses.STACK
-        trace = secrets.trace(
-            Program(program), "main", may_index_the_stack=may_index, seconds=self.seconds
-        )
-        judge(each, trace.findings)
+        trace = secrets.trace(Routine(Program(program), "main", seconds=self.seconds), may_index)
+        self.judge(each, trace.findings)
         if trace.result != 0:
             raise Failure("one of its operations failed")
         if trace.on_secrets == 0:

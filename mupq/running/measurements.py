@@ -9,7 +9,8 @@ from mupq.base import processes
 from mupq.base.errors import Failure, Skipped
 from mupq.building.tree import revision
 from mupq.model.implementation import Implementation
-from mupq.model.results import TIMED_KINDS, Provenance, Result
+from mupq.model.results import MOST_PRINTED, TIMED_KINDS, Provenance, Result, Round
+from mupq.running import variation
 from mupq.running.batch import Job
 from mupq.running.rig import Rig
 
@@ -41,27 +42,43 @@ def _signed_apart(result: Result) -> Result:
     return replace(result, provenance=replace(result.provenance, revision=noted))
 
 
+def _remarks_on_printing(rounds: Sequence[Round]) -> list[str]:
+    most = max(len(x.printed) for x in rounds)
+    remarks = ["it prints figures of its own, and its cycles include the time that this takes"]
+    remarks.append(f"only the first {MOST_PRINTED:,} of those in a round are kept")
+    return remarks[: (most > 0) + (most > MOST_PRINTED)]
+
+
 @dataclass
 class Measurements:
     rig: Rig
     keep: Keep  # gets each run's results as it ends
     earlier: Sequence[Result] = ()  # what need not be measured again
+    known_spreads: variation.KnownSpreads = field(default_factory=dict)
     taken: list[Result] = field(default_factory=list)
 
-    def _figures(self, each: Implementation, kind: str) -> list[dict[str, int]]:
+    def _rounds(self, each: Implementation, kind: str) -> list[Round]:
         builder = self.rig.builder
         if kind == "size":
-            return [{f"{name} bytes": size for name, size in builder.code_size(each).items()}]
+            return [Round({f"{x} bytes": size for x, size in builder.code_size(each).items()})]
         return self.rig.measure(each, kind)
 
     def _measure(self, each: Implementation, blank: Result) -> None:
         with noting_trouble(blank, self.keep):
-            figures = self._figures(each, blank.kind)
+            rounds = self._rounds(each, blank.kind)
         if each in self.rig.signing_apart and blank.kind != "size":
             blank = _signed_apart(blank)
-        rounds = [replace(blank, figures=x, round=number) for number, x in enumerate(figures)]
-        self.keep(rounds)
-        self.taken += rounds
+        results = [
+            replace(blank, figures=x.figures, printed=x.printed[:MOST_PRINTED], round=number)
+            for number, x in enumerate(rounds)
+        ]
+        self.keep(results)
+        self.taken += results
+        if blank.kind == "speed":
+            self.rig.remarks.say(each, _remarks_on_printing(rounds))
+            self.rig.remarks.say(
+                each, variation.remarks(self.rig, each, rounds, self.known_spreads)
+            )
 
     def _job(self, each: Implementation, kind: str, provenance: Provenance) -> Job:
         options = self.rig.builder.options
@@ -82,7 +99,7 @@ class Measurements:
     def _stands_for(earlier: Result, blank: Result) -> bool:
         """One that has no seed on record may be of any."""
         seed = blank.seed if earlier.seed is None else earlier.seed
-        return replace(earlier, figures={}, time="", round=0, seed=seed) in (
+        return replace(earlier, figures={}, printed=(), time="", round=0, seed=seed) in (
             blank,
             _signed_apart(blank),
         )

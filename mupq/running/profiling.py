@@ -1,36 +1,23 @@
-"""One round of the speed firmware on the virtual board, with its call tree."""
+"""One round of the speed firmware on the virtual board, or one routine, with its call tree."""
 
 import re
-import tempfile
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from mupq.base.elf import Program
 from mupq.base.errors import Failure, Skipped
 from mupq.building.builder import Builder
-from mupq.model.call_tree import Call
+from mupq.model.build_options import BuildOptions
+from mupq.model.call_tree import Call, Line
 from mupq.model.implementation import Implementation
 from mupq.model.primitives import Primitive
 from mupq.running.batch import Remarks
 from mupq.running.protocol import Run, read_rounds
 from mupq.running.rig import Rig
+from mupq.virtual import profile_file
 from mupq.virtual.board import VirtualBoard
+from mupq.virtual.routine import Routine
 
 FRAMEWORK = re.compile(r"(hal|send)_\w+|mem(cpy|cmp|set)|(PQCLEAN_)?randombytes|timer_setup")
-
-
-def _call_tree(text: str, names: Mapping[int, str]) -> Call:
-    """From the lines that virtual/profiler/profiler.h describes."""
-    calls: list[Call] = []
-    for line in text.splitlines():
-        caller, address, *figures = map(int, line.split())
-        count, cycles, entry_sp, lowest_sp, unaligned, flash_cycles = figures
-        name = names.get(address, f"0x{address:08X}")
-        calls.append(Call(name, count, cycles, entry_sp, lowest_sp, unaligned, flash_cycles))
-        if len(calls) > 1:
-            calls[caller].callees.append(calls[-1])
-    return calls[0]
 
 
 def _timed_calls(root: Call) -> list[Call]:
@@ -63,6 +50,8 @@ class Profiler:
     builder: Builder
     board: VirtualBoard
     seconds: float
+    listed: str | None = None  # a function
+    listings: dict[Implementation, list[Line]] = field(default_factory=dict)
     measured: dict[Implementation, dict[str, Call]] = field(default_factory=dict)
     remarks: Remarks = field(default_factory=Remarks)
 
@@ -75,13 +64,24 @@ class Profiler:
 
     def _measure(self, each: Implementation, builder: Builder) -> None:
         program = builder.program(each, "speed")
-        names = Program(program).functions()
-        with tempfile.TemporaryDirectory(prefix="sigm4-") as folder:
-            file = Path(folder, "profile")
-            file.write_text("".join(f"{address}\n" for address in sorted(names)))
-            with replace(self.board, profile=file).start(program) as link:
+        with profile_file.prepared(Program(program), self.listed) as file:
+            with replace(self.board, profile=file.path).start(program) as link:
                 read_rounds(Run(link, self.seconds), "speed", each.primitive, 1)
                 while link.read(self.seconds):  # the file is written as the run ends
                     pass
                 self.remarks.say(each, link.remarks())
-            self.measured[each] = _operations(_call_tree(file.read_text(), names), each.primitive)
+            root, self.listings[each] = file.read()
+        self.measured[each] = _operations(root, each.primitive)
+
+
+def time_routine(
+    routine: Routine, build: BuildOptions, listed: str | None
+) -> tuple[Call, list[Line]]:
+    """From its first instruction up to and with its return."""
+    with profile_file.prepared(routine.program, listed) as file:
+        timing = f"chip={build.platform.chip_description}", f"megahertz={build.timed_mhz}"
+        routine.call(timing=[*timing, f"profile={file.path}"], is_in_flash=build.on_fast_clock)
+        root, listing = file.read()
+    for *_, call in root.paths():
+        call.callees = [callee for callee in call.callees if callee.name]  # not its return address
+    return root.callees[0], listing

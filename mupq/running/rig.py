@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import TypeVar
 
 from mupq.base.errors import DoesNotFit, Failure, NotGivenBack, OutOfMemory
@@ -14,7 +13,7 @@ from mupq.building.builder import Builder
 from mupq.model.implementation import Implementation
 from mupq.model.platforms import DEFAULT, platforms
 from mupq.model.primitives import SIGNATURE
-from mupq.model.results import TIMED_KINDS, labels_of
+from mupq.model.results import TIMED_KINDS, Round, labels_of
 from mupq.running import plausibility
 from mupq.running.batch import Remarks
 from mupq.running.protocol import Run, read_rounds
@@ -44,9 +43,9 @@ class Rig:
         except OutOfMemory as failure:
             raise self._diagnose(implementation, main, failure) from None
 
-    @cached_property
+    @property
     def _apart(self) -> "Rig":
-        return replace(self, builder=Builder(replace(self.builder.options, signs_apart=True)))
+        return replace(self, builder=self.builder.signing_apart)
 
     def in_place_or_apart(self, each: Implementation, work: Callable[["Rig"], T]) -> T:
         """Does the work again with separate buffers, if a foreign signer fails at it in place."""
@@ -62,11 +61,10 @@ class Rig:
         self.remarks.say(each, ["it cannot sign in place, so it was given separate buffers"])
         return outcome
 
-    def measure(self, each: Implementation, main: str) -> list[dict[str, int]]:
-        """The figures of each round."""
+    def measure(self, each: Implementation, main: str) -> list[Round]:
         return self.in_place_or_apart(each, lambda rig: rig._measure(each, main))
 
-    def _measure(self, each: Implementation, main: str) -> list[dict[str, int]]:
+    def _measure(self, each: Implementation, main: str) -> list[Round]:
         options = self.builder.options
         with suppress(OutOfMemory):  # which the run meets again, and explains
             self.builder.program(each, main)  # so that building does not count as time that passed
@@ -76,24 +74,26 @@ class Rig:
             rounds = read_rounds(firmware, main, each.primitive, count)
             if main in TIMED_KINDS:
                 self.remarks.say(each, firmware.link.remarks())
+        figures = [x.figures for x in rounds]
         if main == "stack":
-            plausibility.check_stack(rounds, options)
+            plausibility.check_stack(figures, options)
         elif main != "kernels":  # whose figures are means
             labels = labels_of("speed", each.primitive)
-            plausibility.check_times(rounds, labels, time.monotonic() - started, options)
+            plausibility.check_times(figures, labels, time.monotonic() - started, options)
         return rounds
 
     def _diagnose(self, each: Implementation, main: str, failure: Failure) -> Failure:
         """Tells code that is too big for the board from code that would overflow any."""
-        options, virtual = self.builder.options, platforms()[DEFAULT]
+        options = self.builder.options
+        virtual = options.platform if options.platform.is_modelled else platforms()[DEFAULT]
         roomy = replace(options, platform=virtual, other_ram_kib=AMPLE_RAM_KIB, opencm3=None)
         board = VirtualBoard(virtual, sram_kib=AMPLE_RAM_KIB)
         try:
             with board.start(Builder(roomy).program(each, "stack")) as link:
-                (figures,) = read_rounds(Run(link, PATIENT_SECONDS), "stack", each.primitive, 0)
+                (only,) = read_rounds(Run(link, PATIENT_SECONDS), "stack", each.primitive, 0)
         except Failure:
             return failure
         return DoesNotFit(
-            f"with {max(figures.values()):,} bytes of stack, the {main} firmware does not fit in "
-            f"{options.ram_kib} KiB ({failure})"
+            f"with {max(only.figures.values()):,} bytes of stack, the {main} firmware does not "
+            f"fit in {options.ram_kib} KiB ({failure})"
         )

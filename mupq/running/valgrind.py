@@ -1,24 +1,46 @@
 """Runs a host program whose secrets are marked as undefined under valgrind's memcheck."""
 
 import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mupq.base import processes
 from mupq.base.errors import Failure
+from mupq.model.findings import Finding
 
-COMMAND = ["valgrind", "--quiet", "--max-stackframe=8000000", "--num-callers=2", "--leak-check=no"]
-FINDINGS = {
-    "Conditional jump or move depends on uninitialised": "a secret decides a branch",
-    "Use of uninitialised value": "a secret is an address",
+COMMAND = ["valgrind", "--quiet", "--max-stackframe=8000000", "--num-callers=40", "--leak-check=no"]
+KINDS = {
+    "Conditional jump or move depends on uninitialised": "branch",
+    "Use of uninitialised value": "address",
 }
+FRAME = re.compile(r" +(?:at|by) \w+: (\S+)(?: \((.*)\))?")
+STACK = re.compile(r"^( ?)(\S.*)\n((?:   (?:at|by) .*\n)+)", re.MULTILINE)
 
 
-def findings(program: Path, *arguments: str, seconds: float = 3600) -> list[str]:
-    passed, output = processes.capture([*COMMAND, program, *arguments], seconds=seconds)
-    found = []
-    for what, function, place in re.findall(r"== (\S.*)\n==\d+== +at \w+: (\S+) \((.*)\)", output):
-        known = next((ours for theirs, ours in FINDINGS.items() if what.startswith(theirs)), what)
-        found.append(f"{known} in {function} at {place}")
+def _parsed(output: str) -> Iterator[Finding]:
+    """A report is a message with its stack, and then perhaps indented ones that explain it."""
+    for report in re.sub(r"(?m)^==\d+== ?", "", output + "\n").split("\n\n"):
+        stacks = [(x[2], FRAME.findall(x[3])) for x in STACK.finditer(report + "\n")]
+        if stacks:
+            (what, frames), *notes = stacks
+            kind = next((ours for x, ours in KINDS.items() if what.startswith(x)), "memory")
+            origins = tuple(
+                f"{' > '.join(name for name, _ in reversed(stack))}, called at {stack[:2][-1][1]}"
+                for note, stack in notes
+                if "was created" in note
+            )
+            yield Finding(kind, tuple(name for name, _ in reversed(frames)), frames[0][1], origins)
+
+
+def _run(command: Sequence[str | Path], seconds: float) -> list[Finding]:
+    passed, output = processes.capture([*COMMAND, *command], seconds=seconds)
+    found = list(_parsed(output))
     if not passed or (output.strip() and not found):
         raise Failure(f"the run failed: {''.join(output.strip().splitlines()[-1:])}")
-    return list(dict.fromkeys(found))
+    return found
+
+
+def findings(program: Path, *arguments: str, seconds: float = 3600) -> list[Finding]:
+    """Following the origins is slow, so it waits until there is something to explain."""
+    command: list[str | Path] = [program, *arguments]
+    return _run(command, seconds) and _run(["--track-origins=yes", *command], seconds)

@@ -52,7 +52,7 @@ class Bench:
     def _measure(self, each: Implementation, kind: str) -> None:
         blank, keep = self._blank(each, kind), partial(result_files.store, self.folder)
         with noting_trouble(blank, keep):
-            rounds = self.rig.measure(each, MAINS[kind])
+            rounds = [x.figures for x in self.rig.measure(each, MAINS[kind])]
         columns = {label: _statistics([x[label] for x in rounds]) for label in rounds[0]}
         figures = {label: column[0] for label, column in columns.items()}
         if kind == "host":

@@ -15,7 +15,10 @@ from mupq.running.rig import Rig
 
 def _milliseconds(builder: Builder, each: Implementation, threads: int) -> list[float]:
     rounds = Rig(builder, Host(threads)).measure(each, "speed")
-    return [median(x[label] for x in rounds) / 1e6 for label in labels_of("speed", each.primitive)]
+    return [
+        median(x.figures[label] for x in rounds) / 1e6
+        for label in labels_of("speed", each.primitive)
+    ]
 
 
 def _rows(builder: Builder, each: Implementation, counts: Sequence[int]) -> Iterator[list[str]]:

@@ -119,7 +119,7 @@ class VirtualBoard:
 
     def command(self, flash: Path) -> list[str]:
         settings = {
-            "chip": self.platform.virtual_chip or "STM32F407",
+            "chip": self.platform.chip_description,
             "flash": f"{self.platform.flash_origin},{flash}",
             "seed": self.seed,
             "rng-fault": self.rng_fault,

@@ -1,4 +1,4 @@
-/* usage: virtual-board trace
+/* usage: virtual-board trace [chip=NAME megahertz=N profile=FILE]
  *        virtual-board NAME=VALUE...
  *
  * The first is tracer/plan.c. In the second, board.py gives these, and the serial line is stdin and
@@ -118,7 +118,12 @@ static struct machine *machine_for(char **words) {
 
 int main(int count, char **words) {
     if (count == 2 && strcmp(words[1], "trace") == 0) {
-        return tracer_main();
+        return tracer_main(NULL);
+    }
+    if (count > 2 && strcmp(words[1], "trace") == 0) {
+        return tracer_main(&(struct timing){chip_named(required(words, "chip")),
+                                            (unsigned)number(words, "megahertz"),
+                                            required(words, "profile")});
     }
     struct machine *machine = machine_for(words);
     const char *profile = optional(words, "profile"), *listener = optional(words, "gdb");

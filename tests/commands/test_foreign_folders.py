@@ -7,6 +7,7 @@ from pathlib import Path
 from support import SIGM4, check, refused, sigm4, toy_tree
 
 from mupq.model.primitives import KEM
+from mupq.reporting import result_files
 from mupq.running import nist
 
 
@@ -77,3 +78,47 @@ def test_a_signer_that_cannot_work_in_place_gets_separate_buffers(here):
         done = sigm4(*command, *words)
         assert (done.returncode, done.stderr.count("separate buffers")) == (0, 1), done.stderr
     assert "signing with separate buffers" in check(*SIGM4, "tables", "md")
+
+
+def test_a_folder_may_have_subfolders(here):
+    """Their sources are compiled only if the folder's own leave something undefined."""
+    toy_tree(here, "ref", "nested")
+    plain, nested = (here / "crypto_sign/toy" / name for name in ("ref", "nested"))
+    for folder in plain / "tools", nested / "src/deep":
+        folder.mkdir(parents=True)
+    (plain / "tools/generate.c").write_text("#error this is for a PC\n")
+    (nested / "src/deep/part.c").write_text("#ifndef WHOLE\n#error only to be included\n#endif\n")
+    text = (nested / "toy.c").rename(nested / "src/toy.c").read_text()
+    (nested / "src/toy.c").write_text(f'#define WHOLE\n#include "deep/part.c"\n{text}')
+    (nested / "top.c").write_text("int top;\n")
+    check(*SIGM4, "kat", "toy", "--from", here)
+    check(*SIGM4, "bench", "toy", "--from", here, "--nospeed", "--nohashing", "--nostack")
+    text_bytes = [x.figures[".text bytes"] for x in result_files.load(Path("benchmarks"))[0]]
+    assert text_bytes == 2 * [max(*text_bytes, 1)]
+    (nested / "src/deep/part.c").write_text("")
+    assert "| nested (older than its source) |" in check(*SIGM4, "tables", "--from", here)
+
+
+def test_a_checkouts_own_common_can_take_the_place_of_ours(here):
+    words = "bench", "toy", "--from", toy_tree(here, "ref"), "--nospeed", "--nohashing", "--nosize"
+    refused(sigm4(*words, "--pqm4-common"), 2, "mk/crypto.mk")
+    refused(sigm4("bench", "--pqm4-common"), 2, "needs --from")
+    files = {
+        "mk/crypto.mk": "# a list\nSYMCRYPTO_SRC = \\\n\tmupq/common/sum.c\n\nobj/x.a: other.c\n",
+        "mupq/common/hal.h": "#error ours is to be used\n",
+        "mupq/common/fips202.h": """typedef struct { volatile char room[3000]; } sha3_256incctx;
+            void sha3_256_inc_init(sha3_256incctx *);
+            #define sha3_256_inc_absorb(state, data, length) (void)(data), (void)(length)
+            #define sha3_256_inc_finalize(output, state) memset(output, 0, 32)\n""",
+        "mupq/common/sum.c": """#include "fips202.h"
+            void sha3_256_inc_init(sha3_256incctx *state) { state->room[0] = 1; }\n""",
+    }
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text)
+    check(*SIGM4, *words)
+    check(*SIGM4, *words, "--pqm4-common")
+    assert {
+        ("the checkout's common/" in x.provenance.flags, x.figures["sign stack usage"] > 3000)
+        for x in result_files.load(Path("benchmarks"))[0]
+    } == {(False, False), (True, True)}

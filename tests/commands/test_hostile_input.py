@@ -68,7 +68,8 @@ def outcomes(inputs, read, refusal):
 
 def test_a_damaged_serial_stream_gives_the_right_figures_or_none():
     def read(data):
-        return protocol.read_rounds(protocol.Run(Replay(data), 999), "speed", SIGNATURE, 1)
+        run = protocol.Run(Replay(data), 999)
+        return [x.figures for x in protocol.read_rounds(run, "speed", SIGNATURE, 1)]
 
     assert read(RUN) == [dict(zip(SPEED, (1, 20, 300), strict=True))]
     assert all(x == read(RUN) for x in outcomes(damaged(RUN), read, Failure))

@@ -230,7 +230,7 @@ def test_a_few_sets_are_held_to_the_committed_figures(here):
     if read_figures(here)[0].setting[2] != read_figures(COMMITTED)[0].setting[2]:
         pytest.skip("the committed figures are from another compiler")
     output = check(*SIGM4, "compare", COMMITTED, "benchmarks", "--threshold", "0")
-    assert output.count(" 1.000") == 4 * 7
+    assert (output.count(" 1.000"), "noise" in output) == (4 * 7, False)
 
 
 def test_the_committed_charts_and_table_are_those_of_the_committed_figures(here):

@@ -27,8 +27,9 @@ from mupq.base.elf import Program
 from mupq.running import valgrind
 from mupq.studies import perm_codes
 from mupq.virtual import secrets
+from mupq.virtual.routine import Argument, Routine
 
-BUFFERS = [secrets.Argument(True, True, 8), secrets.Argument(False, True, 8)]
+BUFFERS = [Argument(True, True, 8), Argument(False, True, 8)]
 HOST_BUILDS = list(product(["gcc", "clang"], ["-O2", "-O3", "-Os"]))
 FAULTS = {
     "minmax_by_selection": None,
@@ -63,16 +64,13 @@ def leaks(tmp_path_factory):
 
 @pytest.mark.parametrize("routine", FAULTS)
 def test_each_fault_is_found_as_what_it_is(leaks, routine):
-    findings = secrets.trace(Program(leaks), routine, BUFFERS).findings
-    kinds = {
-        kind for kind, text in secrets.FINDINGS.items() for x in findings if x.startswith(text)
-    }
-    assert kinds == {FAULTS[routine]} - {None}
+    findings = secrets.trace(Routine(Program(leaks), routine, BUFFERS)).findings
+    assert {finding.kind for finding in findings} == {FAULTS[routine]} - {None}
 
 
 def test_leave_to_index_the_stack_is_for_nothing_else(leaks):
     for routine, count in ("indexes_the_stack", 0), ("indexes_a_table", 1):
-        trace = secrets.trace(Program(leaks), routine, BUFFERS, may_index_the_stack=True)
+        trace = secrets.trace(Routine(Program(leaks), routine, BUFFERS), may_index_the_stack=True)
         assert len(trace.findings) == count
 
 
@@ -94,6 +92,50 @@ def test_a_foreign_folder_that_leaks(here, platform):
     assert done.returncode == 1
     assert re.search(r"a secret decides a branch in crypto_sign at toy.c:\d+", done.stdout)
     assert ("stays in the dead stack" in done.stdout) == (platform == "virtual")
+    finding, path, origin, *_ = done.stdout.splitlines()
+    assert ("[branch]" in finding, path) == (True, "    call path: main > crypto_sign")
+    assert re.fullmatch(
+        r" +secret from: main > crypto_sign_keypair > \w*randombytes, .* toy.c:\d+", origin
+    )
+
+
+def test_findings_are_grouped_and_a_frame_is_reported_once(here):
+    lines = sigm4("ct", "toy", "--from", toy_tree(here, "leaks")).stdout.splitlines()
+    groups = [
+        re.fullmatch(r".* (\w+) at .* \[(.*)\]", x).groups() for x in lines if x.endswith("]")
+    ]
+    assert (groups[0], len(set(groups))) == (("crypto_sign", "branch"), len(groups))
+    frames = [function for function, kind in groups if kind == "stack-left"]
+    assert "sigm4_keccak_permute" in frames
+    assert "sigm4_keccak_xor_lanes" not in frames  # which writes secrets, but to another's frame
+
+
+def test_each_finding_names_just_the_arguments_that_it_depends_on(leaks):
+    for routine, origins in ("branches", ["argument 1"]), ("overwritten", ["argument 2"]):
+        found = secrets.trace(Routine(Program(leaks), routine, 2 * BUFFERS[:1])).findings
+        assert list(found[0].origins) == origins
+
+
+def test_kinds_can_be_chosen_and_findings_accepted_with_a_reason(here, leaks):
+    words = "ct", "--elf", leaks, "--argument", "secret:8", "--routine", "branches"
+    assert "were not chosen: 1" in check(*SIGM4, *words, "--kind", "wiping", "--kind", "division")
+    refused(sigm4(*words, "--kind", "timing"), 1, "1 finding")
+
+    accepted = here / "accepted.txt"
+    text = "# ours\r\nBranch  branch*: it is public: see 4.2\r\n\r\naddress branches: gone\r\n"
+    accepted.write_bytes(text.encode("utf-16"))
+    done = sigm4(*words, "--accept", accepted)
+    refused(done, 0, "No finding matches the accepted address branches")
+    assert (
+        "accepted that a secret decides a branch in branches: it is public: see 4.2" in done.stdout
+    )
+    for line, status, cause in [
+        ("division branches: another kind", 1, "1 finding"),
+        ("branch branches:", 2, "KIND FUNCTION: REASON"),
+        ("jump branches: why", 2, "none of the kinds"),
+    ]:
+        accepted.write_text(line)
+        refused(sigm4(*words, "--accept", accepted), status, cause)
 
 
 def test_m4_does_index_the_stack(here):
@@ -142,4 +184,5 @@ def test_the_permutation_library_under_valgrind(tmp_path, length, kernels, compi
         *(*perm_sources(kernels), TESTS / "programs/perm_secrets.c", "-o", tmp_path / "program"),
     )
     assert valgrind.findings(tmp_path / "program") == []
-    assert "address in perm_fisher_yates" in valgrind.findings(tmp_path / "program", "direct")[0]
+    first, *_ = valgrind.findings(tmp_path / "program", "direct")
+    assert (first.kind, first.path[-1].startswith("perm_fisher_yates")) == ("address", True)

@@ -5,6 +5,7 @@
 #include "fips202.h"
 #include "hal.h"
 #include "randombytes.h"
+#include "sendfn.h"
 
 static volatile int always = 1;
 
@@ -39,6 +40,14 @@ static __attribute__((noinline)) void misbehave(void) {
     static volatile uint8_t table[150000];
     table[always] = 1;
     always = table[1];
+#elif defined(BEHAVIOUR_VARIES)
+    uint8_t turns;
+    for (always = randombytes(&turns, 1) + 100 * turns; always > 1; always--) {
+    }
+#elif defined(BEHAVIOUR_PRINTS)
+    send_unsigned("ntt_& cycles:", 700);
+    send_unsigned("ntt_& cycles:", 900);
+    hal_send_str("seed: 5");
 #elif defined(BEHAVIOUR_BROKEN)
 #error this one does not compile
 #endif

@@ -10,6 +10,7 @@ struct chip {
     uint32_t cpuid;
     unsigned interrupts, priority_bits;
     double reset_hertz;
+    unsigned flash_megahertz; /* for each cycle of a read */
     struct far_blocks far_blocks;
     const struct placement *devices; /* without the Cortex-M4's own, which every chip has */
     size_t device_count;

@@ -1,29 +1,25 @@
 /* Runs before each instruction, unless the condition of its IT block fails. */
-#include <stdio.h>
 #include <string.h>
 
 #include "machine/blocks.h"
 #include "machine/engine.h"
 #include "tracer.h"
 
-#define ALL UINT32_MAX
+#define KEPT_SP 8
 
 static uint32_t value_of(const struct tracer *tracer, unsigned place) {
     return place < S0 ? tracer->machine->registers[place]
                       : engine_float(tracer->machine->engine, place - S0);
 }
 
-/* Once for each instruction and kind. */
-static void report(struct tracer *tracer, const char *kind, uint32_t pc) {
-    struct finding *found = tracer->findings;
-    while (found < tracer->findings + MOST_FINDINGS && found->kind != NULL &&
-           (found->kind != kind || found->pc != pc)) {
-        found++;
-    }
-    if (found < tracer->findings + MOST_FINDINGS && found->kind == NULL) {
-        *found = (struct finding){kind, pc};
-        printf("%s %u %u\n", kind, pc, tracer->call->returns_to);
-    }
+/* The shadow of a word whose every byte depends on all that those do. */
+static uint32_t blurred(uint32_t shadow) {
+    shadow |= shadow << 16 | shadow >> 16;
+    return shadow | shadow << 8 | shadow >> 24;
+}
+
+static void report(struct tracer *tracer, enum finding kind, uint32_t pc, uint32_t shadow) {
+    report_at(tracer, kind, (struct spot){pc, tracer->call->route}, shadow);
 }
 
 /* The instruction after that one, which the next block may hold. */
@@ -46,57 +42,59 @@ static void enter_it_block(struct tracer *tracer, const struct instruction *this
     struct instruction spare;
     uint8_t flags[3];
     flags_of(flags, this->next_it_state / 16);
-    uint32_t is_secret = secret[flags[0]] | secret[flags[1]] | secret[flags[2]];
+    uint32_t condition = secret[flags[0]] | secret[flags[1]] | secret[flags[2]];
     while (this->next_it_state != 0) {
         this = following(tracer, this, &spare);
-        if (is_secret &&
+        if (condition &&
             (is_transfer(this->operation) || this->jump || this->operation == OP_DIVIDE)) {
-            report(tracer, is_transfer(this->operation) ? "access" : "branch", this->address);
+            report(tracer, is_transfer(this->operation) ? ACCESS : BRANCH, this->address,
+                   condition);
         }
-        for (size_t i = 0; is_secret && i < this->result_count; i++) {
-            secret[this->results[i]] = ALL;
+        for (size_t i = 0; condition && i < this->result_count; i++) {
+            secret[this->results[i]] |= blurred(condition);
         }
         for (size_t i = 0; i < this->result_count; i++) { /* a comparison within the block */
             for (size_t j = 0; this->results[i] >= FLAG_NZ && j < this->source_count; j++) {
-                is_secret |= secret[this->sources[j]];
+                condition |= secret[this->sources[j]];
             }
         }
     }
-    tracer->secret_until = is_secret ? this->address + this->size : 0;
+    tracer->secret_until = condition ? this->address + this->size : 0;
+    tracer->condition = condition;
 }
 
 static void note_written(struct tracer *tracer, uint32_t address, uint32_t pc) {
-    tracer->last_writers[(address - tracer->stack->start) / 4] = pc;
+    const struct call *owner = tracer->call;
+    for (; address >= owner->kept[KEPT_SP] && owner > tracer->calls + 1; owner--) {
+        pc = owner->route->returns_to - 2;
+    }
+    tracer->owners[(address - tracer->stack->start) / 4] = (struct spot){pc, owner->route};
     tracer->lowest_written = address < tracer->lowest_written ? address : tracer->lowest_written;
 }
 
 static void transfer(struct tracer *tracer, const struct instruction *this) {
     uint32_t *secret = tracer->secret;
     const uint32_t *registers = tracer->machine->registers, pc = this->address;
-    const uint32_t base = this->base == PC ? (pc + 4) & ~3u : registers[this->base],
-                   length = this->width * this->moved_count;
-    const uint32_t address =
-        base + (uint32_t)this->offset +
-        (this->index == NOTHING ? 0 : registers[this->index] << this->index_shift);
-    const uint32_t blurred = secret[this->base] | secret[this->index] ? ALL : 0;
+    const uint32_t address = address_of(this, registers), length = this->width * this->moved_count;
+    const uint32_t by_address = blurred(secret[this->base] | secret[this->index]);
     const struct region *region = tracer->latest_data;
     if (address - region->start > region->length - length) {
         region = tracer->latest_data = region_at(tracer, address, length);
     }
     const bool is_on_stack = region == tracer->stack;
-    if (blurred && !(is_on_stack && tracer->secrets_may_index_the_stack)) {
-        report(tracer, "address", pc);
+    if (by_address && !(is_on_stack && tracer->secrets_may_index_the_stack)) {
+        report(tracer, ADDRESS, pc, by_address);
     }
     if (is_on_stack && !(this->base == SP && this->writes_base) && address < registers[SP]) {
-        report(tracer, "below-stack", pc);
+        report(tracer, BELOW_STACK, pc, 0);
     }
     uint8_t *shadow = region->secret + (address - region->start);
     for (uint32_t i = 0; i < this->moved_count; i++, shadow += this->width) {
-        uint32_t *place = &secret[this->moved[i]], bytes = *place | blurred;
+        uint32_t *place = &secret[this->moved[i]], bytes = *place | by_address;
         if (is_load(this->operation)) {
             memcpy(&bytes, shadow, 4);
-            bytes = (bytes & ALL >> (32 - 8 * this->width)) | blurred;
-            *place = this->is_signed && bytes ? ALL : bytes;
+            bytes = (bytes & UINT32_MAX >> (32 - 8 * this->width)) | by_address;
+            *place = this->is_signed ? blurred(bytes) : bytes;
             continue;
         }
         this->width == 4   ? memcpy(shadow, &bytes, 4)
@@ -107,14 +105,14 @@ static void transfer(struct tracer *tracer, const struct instruction *this) {
         }
     }
     if (secret[PC]) {
+        report(tracer, BRANCH, pc, secret[PC]);
         secret[PC] = 0;
-        report(tracer, "branch", pc);
     }
 }
 
 static void read_kept(const struct tracer *tracer, uint32_t kept[KEPT]) {
     for (unsigned i = 0; i < KEPT; i++) {
-        kept[i] = value_of(tracer, i < 8 ? 4 + i : i == 8 ? SP : S0 + 16 + i - 9);
+        kept[i] = value_of(tracer, i < KEPT_SP ? 4 + i : i == KEPT_SP ? SP : S0 + 16 + i - 9);
     }
 }
 
@@ -123,18 +121,18 @@ static void begin_call(struct tracer *tracer, uint32_t returns_to) {
         tracer_fail(tracer, "calls are nested too deeply");
     }
     tracer->call->routine = tracer->secret[LR] = 0;
-    tracer->call->returns_to = returns_to;
+    tracer->call->route = route_to(tracer->call[-1].route, returns_to);
     read_kept(tracer, tracer->call->kept);
 }
 
 static void follow_calls(struct tracer *tracer, uint32_t pc) {
     if (tracer->call->routine == 0) {
         tracer->call->routine = pc;
-    } else if (pc == tracer->call->returns_to) {
+    } else if (pc == tracer->call->route->returns_to) {
         uint32_t kept[KEPT];
         read_kept(tracer, kept);
         if (memcmp(kept, tracer->call->kept, sizeof kept) != 0) {
-            report(tracer, "convention", tracer->call->routine);
+            report(tracer, CONVENTION, tracer->call->routine, 0);
         }
         if (--tracer->call == tracer->calls) {
             machine_halt(tracer->machine, HALT_EXIT, "it returned");
@@ -147,12 +145,13 @@ static void expect_wiped(struct tracer *tracer, uint32_t pc) {
     for (uint32_t address = tracer->lowest_written, sp = value_of(tracer, SP); address < sp;
          address++) {
         if (stack->secret[address - stack->start]) {
-            report(tracer, "stack-left", tracer->last_writers[(address - stack->start) / 4]);
+            report_at(tracer, STACK_LEFT, tracer->owners[(address - stack->start) / 4],
+                      stack->secret[address - stack->start]);
         }
     }
     for (size_t place = 0; place < NOTHING; place++) {
         if (tracer->secret[place]) {
-            report(tracer, "register-left", pc);
+            report(tracer, REGISTER_LEFT, pc, tracer->secret[place]);
         }
     }
 }
@@ -168,11 +167,17 @@ static void apply(struct tracer *tracer, const struct mark *mark, uint32_t pc) {
         const struct region *region = region_at(tracer, address, length);
         uint8_t *shadow = region->secret + (address - region->start);
         if (mark->kind != WIPED) {
-            memset(shadow, mark->kind == SECRET_BYTES ? 0xFF : 0, length);
+            memset(shadow,
+                   mark->kind == SECRET_BYTES
+                       ? origin_at(tracer, (struct spot){pc, tracer->call->route})
+                       : 0,
+                   length);
         } else {
             expect_wiped(tracer, pc);
-            if (memchr(shadow, 0xFF, length) != NULL) {
-                report(tracer, "output-left", pc);
+            for (uint32_t at = 0; at < length; at++) {
+                if (shadow[at]) {
+                    report(tracer, OUTPUT_LEFT, pc, shadow[at]);
+                }
             }
         }
         for (uint32_t at = 0; mark->kind == SECRET_BYTES && region == tracer->stack && at < length;
@@ -189,16 +194,17 @@ static void compute(struct tracer *tracer, const struct instruction *this) {
     }
     tracer->secret_instructions += any != 0;
     if (any && (this->jump || this->operation == OP_DIVIDE)) {
-        report(tracer, this->jump ? "branch" : "division", this->address);
+        report(tracer, this->jump ? BRANCH : DIVISION, this->address, any);
     }
     if (this->operation == OP_IT) {
         enter_it_block(tracer, this);
     } else if (this->is_call) {
         begin_call(tracer, this->address + this->size);
     }
-    if ((any && this->operation != OP_COPY) ||
-        (this->it_state && this->address < tracer->secret_until)) {
-        any = ALL;
+    if (this->it_state && this->address < tracer->secret_until) {
+        any = blurred(any | tracer->condition);
+    } else if (this->operation != OP_COPY) {
+        any = blurred(any);
     }
     for (size_t i = 0; i < this->result_count; i++) {
         secret[this->results[i]] = any;
@@ -230,12 +236,13 @@ static void follow(void *self, const struct instruction *this) {
 }
 
 void begin_following(struct tracer *tracer, uint32_t returns_to) {
-    tracer->last_writers = allocate(tracer->stack->length + 4);
+    tracer->owners = allocate((tracer->stack->length / 4 + 1) * sizeof *tracer->owners);
     tracer->lowest_written = UINT32_MAX;
     tracer->latest_data = tracer->stack;
     tracer->latest_code = region_at(tracer, returns_to, 2);
     tracer->decoder = decoder_new();
     tracer->call = tracer->calls;
+    tracer->call->route = &tracer->root;
     begin_call(tracer, returns_to);
     tracer->machine->observer = (struct observer){.self = tracer, .instruction = follow};
 }

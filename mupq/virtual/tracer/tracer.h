@@ -1,18 +1,23 @@
-/* Follows secret bytes through one routine, on a machine that has a core and no chip round it. */
+/* Follows secret bytes through one routine, on a machine that has a core and no chip round it.
+ *
+ * Each byte of memory and of a register has a byte of shadow. That is 0 if it is public, and else
+ * has a bit for each origin that it depends on: an argument, or a path to a mark of secret bytes.
+ */
 #ifndef TRACER_H
 #define TRACER_H
 
 #include "machine/machine.h"
 
 #define MOST_MARKS 65535
-#define MOST_FINDINGS 1000
+#define ORIGINS 8 /* the last stands for all further ones too */
 #define DEEPEST_CALLS 256
 #define KEPT (8 + 1 + 16) /* r4 to r11, SP, s16 to s31 */
 
 struct region {
     uint32_t start, length;
-    uint8_t *bytes, *secret; /* 0xFF for each byte that is */
-    uint16_t *mark_at;       /* if it holds code: for each halfword 0, or 1 + a mark's number */
+    uint8_t *bytes, *secret;
+    uint16_t *reported; /* if it holds code: for each halfword, a set of kinds of finding */
+    uint16_t *mark_at;  /* and 0, or 1 + a mark's number */
 };
 
 enum mark_kind {
@@ -27,36 +32,70 @@ struct mark {
     unsigned kind, first, second; /* registers */
 };
 
+/* A chain of calls. */
+struct route {
+    uint32_t returns_to;
+    struct route *caller, *first_callee, *next_sibling;
+};
+
+struct spot {
+    uint32_t pc;
+    const struct route *route;
+};
+
 struct tracer {
     struct machine *machine;
-    uint32_t secret[PLACES]; /* 0xFF for each byte that is */
+    uint32_t secret[PLACES];
     struct region regions[MOST_MEMORIES];
     size_t region_count;
     const struct region *stack, *latest_code, *latest_data;
     bool secrets_may_index_the_stack;
     uint64_t instructions, secret_instructions;
 
-    uint32_t *last_writers; /* of each word of the stack */
+    struct spot
+        *owners; /* of each word of the stack: the frame, when a secret was last put there */
     uint32_t lowest_written;
-    uint32_t secret_until; /* the end of an IT block whose condition is secret */
+    uint32_t secret_until; /* the end of an IT block whose condition is secret, */
+    uint32_t condition;    /* and that condition's shadow */
     struct decoder *decoder;
     struct call {
-        uint32_t returns_to, routine, kept[KEPT];
+        struct route *route;
+        uint32_t routine, kept[KEPT];
     } calls[DEEPEST_CALLS], *call;
-    struct finding {
-        const char *kind;
-        uint32_t pc;
-    } findings[MOST_FINDINGS];
+    struct route root;
+    const struct route *origins[ORIGINS];
     struct mark marks[MOST_MARKS];
     size_t mark_count;
 };
 
-/* plan.c. Reads a plan from stdin, carries it out, and returns the program's exit status. */
-int tracer_main(void);
+/* plan.c. Reads a plan from stdin, carries it out, and returns the program's exit status. With a
+ * `timing`, it follows no secrets but profiles the routine. */
+struct timing {
+    const struct chip *chip;
+    unsigned megahertz;
+    const char *profile; /* see profiler.h */
+};
+int tracer_main(const struct timing *);
 
 /* The region that holds all those bytes; else the run ends. */
 const struct region *region_at(struct tracer *, uint32_t address, uint32_t length);
 _Noreturn void tracer_fail(struct tracer *, const char *cause);
+
+/* findings.c. A finding is reported once for each instruction and kind. */
+enum finding {
+    BRANCH,
+    DIVISION,
+    ACCESS,
+    ADDRESS,
+    STACK_LEFT,
+    REGISTER_LEFT,
+    OUTPUT_LEFT,
+    BELOW_STACK,
+    CONVENTION
+};
+void report_at(struct tracer *, enum finding, struct spot, uint32_t shadow);
+struct route *route_to(struct route *caller, uint32_t returns_to);
+uint8_t origin_at(struct tracer *, struct spot); /* as a byte of shadow */
 
 /* follow.c */
 void begin_following(struct tracer *, uint32_t returns_to);

@@ -86,7 +86,7 @@ static void check(struct machine *machine, const struct rcc *rcc) {
                     power_is_at_full_scale(machine) ? 168 : 144);
     rcc_check_range(machine, "the APB1 clock", core / apb_divider(FIELD(WORD(CFGR), 10, 3)), 0, 42);
     rcc_check_range(machine, "the APB2 clock", core / apb_divider(FIELD(WORD(CFGR), 13, 3)), 0, 84);
-    rcc_check_wait_states(machine, core, 30);
+    rcc_check_wait_states(machine, core, machine->chip->flash_megahertz);
 }
 
 static void apply(struct machine *machine, const struct rcc *rcc) {

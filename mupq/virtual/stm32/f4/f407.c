@@ -106,6 +106,7 @@ static const struct chip stm32f407 = {
     .interrupts = 82,
     .priority_bits = 4,
     .reset_hertz = 16e6,
+    .flash_megahertz = 30,
     .devices = devices,
     .device_count = COUNT(devices),
 };

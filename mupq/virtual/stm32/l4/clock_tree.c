@@ -125,7 +125,10 @@ static void check(struct machine *machine, const struct rcc *rcc) {
         machine_remark(machine,
                        "the core ran above 80 MHz without the boost mode that ST requires");
     }
-    rcc_check_wait_states(machine, core, range != RANGE_2 ? 20 : core > 24 ? 9 : 8);
+    rcc_check_wait_states(machine, core,
+                          range != RANGE_2 ? machine->chip->flash_megahertz
+                          : core > 24      ? 9
+                                           : 8);
 }
 
 static bool has_register(uint32_t offset) {

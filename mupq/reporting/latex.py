@@ -1,0 +1,98 @@
+"""The tables for a paper. They need the package booktabs."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from mupq.model.platforms import is_modelled, platforms
+from mupq.model.results import TIMED_KINDS, at_clock
+from mupq.reporting import report
+from mupq.reporting.rows import KEY, Row, Table, grouped, setting_of
+
+ROWS_A_PAGE = 40
+SYMBOLS = {
+    **{"\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum"},
+    **{"<": "textless", ">": "textgreater", "|": "textbar"},
+}
+TITLES = {
+    "speed": "Mean cycles",
+    "stack": "Stack in bytes",
+    "hashing": "Share of hashing in percent",
+    "size": "Size in bytes",
+}
+
+
+def escaped(text: str) -> str:
+    """Braces keep hyphens from joining, and a row's first character from being an option of the
+    line break before it. What LaTeX may have no glyph for is given by its code point."""
+
+    def spelt(found: re.Match[str]) -> str:
+        mark = found[0]
+        if mark in SYMBOLS:
+            return rf"\{SYMBOLS[mark]}{{}}"
+        if mark in "&%$#_{}":
+            return rf"\{mark}"
+        return f"{{{mark}}}" if " " < mark < "\x7f" else f"(U+{ord(mark):04X})"
+
+    return re.sub(r"[\\~^<>|&%$#_{}\[*`]|(?<=-)-|[^ -~À-ÏÑ-Ýà-ïñ-ý]", spelt, " ".join(text.split()))
+
+
+def _cells(row: Row) -> list[str]:
+    if row.kind == "speed":
+        return [f"{len(row.results):,}", *row.cells((mean for mean, _, _ in row.speeds()), ",")]
+    return row.shares() if row.kind == "hashing" else row.cells(row.maxima(), ",")
+
+
+def _main_tables(block: Sequence[Row]) -> Iterator[tuple[str, Table]]:
+    for kind, title in TITLES.items():
+        alike = [row for row in block if row.kind == kind]
+        for rows in grouped(alike, lambda row: (row.primitive.folder, row.provenance.clock)):
+            primitive, clock = rows[0].primitive, rows[0].provenance.clock
+            names = report.SIZE_COLUMNS if kind == "size" else primitive.headings
+            header = [*KEY, *["Rounds"] * (kind == "speed"), *names]
+            body = [[row.scheme, row.label, *_cells(row)] for row in rows]
+            megahertz = re.fullmatch(r"(\d+) MHz", clock) if kind in TIMED_KINDS else None
+            yield at_clock(title, int(megahertz[1]) if megahertz else 0), (header, body)
+
+
+def _float(caption: str, table: Table) -> str:
+    header, body = table
+    names = report.name_columns(table)
+    first, *rest = (" & ".join(map(escaped, line)) + r" \\" for line in (header, *body))
+    return "\n".join(
+        [
+            *(r"\begin{table}", r"\centering\small", rf"\caption{{{escaped(caption)}}}"),
+            rf"\begin{{tabular}}{{{'l' * names}{'r' * (len(header) - names)}}}",
+            *(r"\toprule", first, r"\midrule", *rest, r"\bottomrule"),
+            *(r"\end{tabular}", r"\end{table}", ""),
+        ]
+    )
+
+
+def _where(platform: str) -> str:
+    if is_modelled(platform):
+        return f"on a virtual {platforms()[platform].chip}; modelled, not measured on hardware"
+    return f"on the platform {platform}"
+
+
+def tables(rows: Sequence[Row], with_statistics: bool = False) -> str:
+    """A long table comes in parts, since a float cannot break across pages."""
+    parts = []
+    for block in grouped(rows, setting_of):
+        parts.append(
+            "".join(f"% {name}: {escaped(value)}\n" for name, value in report.facts(block))
+        )
+        found = (
+            *_main_tables(block),
+            *report.details(block, with_statistics),
+            *report.host_tables(block),
+        )
+        for title, (header, body) in found:
+            caption = f"{title}, {_where(block[0].provenance.platform)}."
+            pages = (body[at : at + ROWS_A_PAGE] for at in range(0, len(body), ROWS_A_PAGE))
+            parts += [_float(caption, (header, page)) for page in pages]
+        absent = [row for row in block if row.kind in ("skipped", "failed")]
+        parts += [
+            f"% {x.kind}: {escaped(f'{x.scheme} {x.label}: {x.results[-1].reason}')}\n"
+            for x in absent
+        ]
+    return "\n".join(parts)

@@ -1,0 +1,62 @@
+"""Tables of how the cycles vary, and of the figures that firmware prints under its own labels."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import median, quantiles
+
+from mupq.model.results import at_clock
+from mupq.model.spread import CONFIDENCE, Spread
+from mupq.reporting.rows import KEY, NOT_RUN, Row, Table, grouped
+
+PERCENTILES = 5, 95, 99
+KINDS_THAT_PRINT = ["speed", "hashing", "stack"]
+
+
+def _numbers(values: Sequence[float], grouping: str) -> list[str]:
+    return [f"{value:{grouping}.0f}" for value in values]
+
+
+def _statistics(values: Sequence[int], grouping: str) -> list[str]:
+    mean = sum(values) // len(values)
+    if not (spread := Spread.of(values)):
+        known = _numbers([1, mean], grouping)
+        return [*known, NOT_RUN, known[1], *[NOT_RUN] * (1 + len(PERCENTILES))]
+    cuts = quantiles(values, n=100, method="inclusive")
+    figures = [len(values), mean, spread.margin, median(values), spread.deviation]
+    return _numbers([*figures, *(cuts[x - 1] for x in PERCENTILES)], grouping)
+
+
+def statistics(block: Sequence[Row], grouping: str) -> Iterator[tuple[str, Table]]:
+    header = [*KEY, "Operation", "Rounds", "Mean", f"{CONFIDENCE:.0%} margin", "Median"]
+    header += ["Std. dev.", *(f"P{x}" for x in PERCENTILES)]
+    body = [
+        [row.scheme, row.clocked_label, operation.heading, *_statistics(values, grouping)]
+        for row in block
+        if row.kind == "speed"
+        for operation in row.primitive.operations
+        if any(values := row.values(f"{operation.label} cycles"))
+    ]
+    if body:
+        yield "Statistics of the cycles", (header, body)
+
+
+def _printed(rows: Sequence[Row], grouping: str) -> Iterator[list[str]]:
+    """Of one implementation. Every firmware runs the code that prints, so one of them is enough."""
+    shown = set()
+    for row in (row for kind in KINDS_THAT_PRINT for row in rows if row.kind == kind):
+        by_label = defaultdict(list)
+        for label, value in (pair for result in row.results for pair in result.printed):
+            by_label[label].append(value)
+        for label, values in by_label.items():
+            if (label, row.fast_mhz) not in shown:
+                shown.add((label, row.fast_mhz))
+                figures = len(values), sum(values) // len(values), min(values), max(values)
+                names = row.scheme, row.label, at_clock(row.kind, row.fast_mhz), label
+                yield [*names, *(f"{x:{grouping}}" for x in figures)]
+
+
+def own_labels(block: Sequence[Row], grouping: str) -> Iterator[tuple[str, Table]]:
+    groups = grouped(block, lambda row: (row.scheme, row.label))
+    if body := [line for rows in groups for line in _printed(rows, grouping)]:
+        header = [*KEY, "Firmware", "Label", "Values", "Mean", "Least", "Most"]
+        yield "Figures that the code prints", (header, body)
