@@ -6,7 +6,11 @@
 
 #define LANE KECCAK_LANE_BYTES
 
-static unsigned bytes_in_lane(unsigned offset, unsigned length) {
+/* The next bytes: all the whole lanes that start there, or else those within one lane. */
+static unsigned next_part(unsigned offset, unsigned length) {
+    if (offset % LANE == 0 && length >= LANE) {
+        return length - length % LANE;
+    }
     return length < LANE - offset % LANE ? length : LANE - offset % LANE;
 }
 
@@ -17,19 +21,29 @@ void KeccakF1600_StatePermute(uint64_t *state) {
 void KeccakF1600_StateXORBytes(uint64_t *state, const unsigned char *bytes, unsigned offset,
                                unsigned length) {
     for (unsigned done = 0, part; done < length; done += part, offset += part) {
-        uint8_t lane[LANE] = {0};
-        part = bytes_in_lane(offset, length - done);
-        memcpy(lane + offset % LANE, bytes + done, part);
-        keccak_xor_lanes((struct keccak_state *)state, offset / LANE, lane, 1);
+        part = next_part(offset, length - done);
+        if (part >= LANE) {
+            keccak_xor_lanes((struct keccak_state *)state, offset / LANE, bytes + done,
+                             part / LANE);
+        } else {
+            uint8_t lane[LANE] = {0};
+            memcpy(lane + offset % LANE, bytes + done, part);
+            keccak_xor_lanes((struct keccak_state *)state, offset / LANE, lane, 1);
+        }
     }
 }
 
 void KeccakF1600_StateExtractBytes(uint64_t *state, unsigned char *bytes, unsigned offset,
                                    unsigned length) {
     for (unsigned done = 0, part; done < length; done += part, offset += part) {
-        uint8_t lane[LANE];
-        part = bytes_in_lane(offset, length - done);
-        keccak_extract_lanes((struct keccak_state *)state, offset / LANE, lane, 1);
-        memcpy(bytes + done, lane + offset % LANE, part);
+        part = next_part(offset, length - done);
+        if (part >= LANE) {
+            keccak_extract_lanes((struct keccak_state *)state, offset / LANE, bytes + done,
+                                 part / LANE);
+        } else {
+            uint8_t lane[LANE];
+            keccak_extract_lanes((struct keccak_state *)state, offset / LANE, lane, 1);
+            memcpy(bytes + done, lane + offset % LANE, part);
+        }
     }
 }

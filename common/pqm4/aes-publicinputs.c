@@ -3,30 +3,38 @@
 #include "aes/aes_table.h"
 #include "bytes.h"
 #include "hash_timer.h"
+#include "inlining.h"
 
-static uint32_t substituted(uint32_t word) {
+static ALWAYS_INLINE uint32_t substituted(uint32_t word) {
     const uint32_t *table = sigm4_aes_table;
     return (table[word & 255] >> 8 & 0xFF) | (table[word >> 8 & 255] & 0xFF00) |
            (table[word >> 16 & 255] & 0xFF0000) | (table[word >> 24] << 8 & 0xFF000000);
 }
 
-static void expand_key(uint32_t *words, const uint8_t *key, size_t rounds) {
+/* Makes the next `count` words, from the last key's worth of them. */
+static ALWAYS_INLINE void next_words(uint32_t *words, uint32_t latest[], size_t key_words,
+                                     size_t count, uint32_t constant) {
+    const uint32_t last = latest[key_words - 1];
+    words[0] = latest[0] ^= substituted(last >> 8 | last << 24) ^ constant;
+    for (size_t i = 1; i < count; i++) {
+        words[i] = latest[i] ^= i == 4 && key_words == 8 ? substituted(latest[3]) : latest[i - 1];
+    }
+}
+
+/* Inlined for each length of key, so that the latest words stay in registers. Whatever that length,
+ * four words are left for the last step. */
+static ALWAYS_INLINE void expand_key(uint32_t *words, const uint8_t *key, size_t rounds) {
     HASH_TIMER_START;
     const size_t key_words = rounds - 6;
-    uint32_t constant = 1, word = 0;
+    uint32_t latest[8], constant = 1;
     for (size_t i = 0; i < key_words; i++) {
-        word = words[i] = load_le32(key + 4 * i);
+        words[i] = latest[i] = load_le32(key + 4 * i);
     }
-    for (size_t i = key_words, place = 0; i < 4 * (rounds + 1); i++) {
-        if (place == 0) {
-            word = substituted(word >> 8 | word << 24) ^ constant;
-            constant = constant << 1 ^ (constant >> 7) * 0x11B;
-        } else if (place == 4 && key_words == 8) {
-            word = substituted(word);
-        }
-        word = words[i] = words[i - key_words] ^ word;
-        place = place + 1 < key_words ? place + 1 : 0;
+    for (size_t at = key_words; at < 4 * rounds; at += key_words) {
+        next_words(words + at, latest, key_words, key_words, constant);
+        constant = constant << 1 ^ (constant >> 7) * 0x11B;
     }
+    next_words(words + 4 * rounds, latest, key_words, 4, constant);
     HASH_TIMER_STOP;
 }
 
@@ -61,7 +69,7 @@ static void make_stream(uint8_t *output, size_t length, const uint8_t *nonce,
         expand_key(context->round_keys, key, rounds);                                              \
     }                                                                                              \
     void X##_ctr_keyexp_publicinputs(X##ctx_publicinputs *context, const uint8_t *key) {           \
-        expand_key(context->round_keys, key, rounds);                                              \
+        X##_ecb_keyexp_publicinputs(context, key);                                                 \
     }                                                                                              \
     void X##_ecb_publicinputs(uint8_t *output, const uint8_t *input, size_t blocks,                \
                               const X##ctx_publicinputs *context) {                                \

@@ -4,10 +4,11 @@
 #include "aes/aes_sliced.h"
 #include "bytes.h"
 #include "hash_timer.h"
+#include "inlining.h"
 
 #define PAIR_BYTES (2 * AES_BLOCKBYTES)
 
-static uint32_t substituted(uint32_t word) {
+static ALWAYS_INLINE uint32_t substituted(uint32_t word) {
     uint32_t slices[AES_SLICES], result = AES_SBOX_CONSTANT;
     for (size_t i = 0; i < AES_SLICES; i++) {
         slices[i] = word >> i;
@@ -19,14 +20,19 @@ static uint32_t substituted(uint32_t word) {
     return result;
 }
 
-/* The slices may begin where the columns do. */
-static void slice_key(uint32_t *slices, const uint32_t columns[4], size_t round) {
-    uint32_t words[AES_SLICES];
+/* Row j moves round * j columns to the right: first by one, and then by two. The slices may begin
+ * where the columns do. */
+static ALWAYS_INLINE void slice_key(uint32_t *slices, const uint32_t columns[4], size_t round) {
+    static const uint32_t rows_by_two[4] = {0, 0xFFFF0000, 0xFF00FF00, 0x00FFFF00};
+    const uint32_t rows_by_one = round % 2 * 0xFF00FF00, constant = round ? AES_SBOX_CONSTANT : 0;
+    uint32_t moved[4], words[AES_SLICES];
     for (size_t c = 0; c < 4; c++) {
-        const uint32_t shifted = (columns[c] & 0xFF) | (columns[(c - round) % 4] & 0xFF00) |
-                                 (columns[(c - 2 * round) % 4] & 0xFF0000) |
-                                 (columns[(c + round) % 4] & 0xFF000000);
-        words[2 * c] = words[2 * c + 1] = shifted ^ (round > 0 ? AES_SBOX_CONSTANT : 0);
+        moved[c] = columns[c] ^ ((columns[c] ^ columns[(c + 3) % 4]) & rows_by_one) ^ constant;
+    }
+    aes_swap_bits(&moved[0], &moved[2], 0, rows_by_two[round % 4]);
+    aes_swap_bits(&moved[1], &moved[3], 0, rows_by_two[round % 4]);
+    for (size_t c = 0; c < 4; c++) {
+        words[2 * c] = words[2 * c + 1] = moved[c];
     }
     aes_transpose(words);
     for (size_t i = 0; i < AES_SLICES; i++) {
@@ -36,22 +42,24 @@ static void slice_key(uint32_t *slices, const uint32_t columns[4], size_t round)
 
 static void expand_key(aes128ctx *context, const uint8_t *key, size_t key_words) {
     HASH_TIMER_START;
+    const size_t rounds = context->rounds = key_words + 6;
     uint32_t *words = context->round_keys, constant = 1, word = 0;
-    context->rounds = key_words + 6;
     for (size_t i = 0; i < key_words; i++) {
         word = words[i] = load_le32(key + 4 * i);
     }
-    for (size_t i = key_words; i < 4 * (context->rounds + 1); i += 4) {
+    for (size_t i = key_words; i < 4 * (rounds + 1); i += 4) {
         word = substituted(word);
         if ((i & (key_words - 1)) == 0) {
             word = (word >> 8 | word << 24) ^ constant;
             constant = constant << 1 ^ (constant >> 7) * 0x11B;
         }
+        const uint32_t *earlier = words + i - key_words;
+        const uint32_t columns[4] = {earlier[0], earlier[1], earlier[2], earlier[3]};
         for (size_t c = 0; c < 4; c++) {
-            word = words[i + c] = words[i + c - key_words] ^ word;
+            word = words[i + c] = columns[c] ^ word;
         }
     }
-    for (size_t round = context->rounds + 1; round-- > 0;) {
+    for (size_t round = rounds + 1; round-- > 0;) {
         slice_key(words + AES_SLICES * round, words + 4 * round, round);
     }
     HASH_TIMER_STOP;

@@ -12,7 +12,7 @@ from mupq.base.compilers import Compiler, first_error
 from mupq.base.errors import Failure, Skipped, Unresolved, UsageError
 from mupq.building import object_cache
 from mupq.building.make import BuildFolder
-from mupq.building.tree import SAFE_NAME
+from mupq.building.tree import COMMON_COPY, SAFE_NAME
 from mupq.model.build_options import BuildOptions, Optimisation, Setting
 from mupq.model.implementation import Common, Implementation, Tree
 from mupq.model.results import SIZE_SECTIONS
@@ -81,6 +81,9 @@ class Builder:
             return None
         if not tree.common:
             raise UsageError(f"{tree.foreign} has no mk/crypto.mk that lists SYMCRYPTO_SRC")
+        if missing := [x for x in tree.common.sources if not (tree.path / x).is_file()]:
+            name = missing[0].removeprefix(f"{COMMON_COPY}/")
+            raise UsageError(f"{tree.foreign} lacks {name}: are its submodules checked out?")
         return tree.common
 
     def folder(self, tree: Tree) -> BuildFolder:

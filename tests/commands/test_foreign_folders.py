@@ -122,3 +122,5 @@ def test_a_checkouts_own_common_can_take_the_place_of_ours(here):
         ("the checkout's common/" in x.provenance.flags, x.figures["sign stack usage"] > 3000)
         for x in result_files.load(Path("benchmarks"))[0]
     } == {(False, False), (True, True)}
+    Path("mupq/common/sum.c").unlink()
+    refused(sigm4(*words, "--pqm4-common"), 2, "lacks mupq/common/sum.c")
