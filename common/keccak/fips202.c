@@ -33,9 +33,10 @@ static void squeeze_blocks(struct keccak_state *state, size_t rate, uint8_t *out
 
 /* clang-format off */
 #define DEFINE_INCREMENTAL(X, rate)                                                                \
-    void X##_inc_init(X##incctx *state) { sponge_init(&state->sponge, rate); }                     \
+    void X##_inc_init(X##incctx *state) { sponge_init(&state->sponge, 0); }                        \
     void X##_inc_absorb(X##incctx *state, const uint8_t *input, size_t length) {                   \
-        sponge_absorb(&state->sponge, input, length);                                              \
+        sponge_absorb(fips202_resume(&state->sponge, rate, state->FIPS202_COUNT), input, length);  \
+        state->FIPS202_COUNT = state->sponge.position;                                             \
     }                                                                                              \
     void X##_inc_ctx_clone(X##incctx *copy, const X##incctx *state) { *copy = *state; }            \
     void X##_inc_ctx_release(X##incctx *state) { (void)state; }
@@ -43,7 +44,7 @@ static void squeeze_blocks(struct keccak_state *state, size_t rate, uint8_t *out
 #define DEFINE_SHA3(X, rate)                                                                       \
     DEFINE_INCREMENTAL(X, rate)                                                                    \
     void X##_inc_finalize(uint8_t *digest, X##incctx *state) {                                     \
-        sponge_finish(&state->sponge, SPONGE_SHA3);                                                \
+        sponge_finish(fips202_resume(&state->sponge, rate, state->FIPS202_COUNT), SPONGE_SHA3);    \
         sponge_squeeze(&state->sponge, digest, (sizeof(struct keccak_state) - (rate)) / 2);        \
     }                                                                                              \
     void X(uint8_t *digest, const uint8_t *input, size_t length) {                                 \
@@ -55,9 +56,14 @@ static void squeeze_blocks(struct keccak_state *state, size_t rate, uint8_t *out
 
 #define DEFINE_SHAKE(X, rate)                                                                      \
     DEFINE_INCREMENTAL(X, rate)                                                                    \
-    void X##_inc_finalize(X##incctx *state) { sponge_finish(&state->sponge, SPONGE_SHAKE); }       \
+    void X##_inc_finalize(X##incctx *state) {                                                      \
+        sponge_finish(fips202_resume(&state->sponge, rate, state->FIPS202_COUNT), SPONGE_SHAKE);   \
+        state->FIPS202_COUNT = 0;                                                                  \
+    }                                                                                              \
     void X##_inc_squeeze(uint8_t *output, size_t length, X##incctx *state) {                       \
+        fips202_resume(&state->sponge, rate, (rate) - state->FIPS202_COUNT);                       \
         sponge_squeeze(&state->sponge, output, length);                                            \
+        state->FIPS202_COUNT = (rate) - state->sponge.position;                                    \
     }                                                                                              \
     void X##_absorb(X##ctx *state, const uint8_t *input, size_t length) {                          \
         struct sponge sponge;                                                                      \

@@ -7,6 +7,17 @@
 
 #include "sponge.h"
 
+/* Between calls, the word behind the lanes is as in pqm4, since some folders use it, or take a
+ * state of zeros for a new one. It counts the bytes that are absorbed into this block, or else
+ * those that are left to squeeze from it. */
+#define FIPS202_COUNT ctx[KECCAK_LANES]
+
+static inline struct sponge *fips202_resume(struct sponge *sponge, size_t rate, uint64_t position) {
+    sponge->rate = (uint32_t)rate;
+    sponge->position = (uint32_t)position;
+    return sponge;
+}
+
 #define FIPS202_INCREMENTAL(X)                                                                     \
     typedef union {                                                                                \
         uint64_t ctx[26];                                                                          \

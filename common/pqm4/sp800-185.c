@@ -34,9 +34,11 @@ static void begin(struct sponge *sponge, size_t rate, const uint8_t *name, size_
     void c##X##_inc_init(X##incctx *state, const uint8_t *name, size_t name_length,                \
                          const uint8_t *custom, size_t custom_length) {                            \
         begin(&state->sponge, rate, name, name_length, custom, custom_length);                     \
+        state->FIPS202_COUNT = 0;                                                                  \
     }                                                                                              \
     void c##X##_inc_finalize(X##incctx *state) {                                                   \
-        sponge_finish(&state->sponge, SPONGE_CSHAKE);                                              \
+        sponge_finish(fips202_resume(&state->sponge, rate, state->FIPS202_COUNT), SPONGE_CSHAKE);  \
+        state->FIPS202_COUNT = 0;                                                                  \
     }                                                                                              \
     void c##X(uint8_t *output, size_t output_length, const uint8_t *name, size_t name_length,      \
               const uint8_t *custom, size_t custom_length, const uint8_t *input, size_t length) {  \

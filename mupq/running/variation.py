@@ -44,6 +44,6 @@ def remarks(
         f"{GOOD_MARGIN:.0%} takes about -i {needed}"
         for name, spread in zip(each.primitive.labels, spreads, strict=True)
         if spread
-        and spread.deviation > JITTER
+        and spread.deviation > max(JITTER, GOOD_MARGIN * spread.mean)
         and (needed := spread.rounds_for(GOOD_MARGIN)) > count
     ]

@@ -1,4 +1,7 @@
 /* Prints what each way into fips202.h gives for the bytes 0, 1, 2, ... */
+#include <stdbool.h>
+#include <string.h>
+
 #include "fips202.h"
 #include "hal.h"
 #include "keccakf1600.h"
@@ -69,6 +72,22 @@ static void shake128_by_hand(size_t length) {
     show(30);
 }
 
+/* As pqm4's CROSS, which starts from zeros, and its AIMer, which skips bytes by the last word. */
+static bool keeps_its_count_as_pqm4_does(void) {
+    shake128incctx state = {{0}};
+    shake128(output, 2 * SHAKE128_RATE, input, 9);
+    shake128_inc_absorb(&state, input, 9);
+    const bool has_absorbed = state.ctx[25] == 9;
+    shake128_inc_finalize(&state);
+    const bool has_none_left = state.ctx[25] == 0;
+    KeccakF1600_StatePermute(state.ctx);
+    state.ctx[25] = SHAKE128_RATE - 100;
+    uint8_t rest[100];
+    shake128_inc_squeeze(rest, sizeof rest, &state);
+    return has_absorbed && has_none_left && state.ctx[25] == 2 * SHAKE128_RATE - 200 &&
+           memcmp(rest, output + 100, sizeof rest) == 0;
+}
+
 static void shake256_whole(size_t length) {
     uint8_t padded[sizeof input + SPONGE_PADDING_BYTES];
     struct sponge sponge;
@@ -102,5 +121,5 @@ int main(void) {
         shake128_by_hand(length);
         shake256_whole(length);
     }
-    hal_send_str("#");
+    hal_send_str(keeps_its_count_as_pqm4_does() ? "#" : "ERROR count");
 }
