@@ -32,8 +32,8 @@ static inline void aes_transpose(uint32_t words[AES_SLICES]) {
     }
 }
 
-/* The S-box, without its constant. */
-void sigm4_aes_sliced_substitute(uint32_t slices[AES_SLICES]);
+/* The S-box on each of four bytes, without its constant. */
+uint32_t sigm4_aes_sliced_substitute_word(uint32_t word);
 
 /* 32 bytes, at any alignment. There are rounds + 1 sliced keys, and `rounds` is 10 or 14. */
 void sigm4_aes_sliced_encrypt(uint8_t *output, const uint8_t *input, const uint32_t *round_keys,

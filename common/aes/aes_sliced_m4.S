@@ -101,16 +101,27 @@
     add_key
 .endm
 
-function sigm4_aes_sliced_substitute
-    save    r0, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, lr
-    reserve AES_SBOX_ROOM
-    ldm.w   r0, {r4-r11}
+/* Only bit 0 of each byte of a slice is used. */
+function sigm4_aes_sliced_substitute_word
+    save    r4, r5, r6, r7, r8, r9, r10, r11, lr
+    reserve AES_SBOX_ROOM + 4
+    mov.w   r4, r0
+    .set    .Lbit, 1
+    .irp    slice, r5, r6, r7, r8, r9, r10, r11
+    lsr.w   \slice, r0, #.Lbit
+    .set    .Lbit, .Lbit + 1
+    .endr
     bl      sigm4_aes_sbox_in_registers
-    ldr.w   r0, [sp, #OUTPUT]
-    stm.w   r0, {r4-r11}
-    add.w   sp, sp, #AES_SBOX_ROOM + 12
+    and.w   r0, r4, #0x01010101
+    .set    .Lbit, 1
+    .irp    slice, r5, r6, r7, r8, r9, r10, r11
+    and.w   \slice, \slice, #0x01010101
+    orr.w   r0, r0, \slice, lsl #.Lbit
+    .set    .Lbit, .Lbit + 1
+    .endr
+    add.w   sp, sp, #AES_SBOX_ROOM + 4
     pop.w   {r4-r11, pc}
-end_function sigm4_aes_sliced_substitute
+end_function sigm4_aes_sliced_substitute_word
 
 function sigm4_aes_sliced_encrypt
     add.w   r3, r2, r3, lsl #5

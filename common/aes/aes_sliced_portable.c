@@ -16,7 +16,7 @@ static void multiply(uint32_t *product, const uint32_t *a, const uint32_t *b) {
     memcpy(product, sum, AES_SLICES * sizeof *sum);
 }
 
-void sigm4_aes_sliced_substitute(uint32_t slices[AES_SLICES]) {
+static void substitute(uint32_t slices[AES_SLICES]) {
     uint32_t inverse[AES_SLICES]; /* the power 254 */
     multiply(inverse, slices, slices);
     for (size_t i = 0; i < 6; i++) {
@@ -29,6 +29,18 @@ void sigm4_aes_sliced_substitute(uint32_t slices[AES_SLICES]) {
             slices[i] ^= inverse[(i + j) % AES_SLICES];
         }
     }
+}
+
+uint32_t sigm4_aes_sliced_substitute_word(uint32_t word) {
+    uint32_t slices[AES_SLICES], result = 0;
+    for (size_t i = 0; i < AES_SLICES; i++) {
+        slices[i] = word >> i;
+    }
+    substitute(slices);
+    for (size_t i = 0; i < AES_SLICES; i++) {
+        result |= (slices[i] & 0x01010101) << i;
+    }
+    return result;
 }
 
 /* Gives each byte its neighbour from the next row of the same column. */
@@ -59,7 +71,7 @@ void sigm4_aes_sliced_encrypt(uint8_t *output, const uint8_t *input, const uint3
     aes_transpose(words);
     for (size_t round = 0; round <= rounds; round++) {
         if (round > 0) {
-            sigm4_aes_sliced_substitute(words);
+            substitute(words);
         }
         if (round > 0 && round < rounds) {
             mix_columns(words, round);

@@ -1,34 +1,52 @@
 /* void sigm4_aes_table_encrypt(uint8_t *output, const uint8_t *input, const uint32_t *round_keys,
  *                              size_t rounds)
  *
- * The state alternates between r4-r7 and r8-r11. r2 walks the round keys, and lr is the table. */
+ * The state is in r4-r7. Column c of the next one is summed in r8-r11, rotated left by c bytes.
+ * r2 walks the round keys, and lr is the table. */
 #include "thumb.h"
 
 #define LAST_KEYS 0 /* on the stack: where r2 is when the last round begins */
 #define OUTPUT 4
 
-/* Adds a column of the next round to `to`, from byte 0 of a, 1 of b, 2 of c and 3 of d. */
-.macro column load, to, a, b, c, d
-    uxtb.w  r0, \a
-    ubfx    r1, \b, #8, #8
-    ubfx    r3, \c, #16, #8
-    lsr.w   r12, \d, #24
-    \load   r0, [lr, r0, lsl #2]
-    \load   r1, [lr, r1, lsl #2]
-    \load   r3, [lr, r3, lsl #2]
-    \load   r12, [lr, r12, lsl #2]
-    ldr.w   \to, [r2], #4
-    eor.w   \to, \to, r0
-    eor.w   \to, \to, r1, ror #24
-    eor.w   \to, \to, r3, ror #16
-    eor.w   \to, \to, r12, ror #8
+/* Gives each column the byte of state word `i` that ShiftRows moves to it. `last` is the register
+ * that is written last, so it may be the word's own. */
+.macro bytes_of word, i, first, second, third, last
+    .set    .Lcolumn, 0
+    .irp    byte, \first, \second, \third, \last
+    ubfx    \byte, \word, #8 * ((4 + \i - .Lcolumn) % 4), #8
+    .set    .Lcolumn, .Lcolumn + 1
+    .endr
 .endm
 
-.macro round load, to0, to1, to2, to3, s0, s1, s2, s3
-    column  \load, \to0, \s0, \s1, \s2, \s3
-    column  \load, \to1, \s1, \s2, \s3, \s0
-    column  \load, \to2, \s2, \s3, \s0, \s1
-    column  \load, \to3, \s3, \s0, \s1, \s2
+.macro look_up load, bytes:vararg
+    .irp    byte, \bytes
+    \load   \byte, [lr, \byte, lsl #2]
+    .endr
+.endm
+
+.macro add_to_columns i, a, b, c, d
+    eor.w   r8, r8, \a, ror #32 - 8 * \i
+    eor.w   r9, r9, \b, ror #32 - 8 * \i
+    eor.w   r10, r10, \c, ror #32 - 8 * \i
+    eor.w   r11, r11, \d, ror #32 - 8 * \i
+.endm
+
+/* Loads come eight at a time, since all but the first of a run take one cycle. */
+.macro round load
+    bytes_of r4, 0, r8, r9, r10, r11
+    bytes_of r5, 1, r0, r1, r3, r12
+    look_up \load, r8, r9, r10, r11, r0, r1, r3, r12
+    add_to_columns 1, r0, r1, r3, r12
+    bytes_of r6, 2, r0, r1, r3, r6
+    bytes_of r7, 3, r4, r5, r12, r7
+    look_up \load, r0, r1, r3, r6, r4, r5, r12, r7
+    add_to_columns 2, r0, r1, r3, r6
+    add_to_columns 3, r4, r5, r12, r7
+    ldm.w   r2!, {r4-r7}
+    eor.w   r4, r4, r8
+    eor.w   r5, r5, r9, ror #8
+    eor.w   r6, r6, r10, ror #16
+    eor.w   r7, r7, r11, ror #24
 .endm
 
 function sigm4_aes_table_encrypt
@@ -48,13 +66,13 @@ function sigm4_aes_table_encrypt
     eor.w   r6, r6, r10
     eor.w   r7, r7, r11
     b.w     2f
-1:  round   ldr.w, r4, r5, r6, r7, r8, r9, r10, r11
-2:  round   ldr.w, r8, r9, r10, r11, r4, r5, r6, r7
+1:  round   ldr.w
+2:  round   ldr.w
     ldr.w   r0, [sp, #LAST_KEYS]
     cmp.w   r0, r2
     bne.w   1b
     add.w   lr, lr, #1 /* an entry's second byte is the S-box's */
-    round   ldrb.w, r4, r5, r6, r7, r8, r9, r10, r11
+    round   ldrb.w
     ldr.w   r0, [sp, #OUTPUT]
     add.w   sp, sp, #12
     str.w   r4, [r0]

@@ -8,18 +8,6 @@
 
 #define PAIR_BYTES (2 * AES_BLOCKBYTES)
 
-static ALWAYS_INLINE uint32_t substituted(uint32_t word) {
-    uint32_t slices[AES_SLICES], result = AES_SBOX_CONSTANT;
-    for (size_t i = 0; i < AES_SLICES; i++) {
-        slices[i] = word >> i;
-    }
-    sigm4_aes_sliced_substitute(slices);
-    for (size_t i = 0; i < AES_SLICES; i++) {
-        result ^= (slices[i] & 0x01010101) << i;
-    }
-    return result;
-}
-
 /* Row j moves round * j columns to the right: first by one, and then by two. The slices may begin
  * where the columns do. */
 static ALWAYS_INLINE void slice_key(uint32_t *slices, const uint32_t columns[4], size_t round) {
@@ -48,7 +36,7 @@ static void expand_key(aes128ctx *context, const uint8_t *key, size_t key_words)
         word = words[i] = load_le32(key + 4 * i);
     }
     for (size_t i = key_words; i < 4 * (rounds + 1); i += 4) {
-        word = substituted(word);
+        word = sigm4_aes_sliced_substitute_word(word) ^ AES_SBOX_CONSTANT;
         if ((i & (key_words - 1)) == 0) {
             word = (word >> 8 | word << 24) ^ constant;
             constant = constant << 1 ^ (constant >> 7) * 0x11B;
