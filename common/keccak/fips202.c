@@ -2,6 +2,8 @@
 
 #include "bytes.h"
 #include "hash_timer.h"
+#include "inlining.h"
+#include "unaligned.h"
 
 static void absorb_all(struct sponge *sponge, size_t rate, enum sponge_suffix suffix,
                        const uint8_t *input, size_t length) {
@@ -29,6 +31,25 @@ static void squeeze_blocks(struct keccak_state *state, size_t rate, uint8_t *out
         keccak_extract_lanes(state, 0, output + block * rate, rate / KECCAK_LANE_BYTES);
     }
     HASH_TIMER_STOP;
+}
+
+/* `left` is what remains of the block. Samplers ask for a byte or two at a time, so the case of one
+ * lane has a short way. */
+static ALWAYS_INLINE size_t squeeze_more(struct sponge *sponge, size_t rate, size_t left,
+                                         uint8_t *output, size_t length) {
+    const size_t position = rate - left, offset = position % KECCAK_LANE_BYTES;
+    if (left == 0 || length >= KECCAK_LANE_BYTES || length > KECCAK_LANE_BYTES - offset) {
+        sponge_squeeze(fips202_resume(sponge, rate, position), output, length);
+        return rate - sponge->position;
+    }
+    HASH_TIMER_START;
+    _Alignas(4) uint8_t lane[KECCAK_LANE_BYTES];
+    keccak_extract_lanes(&sponge->state, position / KECCAK_LANE_BYTES, lane, 1);
+    for (size_t i = 0; i < length; i++) {
+        ((lone_byte *)output)[i] = lane[offset + i];
+    }
+    HASH_TIMER_STOP;
+    return left - length;
 }
 
 /* clang-format off */
@@ -61,9 +82,8 @@ static void squeeze_blocks(struct keccak_state *state, size_t rate, uint8_t *out
         state->FIPS202_COUNT = 0;                                                                  \
     }                                                                                              \
     void X##_inc_squeeze(uint8_t *output, size_t length, X##incctx *state) {                       \
-        fips202_resume(&state->sponge, rate, (rate) - state->FIPS202_COUNT);                       \
-        sponge_squeeze(&state->sponge, output, length);                                            \
-        state->FIPS202_COUNT = (rate) - state->sponge.position;                                    \
+        state->FIPS202_COUNT =                                                                     \
+            squeeze_more(&state->sponge, rate, state->FIPS202_COUNT, output, length);              \
     }                                                                                              \
     void X##_absorb(X##ctx *state, const uint8_t *input, size_t length) {                          \
         struct sponge sponge;                                                                      \
