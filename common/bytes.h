@@ -53,11 +53,6 @@ static inline void store_le64(uint8_t bytes[8], uint64_t value) {
     store_le32(bytes + 4, (uint32_t)(value >> 32));
 }
 
-/* Returns where the message is now. With `moved` NULL, it stays. */
-static inline const uint8_t *move_message(uint8_t *moved, const uint8_t *message, size_t length) {
-    return moved != NULL && length > 0 ? memmove(moved, message, length) : message;
-}
-
 /* Zeroes memory even if nothing reads it again. */
 static inline void wipe(void *secret, size_t length) {
 #ifdef __GNUC__

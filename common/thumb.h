@@ -1,6 +1,12 @@
 /* Assembler macros. A routine declares its frame with `save` and `reserve`, so that debuggers can
  * unwind through it and its stack use can be read from the ELF file. */
 /* clang-format off */
+#if !defined(__ARM_FEATURE_DSP) || __ARM_ARCH_ISA_THUMB != 2 || defined(__ARM_BIG_ENDIAN)
+#ifdef THUMB_REPORTS_THE_PROCESSOR /* as one file of each build does, while the others keep quiet */
+#error "this assembly is for a little-endian Cortex-M4, M7 or M33 with the DSP extension: give the assembler that -mcpu, or export with --impl ref"
+#endif
+    .end
+#endif
     .syntax unified
     .thumb
     .cfi_sections .debug_frame

@@ -30,12 +30,17 @@ extern "C" {
 #define SIGM4_STACK_BYTES (5 * 1024 * 1024)
 #define SIGM4_USUAL_STACK_BYTES (2 * 1024 * 1024)
 
+#define SIGM4_RESULT __attribute__((warn_unused_result)) enum sigm4_status
+
 enum sigm4_status {
     SIGM4_OK,
     SIGM4_REJECTED,      /* that is no signature of this message under this key */
     SIGM4_MALFORMED_KEY, /* a secret key whose parts do not belong together */
     SIGM4_NO_RANDOMNESS,
-    SIGM4_NO_MEMORY /* no stack could be mapped, so nothing was written and nothing was checked */
+    SIGM4_NO_MEMORY,    /* no stack could be mapped, so nothing was written or checked */
+    SIGM4_UNREADABLE,   /* a reader failed */
+    SIGM4_OUT_OF_ORDER, /* a final call that does not fit the init before it */
+    SIGM4_UNSUPPORTED   /* the scheme does not have that kind of init */
 };
 
 /* Only the library makes these, and later releases may add fields at the end. */
@@ -52,20 +57,69 @@ const struct sigm4_scheme *sigm4_scheme_at(size_t index);
 const char *sigm4_cpu(void);
 
 /* Keys and signatures have the sizes that the scheme gives. No buffer may overlap another. */
-enum sigm4_status sigm4_keypair(const struct sigm4_scheme *scheme, uint8_t *pk, uint8_t *sk);
+SIGM4_RESULT sigm4_keypair(const struct sigm4_scheme *scheme, uint8_t *pk, uint8_t *sk);
 
 /* Derives the public key again, which takes as long as making the pair did. */
-enum sigm4_status sigm4_public_key(const struct sigm4_scheme *scheme, uint8_t *pk,
-                                   const uint8_t *sk);
+SIGM4_RESULT sigm4_public_key(const struct sigm4_scheme *scheme, uint8_t *pk, const uint8_t *sk);
 
 /* Until it returns, `signature` may hold secrets. */
-enum sigm4_status sigm4_sign(const struct sigm4_scheme *scheme, uint8_t *signature,
-                             const uint8_t *message, size_t length, const uint8_t *sk);
+SIGM4_RESULT sigm4_sign(const struct sigm4_scheme *scheme, uint8_t *signature,
+                        const uint8_t *message, size_t length, const uint8_t *sk);
 
 /* Only SIGM4_OK accepts the signature, and only SIGM4_REJECTED says that it is wrong. */
-enum sigm4_status sigm4_verify(const struct sigm4_scheme *scheme, const uint8_t *signature,
-                               size_t signature_length, const uint8_t *message, size_t length,
+SIGM4_RESULT sigm4_verify(const struct sigm4_scheme *scheme, const uint8_t *signature,
+                          size_t signature_length, const uint8_t *message, size_t length,
+                          const uint8_t *pk);
+
+/* In pieces: an init, any number of updates, and then the final call or sigm4_abort, which both
+ * wipe the state. If an init fails, the final call gives the same status. Keys and the signature
+ * must stay in place, unchanged, until the final call.
+ *
+ * A state holds no resource. It may be copied, or cross a fork, and each copy finished by itself:
+ * the final call draws the secret randomness of its signature anew. That is left out only under
+ * sigm4_use_randomness, so that the bytes are those of sigm4_sign. */
+struct sigm4_state {
+    uint64_t opaque[128];
+};
+
+/* Copies `length` bytes from `offset` on, and returns 0. After any other result it is not called
+ * again. No byte is asked for twice. It runs on the caller's stack, and may call the library. */
+typedef int sigm4_reader(void *context, size_t offset, uint8_t *out, size_t length);
+
+SIGM4_RESULT sigm4_sign_init(const struct sigm4_scheme *scheme, struct sigm4_state *state,
+                             const uint8_t *sk);
+SIGM4_RESULT sigm4_verify_init(const struct sigm4_scheme *scheme, struct sigm4_state *state,
+                               const uint8_t *signature, size_t signature_length,
                                const uint8_t *pk);
+
+/* For a signature that is not in memory. */
+SIGM4_RESULT sigm4_verify_init_from(const struct sigm4_scheme *scheme, struct sigm4_state *state,
+                                    sigm4_reader *reader, void *context, size_t signature_length,
+                                    const uint8_t *pk);
+
+/* For a public key that is not in memory, which only QR-UOV supports. */
+SIGM4_RESULT sigm4_verify_init_key_from(const struct sigm4_scheme *scheme,
+                                        struct sigm4_state *state, const uint8_t *signature,
+                                        size_t signature_length, sigm4_reader *reader,
+                                        void *context);
+
+/* For a signature that comes after its message, and goes to sigm4_verify_final_with. PERK does not
+ * support that, because it hashes the signature's salt before the message. */
+SIGM4_RESULT sigm4_verify_init_late(const struct sigm4_scheme *scheme, struct sigm4_state *state,
+                                    const uint8_t *pk);
+
+/* `piece` may be NULL if `length` is 0. */
+void sigm4_update(struct sigm4_state *state, const uint8_t *piece, size_t length);
+
+SIGM4_RESULT sigm4_sign_final(struct sigm4_state *state, uint8_t *signature);
+SIGM4_RESULT sigm4_verify_final(struct sigm4_state *state);
+
+/* With this signature in the place of any that the init had, which need not be there any more. It
+ * is out of order if the two differ in bytes that were hashed before the message. */
+SIGM4_RESULT sigm4_verify_final_with(struct sigm4_state *state, const uint8_t *signature,
+                                     size_t signature_length);
+
+void sigm4_abort(struct sigm4_state *state);
 
 /* For known-answer tests: takes this thread's randomness from `source`, which returns 0 on success,
  * until it is called again with NULL. Signing twice with the same randomness gives the key away.

@@ -5,6 +5,7 @@
 #   P.includes
 #   P.flags             for a plain folder, pqm4's; P.namespace is its prefix if it is PQClean's
 #   P.sources           for the board; P.HOST_sources for the host
+#   P.signing_only      those of them that a verifier does not need
 #   P.HOST_flags        set if it is for the host alone
 #   P.secret_addresses  what a secret may index: never, or stack
 #   P.on_the_board      what a board that is short of RAM does about its keys; see mk/given.mk
@@ -38,6 +39,7 @@ $(2).on_the_board := $(ON_THE_BOARD)
 $(2).shared := $(call files,$($(FAMILY).folder)/*.c) $($(FAMILY).sources) $($(FAMILY).$(3).sources)
 $(2).sources := $$($(2).shared) $(or $($(FAMILY).$(3).kernels),$($(FAMILY).$(3).twins))
 $(2).HOST_sources := $$($(2).shared) $($(FAMILY).$(3).twins)
+$(2).signing_only := $$(filter %_sign.c %_keygen.c $($(FAMILY).signing_only),$$($(2).sources))
 endef
 
 define add_plain # folder

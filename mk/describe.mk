@@ -9,7 +9,7 @@ record = {$(2) "record": "$(1)"}$(NEWLINE)
 
 describe_family = $(call record,family,"name": "$(1)"$(COMMA) $(call members,$(1),folder $(FAMILY_KEYS)))
 describe_implementation = $(call record,implementation,"path": "$(1)"$(COMMA) $(call members,$(1), \
-    folder family namespace includes sources HOST_sources HOST_flags secret_addresses on_the_board))
+    folder family namespace includes sources signing_only HOST_sources HOST_flags secret_addresses on_the_board))
 
 shared.includes = $(SHARED_INCLUDES)
 shared.hashing_m4 = $(SPONGE) $(KECCAK_M4)

@@ -4,7 +4,7 @@
 # A primitive is there if it has mains. Its schemes lie in a folder of the same name.
 PRIMITIVES := $(notdir $(call files,mupq/firmware/crypto_*))
 
-FAMILY_KEYS := profiles variants offers sources includes public_key_source kernel_benchmark \
+FAMILY_KEYS := profiles variants offers sources includes signing_only public_key_source kernel_benchmark \
                sample structures deferred linted tls_benchmarked
 PROFILE_KEYS := sources includes kernels twins host_flags secret_addresses
 OFFERS := scratch threads provider

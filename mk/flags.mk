@@ -24,6 +24,7 @@ SHARED_INCLUDES := common common/keccak common/hal common/pqm4
 SHARED_CPPFLAGS := -DMUPQ $(SHARED_INCLUDES:%=-I%)
 
 SPONGE := common/keccak/sponge.c
+PIECES := $(call files,common/pieces/*.c)
 KECCAK_PORTABLE := common/keccak/keccak_portable.c
 KECCAK_M4 := common/keccak/m4/keccak_permute_m4.S common/keccak/m4/keccak_lanes_m4.S
 KECCAK_AVX2 := $(call files,common/keccak/avx2/*.c)

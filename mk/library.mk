@@ -30,7 +30,7 @@ $(foreach set,$(SETS),$(foreach name,$(sort ref $(call fastest_of,$(set))), \
 $(eval $(call library_part,sets,$(HOST_CPPFLAGS) '-DSIGM4_SETS=$(foreach set,$(SETS),$(call set_entry,$(set)))', \
     host/library/sigm4.c))
 $(eval $(call library_part,common,$(HOST_CPPFLAGS) -Icommon/keccak/avx2, \
-    $(addprefix host/library/,cpu.c randomness.c stacks.c stack_switch.c) $(SPONGE) $(KECCAK_PORTABLE)))
+    $(addprefix host/library/,cpu.c randomness.c states.c stacks.c stack_switch.c) $(SPONGE) $(KECCAK_PORTABLE)))
 ifneq ($(IS_X86),)
 $(eval $(call library_part,avx2,$(HOST_CPPFLAGS) $(LIBRARY_FLAGS.avx2), \
     $(SPONGE) $(KECCAK_PORTABLE) $(filter-out %/sponge_jobs_avx2.c,$(KECCAK_AVX2))))

@@ -46,7 +46,17 @@ endef
 host_program = $(call program,bin-host/$(2)_$(3),HOST_,$(call scheme_flags,$(1),HOST_),$(4) $($(1).HOST_sources), \
     obj/host/libsupport$(if $($(1).HOST_flags),-avx2).a,$(call rounds_of,$(3)) $(5))
 
+# All that crypto_sign_verify needs of an export, at -Os and without the C library. It does not run.
+verifier_sources = $(call mains_folder,$(1))/checks/verifier.c $(filter-out $($(1).signing_only),$($(1).sources)) \
+    $(SPONGE) $(if $(filter %.S,$($(1).sources)),$(KECCAK_M4),$(KECCAK_PORTABLE))
+define verifier # implementation, its name
+$(call archive,obj/verifier/lib$(2).a,,$(call scheme_flags,$(1)) -Os -fno-lto,$(call verifier_sources,$(1)))
+obj/verifier/$(2).elf: obj/verifier/lib$(2).a FORCE
+	$(Q)$$(CC) -nostdlib -o $$@ -Wl,--gc-sections,--entry=main_verify,--unresolved-symbols=ignore-all @obj/lists/$$<
+endef
+
 define on_a_board # implementation, its name
+$(if $($(1).family),$(call verifier,$(1),$(2)))
 $(call archive,obj/lib$(2).a,,$(call scheme_flags,$(1)),$($(1).sources))
 $(if $(call has_given_keys,$(1)),$(call given_record,$(1),$(2)))
 $$(foreach main,$(filter-out $(if $(call has_given_keys,$(1)),testvectors),$(call mains_of,$(1))), \

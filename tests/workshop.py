@@ -26,7 +26,7 @@ class Workshop:
         self.folder = folder
         self.catalog = catalog.discover(folder)
         self.tree = self.catalog[0].tree
-        for main in (TESTS / "programs").glob("scheme_*.c"):
+        for main in *(TESTS / "programs").glob("scheme_*.c"), TESTS / "programs/watched_reader.h":
             shutil.copy(main, self.tree.path / "mupq/firmware/crypto_sign")
         self.virtual = Rig(Builder(BuildOptions(VIRTUAL)), VirtualBoard(VIRTUAL))
         # At -O3 the sanitisers take several times as long to compile.

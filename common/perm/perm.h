@@ -177,18 +177,25 @@ bool perm_is_valid(const perm_entry p[PERM_LENGTH], union perm_scratch *scratch)
 
 /* Compression. A list holds the codes of `count` permutations, lowest bit first, and must start as
  * zeros. `put` writes number `index` and changes no other. `get` returns false unless that code is
- * one which `put` writes; for the last one, it checks the list's padding too. ADDRESSES: no */
+ * one which `put` writes; for the last one, it checks the list's padding too. `decode` does the
+ * same with just the bytes of one code, which runs from FIRST_BIT(index) to LIST_BITS(index + 1).
+ * ADDRESSES: no */
 
 #ifdef PERM_PAIR_BITS
 /* The entries of the whole list, two to a field: the first plus PERM_PAIR_RADIX times the second.
  */
 #define PERM_PAIRS_LIST_BITS(count) ((PERM_LENGTH * (count) + 1) / 2 * PERM_PAIR_BITS)
+#define PERM_PAIRS_FIRST_BIT(index) ((index)*PERM_LENGTH / 2 * PERM_PAIR_BITS)
 void perm_put_pairs(uint8_t *list, size_t index, const perm_entry p[PERM_LENGTH],
                     union perm_scratch *scratch);
 
 /* PUBLIC. For a secret that you wrote yourself, unpack it without the checks. */
-bool perm_get_pairs(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index, size_t count,
-                    union perm_scratch *scratch);
+bool perm_decode_pairs(perm_entry p[PERM_LENGTH], const uint8_t *code, size_t index, size_t count,
+                       union perm_scratch *scratch);
+static inline bool perm_get_pairs(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index,
+                                  size_t count, union perm_scratch *scratch) {
+    return perm_decode_pairs(p, list + PERM_PAIRS_FIRST_BIT(index) / 8, index, count, scratch);
+}
 void perm_unpack_pairs(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index,
                        union perm_scratch *scratch);
 #endif
@@ -196,19 +203,29 @@ void perm_unpack_pairs(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t in
 #ifdef PERM_RANK_BYTES
 /* Optimal ranking: the place in lexicographic order, in the bytes that n! - 1 needs. */
 #define PERM_RANK_LIST_BITS(count) (8 * PERM_RANK_BYTES * (count))
+#define PERM_RANK_FIRST_BIT(index) PERM_RANK_LIST_BITS(index)
 void perm_put_rank(uint8_t *list, size_t index, const perm_entry p[PERM_LENGTH],
                    union perm_scratch *scratch);
-bool perm_get_rank(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index, size_t count,
-                   union perm_scratch *scratch);
+bool perm_decode_rank(perm_entry p[PERM_LENGTH], const uint8_t *code, size_t index, size_t count,
+                      union perm_scratch *scratch);
+static inline bool perm_get_rank(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index,
+                                 size_t count, union perm_scratch *scratch) {
+    return perm_decode_rank(p, list + PERM_RANK_FIRST_BIT(index) / 8, index, count, scratch);
+}
 #endif
 
 #ifdef PERM_QUASI_BITS
 /* Quasi-optimal ranking: the rank's digits, cut into runs that each fit a word. */
 #define PERM_QUASI_LIST_BITS(count) (PERM_QUASI_BITS * (count))
+#define PERM_QUASI_FIRST_BIT(index) PERM_QUASI_LIST_BITS(index)
 void perm_put_quasi(uint8_t *list, size_t index, const perm_entry p[PERM_LENGTH],
                     union perm_scratch *scratch);
-bool perm_get_quasi(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index, size_t count,
-                    union perm_scratch *scratch);
+bool perm_decode_quasi(perm_entry p[PERM_LENGTH], const uint8_t *code, size_t index, size_t count,
+                       union perm_scratch *scratch);
+static inline bool perm_get_quasi(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index,
+                                  size_t count, union perm_scratch *scratch) {
+    return perm_decode_quasi(p, list + PERM_QUASI_FIRST_BIT(index) / 8, index, count, scratch);
+}
 #endif
 
 #endif

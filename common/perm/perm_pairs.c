@@ -21,10 +21,6 @@ static ALWAYS_INLINE void take_pair(perm_entry pair[2], struct bit_reader *reade
     pair[1] = (perm_entry)high;
 }
 
-static size_t first_bit(size_t index) {
-    return index * PERM_LENGTH / 2 * PERM_PAIR_BITS;
-}
-
 /* 1 if the first field starts with the neighbour's entry. Else, for odd n, the last ends with one.
  */
 static size_t lead(size_t index) {
@@ -37,11 +33,11 @@ void perm_put_pairs(uint8_t *list, size_t index, const perm_entry p[PERM_LENGTH]
     if (PERM_LENGTH % 2) {
         size_t shared = lead(index) ? 0 : FIELDS - 1;
         struct bit_reader reader =
-            bits_open(list, first_bit(index) + shared * PERM_PAIR_BITS, PERM_PAIR_BITS);
+            bits_open(list, PERM_PAIRS_FIRST_BIT(index) + shared * PERM_PAIR_BITS, PERM_PAIR_BITS);
         take_pair(entries + 2 * shared, &reader);
     }
     copy_unaligned((uint8_t *)(entries + lead(index)), (const uint8_t *)p, PERM_LENGTH * sizeof *p);
-    struct bit_writer writer = bits_begin(list, first_bit(index));
+    struct bit_writer writer = bits_begin(list, PERM_PAIRS_FIRST_BIT(index));
     for (size_t i = 0; i < FIELDS; i++) {
         bits_put(&writer, entries[2 * i] + PERM_PAIR_RADIX * (uint32_t)entries[2 * i + 1],
                  PERM_PAIR_BITS);
@@ -49,22 +45,30 @@ void perm_put_pairs(uint8_t *list, size_t index, const perm_entry p[PERM_LENGTH]
     bits_end(&writer);
 }
 
-void perm_unpack_pairs(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index,
-                       union perm_scratch *scratch) {
+static void unpack(perm_entry p[PERM_LENGTH], const uint8_t *code, size_t index,
+                   union perm_scratch *scratch) {
     perm_entry *entries = scratch->scan.lanes;
-    struct bit_reader reader = bits_open(list, first_bit(index), FIELDS * PERM_PAIR_BITS);
+    struct bit_reader reader =
+        bits_open(code, PERM_PAIRS_FIRST_BIT(index) % 8, FIELDS * PERM_PAIR_BITS);
     for (size_t i = 0; i < FIELDS; i++) {
         take_pair(entries + 2 * i, &reader);
     }
     copy_unaligned((uint8_t *)p, (const uint8_t *)(entries + lead(index)), PERM_LENGTH * sizeof *p);
 }
 
-bool perm_get_pairs(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index, size_t count,
-                    union perm_scratch *scratch) {
-    perm_unpack_pairs(p, list, index, scratch);
-    bool ends_in_zeros = (!lead(count) || scratch->scan.lanes[2 * FIELDS - 1] == 0) &&
-                         bits_padding_is_zero(list, PERM_PAIRS_LIST_BITS(count));
-    return (index + 1 < count || ends_in_zeros) && perm_is_valid(p, scratch);
+void perm_unpack_pairs(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index,
+                       union perm_scratch *scratch) {
+    unpack(p, list + PERM_PAIRS_FIRST_BIT(index) / 8, index, scratch);
+}
+
+bool perm_decode_pairs(perm_entry p[PERM_LENGTH], const uint8_t *code, size_t index, size_t count,
+                       union perm_scratch *scratch) {
+    unpack(p, code, index, scratch);
+    bool ends_in_zeros =
+        index + 1 < count ||
+        ((!lead(count) || scratch->scan.lanes[2 * FIELDS - 1] == 0) &&
+         bits_padding_is_zero(code, PERM_PAIRS_FIRST_BIT(index) % 8 + FIELDS * PERM_PAIR_BITS));
+    return ends_in_zeros && perm_is_valid(p, scratch);
 }
 
 #endif

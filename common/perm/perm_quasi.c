@@ -61,9 +61,10 @@ static ALWAYS_INLINE uint32_t next_digit(uint64_t *fraction, uint32_t radix) {
 
 /* Nothing is divided. word / bound, as a fraction, gives up its digits from the top. It is too
  * large by less than bound / 2^64 < 1 / bound, which changes none of them. */
-bool perm_get_quasi(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index, size_t count,
-                    union perm_scratch *scratch) {
-    struct bit_reader reader = bits_open(list, index * PERM_QUASI_BITS, PERM_QUASI_BITS);
+bool perm_decode_quasi(perm_entry p[PERM_LENGTH], const uint8_t *code, size_t index, size_t count,
+                       union perm_scratch *scratch) {
+    const size_t first = PERM_QUASI_FIRST_BIT(index) % 8;
+    struct bit_reader reader = bits_open(code, first, PERM_QUASI_BITS);
     uint64_t all_below = UINT64_MAX;
     DIGIT(0) = 0;
     ON_A_HOST_FLATTENED
@@ -77,8 +78,7 @@ bool perm_get_quasi(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index
     }
     perm_scan_from_digits(scratch->scan.lanes);
     memcpy(p, scratch->scan.lanes, LIST_BYTES);
-    bool ends_in_zeros =
-        index + 1 < count || bits_padding_is_zero(list, PERM_QUASI_LIST_BITS(count));
+    bool ends_in_zeros = index + 1 < count || bits_padding_is_zero(code, first + PERM_QUASI_BITS);
     return all_below >> 63 & ends_in_zeros;
 }
 

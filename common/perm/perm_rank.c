@@ -52,12 +52,12 @@ static uint32_t reciprocal_of(uint32_t divisor) {
     return UINT32_MAX / divisor + 1;
 }
 
-bool perm_get_rank(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index, size_t count,
-                   union perm_scratch *scratch) {
-    (void)count; /* there is no padding */
+bool perm_decode_rank(perm_entry p[PERM_LENGTH], const uint8_t *code, size_t index, size_t count,
+                      union perm_scratch *scratch) {
+    (void)index, (void)count; /* there is no padding */
     perm_entry *digits = scratch->scan.lanes;
     uint16_t *limbs = scratch->scan.limbs;
-    const lone_byte *rank = list + index * PERM_RANK_BYTES;
+    const lone_byte *rank = code;
     for (size_t i = 0; i < LIMBS; i++) {
         limbs[i] =
             (uint16_t)(rank[2 * i] | (2 * i + 1 < PERM_RANK_BYTES ? rank[2 * i + 1] << 8 : 0));

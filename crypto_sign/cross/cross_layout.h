@@ -71,20 +71,16 @@ static ALWAYS_INLINE void cross_pad_slots(uint8_t *signature, size_t unused) {
            unused * CROSS_DIGEST_BYTES);
 }
 
-static inline bool cross_ends_in_zeros(const uint8_t *end, size_t length) {
+static ALWAYS_INLINE size_t cross_unused_digest_place(size_t slot) {
+    return CROSS_AT_PROOF + slot * CROSS_DIGEST_BYTES;
+}
+
+static inline uint8_t cross_any_bit(const uint8_t *bytes, size_t length) {
     uint8_t any = 0;
-    for (const uint8_t *byte = end - length; byte < end; byte++) {
-        any |= *byte;
+    for (size_t i = 0; i < length; i++) {
+        any |= bytes[i];
     }
-    return any == 0;
-}
-
-static ALWAYS_INLINE bool cross_path_is_padded(const uint8_t *signature, size_t unused) {
-    return cross_ends_in_zeros(signature + CROSS_AT_PROOF, unused * CROSS_SEED_BYTES);
-}
-
-static ALWAYS_INLINE bool cross_proof_is_padded(const uint8_t *signature, size_t unused) {
-    return cross_ends_in_zeros(signature + CROSS_AT_SEALS, unused * CROSS_DIGEST_BYTES);
+    return any;
 }
 
 #endif

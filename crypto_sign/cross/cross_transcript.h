@@ -27,10 +27,10 @@ void cross_begin_rounds(struct cross_rounds *rounds, const uint8_t matrix_seed[C
 void cross_hash_pair(uint8_t digest[CROSS_DIGEST_BYTES], const uint8_t left[CROSS_DIGEST_BYTES],
                      const uint8_t right[CROSS_DIGEST_BYTES], struct cross_rounds *rounds);
 
-/* Sign, lines 12 to 14; Verify, lines 4 to 6. Sets `h1` by cross_derive_h1, and draws the first
- * challenge from it. */
-void cross_derive_betas(struct cross_rounds *rounds, const uint8_t *signature,
-                        const uint8_t *message, size_t length);
+/* Sign, lines 13 and 14; Verify, lines 5 and 6. Turns `h1` from H(message) into what
+ * cross_derive_h1 gives, and draws the first challenge from that. `head` is the start of the
+ * signature. */
+void cross_derive_betas(struct cross_rounds *rounds, const uint8_t head[CROSS_AT_H2]);
 
 /* Sign, lines 10 and 11; Verify, lines 27 and 28: h0 = H(top, H(every Q)), where `seals` has
  * absorbed every Q. `spare` is scratch, and h0 may be either that or `top`. */
@@ -42,15 +42,14 @@ static ALWAYS_INLINE void cross_derive_h0(uint8_t h0[CROSS_DIGEST_BYTES],
     cross_hash_pair(h0, top, spare, rounds);
 }
 
-/* Sign, line 13; Verify, line 5: h1 = H(H(message), h0, salt), where `sponge` has absorbed the
- * message. h0 and the salt are those in the signature. */
+/* Sign, line 13; Verify, line 5: h1 = H(H(message), h0, salt), where h1 comes as H(message).
+ * `sponge` is scratch. */
 static ALWAYS_INLINE void cross_derive_h1(uint8_t h1[CROSS_DIGEST_BYTES], struct sponge *sponge,
-                                          const uint8_t *signature) {
-    cross_end_hash(h1, sponge);
+                                          const uint8_t head[CROSS_AT_H2]) {
     cross_begin_hash(sponge);
     sponge_absorb(sponge, h1, CROSS_DIGEST_BYTES);
-    sponge_absorb(sponge, signature + CROSS_AT_H0, CROSS_DIGEST_BYTES);
-    sponge_absorb(sponge, signature + CROSS_AT_SALT, CROSS_DIGEST_BYTES);
+    sponge_absorb(sponge, head + CROSS_AT_H0, CROSS_DIGEST_BYTES);
+    sponge_absorb(sponge, head + CROSS_AT_SALT, CROSS_DIGEST_BYTES);
     cross_end_hash(h1, sponge);
 }
 

@@ -16,11 +16,12 @@ static inline void take_public_key(struct cross_rounds *rounds,
                                    const uint8_t matrix_seed[CROSS_DIGEST_BYTES],
                                    const uint8_t salt[CROSS_DIGEST_BYTES]);
 
-/* Verify, lines 7 to 27. Draws the second challenge from the signature's h2, and goes through every
- * round. Gives the top digest over every P, and leaves every Q absorbed in `seals` and every y in
- * `responses`. */
+/* Verify, lines 7 to 27. Draws the second challenge from h2, and goes through every
+ * round, taking the signature from its path on. Gives the top digest over every P, and leaves every
+ * Q absorbed in `seals` and every y in `responses`. */
 static inline enum cross_verdict replay_rounds(uint8_t top[CROSS_DIGEST_BYTES],
-                                               const uint8_t *signature, struct replay *replay,
+                                               const uint8_t h2[CROSS_DIGEST_BYTES],
+                                               struct pieces *pieces, struct replay *replay,
                                                struct cross_rounds *rounds);
 
 /* Room that is free after the replay. */

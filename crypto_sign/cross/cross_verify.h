@@ -1,10 +1,9 @@
-/* Verification with its reason, so that each rule can be tested alone. */
+/* The rules of verification. */
 #ifndef CROSS_VERIFY_H
 #define CROSS_VERIFY_H
 
 #include "cross_params.h"
-
-#define cross_verify CROSS_NAME(verify)
+#include "pieces.h"
 
 enum cross_verdict {
     CROSS_ACCEPTED,
@@ -16,8 +15,5 @@ enum cross_verdict {
     CROSS_WRONG_H0,      /* V6 */
     CROSS_WRONG_H2       /* V7 */
 };
-
-enum cross_verdict cross_verify(const uint8_t *signature, size_t signature_length,
-                                const uint8_t *message, size_t length, const uint8_t *pk);
 
 #endif

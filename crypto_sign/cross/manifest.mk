@@ -2,6 +2,8 @@
 
 cross.profiles := ref m4 m4stack avx2
 cross.offers := scratch provider
+cross.sources := $(PIECES)
+cross.includes := common/pieces
 cross.kernel_benchmark := crypto_sign/cross/host/cross_kernel_times.c
 
 CROSS_STREAMING := crypto_sign/cross/streaming

@@ -3,8 +3,8 @@
 perk.profiles := ref m4 m4ct m4stack avx2
 perk.variants := fy qo
 perk.offers := scratch provider
-perk.sources := $(PERM_SOURCES)
-perk.includes := common/perm
+perk.sources := $(PIECES) $(PERM_SOURCES)
+perk.includes := common/pieces common/perm
 perk.public_key_source := crypto_sign/perk/host/perk_public_key.c
 
 PERK_PORTABLE := crypto_sign/perk/ref/perk_kernels_portable.c

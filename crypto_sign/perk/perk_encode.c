@@ -10,8 +10,8 @@ void perk_put_elements(uint8_t *region, size_t first, const uint16_t *elements, 
     bits_end(&writer);
 }
 
-bool perk_get_elements(uint16_t *elements, size_t count, const uint8_t *region, size_t first) {
-    struct bit_reader reader = bits_open(region, first * WIDTH, count * WIDTH);
+bool perk_get_elements_at(uint16_t *elements, size_t count, const uint8_t *region, size_t bit) {
+    struct bit_reader reader = bits_open(region, bit, count * WIDTH);
     uint32_t excess = 0;
     for (size_t k = 0; k < count; k++) {
         uint32_t element = bits_take(&reader, WIDTH);

@@ -74,13 +74,15 @@ void perk_commit_round(uint8_t commitment[PERK_DIGEST_BYTES], struct perk_hasher
     perk_end_digest(commitment, &hasher->sponge, PERK_DOMAIN_COMMITMENT);
 }
 
-void perk_begin_digest(struct sponge *digest, const uint8_t salt[PERK_DIGEST_BYTES],
-                       const uint8_t *message, size_t length,
+void perk_begin_digests(struct sponge *h1, const uint8_t salt[PERK_DIGEST_BYTES]) {
+    sponge_init(h1, PERK_HASH_RATE);
+    sponge_absorb(h1, salt, PERK_DIGEST_BYTES);
+}
+
+void perk_fork_digests(struct sponge *h1, struct sponge *h2,
                        const uint8_t pk[CRYPTO_PUBLICKEYBYTES]) {
-    sponge_init(digest, PERK_HASH_RATE);
-    sponge_absorb(digest, salt, PERK_DIGEST_BYTES);
-    sponge_absorb(digest, message, length);
-    sponge_absorb(digest, pk, CRYPTO_PUBLICKEYBYTES);
+    sponge_absorb(h1, pk, CRYPTO_PUBLICKEYBYTES);
+    *h2 = *h1;
 }
 
 void perk_absorb_elements(struct sponge *digest, const uint16_t *elements, size_t count) {

@@ -10,7 +10,8 @@
 #define perk_hash_node PERK_NAME(hash_node)
 #define perk_commit_party PERK_NAME(commit_party)
 #define perk_commit_round PERK_NAME(commit_round)
-#define perk_begin_digest PERK_NAME(begin_digest)
+#define perk_begin_digests PERK_NAME(begin_digests)
+#define perk_fork_digests PERK_NAME(fork_digests)
 #define perk_absorb_elements PERK_NAME(absorb_elements)
 #define perk_end_digest PERK_NAME(end_digest)
 
@@ -51,9 +52,10 @@ void perk_commit_party(uint8_t commitment[PERK_DIGEST_BYTES], struct perk_hasher
 void perk_commit_round(uint8_t commitment[PERK_DIGEST_BYTES], struct perk_hasher *hasher,
                        size_t round, const uint16_t u[PERK_ROWS]);
 
-/* H_1 and H_2. h1 and h2 begin alike, so the sponge may be copied after this. */
-void perk_begin_digest(struct sponge *digest, const uint8_t salt[PERK_DIGEST_BYTES],
-                       const uint8_t *message, size_t length,
+/* H_1 and H_2. h1 and h2 begin alike: with the salt, then the message, and then the public key,
+ * after which the sponge is copied. */
+void perk_begin_digests(struct sponge *h1, const uint8_t salt[PERK_DIGEST_BYTES]);
+void perk_fork_digests(struct sponge *h1, struct sponge *h2,
                        const uint8_t pk[CRYPTO_PUBLICKEYBYTES]);
 void perk_absorb_elements(struct sponge *digest, const uint16_t *elements, size_t count);
 void perk_end_digest(uint8_t output[PERK_DIGEST_BYTES], struct sponge *digest,

@@ -9,6 +9,7 @@
  */
 #include "perk_encode.h"
 #include "perk_signer_storage.h"
+#include "pieces.h"
 #include "randombytes.h"
 #include "wipe_stack.h"
 
@@ -50,7 +51,7 @@ static void plant_tree(struct signer *signer, bool first_time) {
     tree->whole = kept_tree(signer);
     tree->whole_is_known = tree->whole != NULL && !first_time;
     if (signer->round == 0) {
-        perk_open_salted_stream(&signer->roots, &signer->party.hasher, signer->randomness,
+        perk_open_salted_stream(&signer->roots, &signer->party.hasher, signer->master_seed,
                                 PERK_DOMAIN_STREAM);
     }
     if (!tree->whole_is_known) {
@@ -66,7 +67,7 @@ static void commit_round(struct signer *signer) {
     uint16_t(*u)[PERK_ROWS] = (uint16_t(*)[PERK_ROWS])masks.spare->entries;
     perk_instance_multiply(u, masks.first, 1, &signer->instance);
     perk_commit_round(signer->commitment, &signer->party.hasher, signer->round, *u);
-    sponge_absorb(&signer->h1, signer->commitment, PERK_DIGEST_BYTES);
+    sponge_absorb(signer->h1, signer->commitment, PERK_DIGEST_BYTES);
     put_first(signer);
 }
 
@@ -75,7 +76,7 @@ static void commit_round(struct signer *signer) {
 static void resume_round(struct signer *signer, bool first_time) {
     uint16_t *kappa = signer->kappas[KEEPS_KAPPAS ? signer->round : 0];
     if (first_time || !KEEPS_KAPPAS) {
-        perk_sample_kappa(kappa, &signer->h1);
+        perk_sample_kappa(kappa, signer->h1);
     }
     perk_instance_combine(signer->vectors, kappa, &signer->instance);
     plant_tree(signer, false);
@@ -160,12 +161,14 @@ static void open_round(struct signer *signer, size_t hidden) {
 
 /* Sign (Figure 2), with the randomness of line 3 drawn. The ends of h1 and h2 are its steps 2 and
  * 4, the challenges. */
-static NOINLINE void prove(struct signer *signer, const uint8_t *message, size_t length,
-                           const uint8_t *sk) {
+static NOINLINE void prove(struct signer *signer, struct pieces *pieces) {
     struct perk_party *party = &signer->party;
     uint8_t *signature = signer->signature, *matrix = signature + PERK_AT_OPENINGS;
-    const uint8_t *pk = sk + PERK_SEED_BYTES, *salt = signer->randomness + PERK_SEED_BYTES;
+    const uint8_t *sk = pieces->key.bytes, *pk = sk + PERK_SEED_BYTES,
+                  *salt = pieces->kept + PERK_SEED_BYTES;
 
+    signer->master_seed = pieces->kept;
+    signer->h1 = &pieces->message;
     party->method = PERK_SECRET_METHOD;
     perk_set_salt(&party->hasher, salt);
     memcpy(signature + PERK_AT_SALT, salt, PERK_DIGEST_BYTES);
@@ -177,43 +180,49 @@ static NOINLINE void prove(struct signer *signer, const uint8_t *message, size_t
     perk_instance_expand(&signer->instance, pk);
     perk_open_stream(&party->hasher.sponge, sk);
     perk_sample_permutation(signer->pi, &party->hasher.sponge, PERM_BY_SORTING, &party->sorter);
-    perk_begin_digest(&signer->h1, salt, message, length, pk);
-    signer->h2 = signer->h1;
+    perk_fork_digests(signer->h1, &signer->h2, pk);
 
     for (signer->round = 0; signer->round < PERK_ROUNDS; signer->round++) {
         commit_round(signer);
     }
-    perk_end_digest(signature + PERK_AT_H1, &signer->h1, PERK_DOMAIN_H1);
+    perk_end_digest(signature + PERK_AT_H1, signer->h1, PERK_DOMAIN_H1);
     DECLASSIFY_BYTES(signature + PERK_AT_H1, PERK_DIGEST_BYTES, "h1 is part of the signature");
 
     memset(signature + PERK_AT_OPENINGS, 0, PERK_AT_PERMUTATIONS - PERK_AT_OPENINGS);
     sponge_absorb(&signer->h2, signature + PERK_AT_H1, PERK_DIGEST_BYTES);
-    perk_open_stream(&signer->h1, signature + PERK_AT_H1);
+    perk_open_stream(signer->h1, signature + PERK_AT_H1);
     for (signer->round = 0; signer->round < PERK_ROUNDS; signer->round++) {
         chain_round(signer);
     }
     perk_end_digest(signature + PERK_AT_H2, &signer->h2, PERK_DOMAIN_H2);
     DECLASSIFY_BYTES(signature + PERK_AT_H2, PERK_DIGEST_BYTES, "h2 is part of the signature");
 
-    perk_open_stream(&signer->h1, signature + PERK_AT_H1);
+    perk_open_stream(signer->h1, signature + PERK_AT_H1);
     perk_open_stream(&signer->h2, signature + PERK_AT_H2);
     for (signer->round = 0; signer->round < PERK_ROUNDS; signer->round++) {
         open_round(signer, perk_sample_hidden(&signer->h2));
     }
 }
 
-static int sign(uint8_t *signature, uint8_t *moved, const uint8_t *message, size_t length,
-                const uint8_t *sk) {
-    struct signer signer;
-    bool ready = perk_public_key_is_well_formed(sk + PERK_SEED_BYTES) &&
-                 randombytes(signer.randomness, sizeof signer.randomness) == 0;
+/* Sign, line 3. It keeps the master seed, and then the salt. */
+bool scheme_begin_signing(struct pieces *pieces) {
+    uint8_t *salt = pieces->kept + PERK_SEED_BYTES;
+    const bool ready = perk_public_key_is_well_formed(pieces->key.bytes + PERK_SEED_BYTES) &&
+                       randombytes(pieces->kept, SCHEME_KEPT_BYTES) == 0;
     if (ready) {
-        signer.signature = signature;
-        prove(&signer, move_message(moved, message, length), length, sk);
+        DECLASSIFY_BYTES(salt, PERK_DIGEST_BYTES, "the salt is part of the signature");
+        perk_begin_digests(&pieces->message, salt);
     }
-    wipe(&signer, sizeof signer);
     wipe_stack();
-    return ready ? 0 : -1;
+    return ready;
 }
 
-#include "signing_calls.h"
+bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *move) {
+    struct signer signer;
+    move_message(move);
+    signer.signature = signature;
+    prove(&signer, pieces);
+    wipe(&signer, sizeof signer);
+    wipe_stack();
+    return true;
+}

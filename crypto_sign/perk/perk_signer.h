@@ -13,11 +13,10 @@ struct signer {
     struct perk_party party;
     struct perk_tree tree;
     struct perk_instance instance;
-    struct sponge roots, h1, h2; /* once a digest is done, its sponge streams its challenge */
+    struct sponge roots, *h1, h2; /* once a digest is done, its sponge streams its challenge */
     union perk_vector vectors[3];
     uint16_t kappas[KEEPS_KAPPAS ? PERK_ROUNDS : 1][PERK_SYNDROMES];
-    _Alignas(4) uint8_t
-        randomness[PERK_SEED_BYTES + PERK_DIGEST_BYTES]; /* the master seed, then the salt */
+    const uint8_t *master_seed;
     uint8_t commitment[PERK_DIGEST_BYTES];
     uint8_t first[PERK_LENGTH], pi[PERK_LENGTH];
     SIGNER_STORAGE

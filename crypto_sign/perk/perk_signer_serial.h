@@ -45,7 +45,7 @@ static struct perk_vectors commit_parties(struct signer *signer) {
         }
         perk_commit_party(signer->commitment, &party->hasher, signer->round, i, seed,
                           signer->first);
-        sponge_absorb(&signer->h1, signer->commitment, PERK_DIGEST_BYTES);
+        sponge_absorb(signer->h1, signer->commitment, PERK_DIGEST_BYTES);
         if (kept != NULL) {
             memcpy(kept->permutation, party->permutation, PERK_LENGTH);
             memcpy(kept->commitment, signer->commitment, PERK_DIGEST_BYTES);

@@ -5,6 +5,7 @@
 
 #include "perk_budget.h"
 #include "perk_instance.h"
+#include "perk_parts.h"
 #include "perk_party.h"
 #include "perk_tree.h"
 
@@ -14,11 +15,12 @@ struct round {
 };
 
 struct verifier {
-    const uint8_t *signature, *pk;
+    struct pieces *pieces; /* whose sponge goes on as h1 */
+    struct perk_rooms *rooms;
     struct perk_party party;
     struct perk_tree tree;
     struct perk_instance instance;
-    struct sponge h1, h2, kappas;
+    struct sponge h2, kappas;
     uint8_t hidden[PERK_ROUNDS];
     struct round rounds[PERK_VERIFIER_BATCH];
     union perk_vector s[PERK_VERIFIER_BATCH];

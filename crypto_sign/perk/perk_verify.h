@@ -1,10 +1,8 @@
-/* Verification with its reason, so that each rule can be tested alone. */
+/* The rules of verification. */
 #ifndef PERK_VERIFY_H
 #define PERK_VERIFY_H
 
 #include "perk_params.h"
-
-#define perk_verify PERK_NAME(verify)
 
 enum perk_verdict {
     PERK_ACCEPTED,
@@ -16,8 +14,5 @@ enum perk_verdict {
     PERK_NOT_THE_IDENTITY,   /* R6: where party 0 is hidden; nothing hashes that slot */
     PERK_WRONG_DIGEST        /* R7 */
 };
-
-enum perk_verdict perk_verify(const uint8_t *signature, size_t signature_length,
-                              const uint8_t *message, size_t length, const uint8_t *pk);
 
 #endif

@@ -2,6 +2,9 @@
 
 qruov.profiles := ref m4 avx2
 qruov.offers := threads provider
+qruov.sources := $(PIECES)
+qruov.includes := common/pieces
+qruov.signing_only := crypto_sign/qruov/qruov_system.c
 
 QRUOV_STREAMING := crypto_sign/qruov/streaming
 QRUOV_LOOPS := $(call files,$(QRUOV_STREAMING)/*.c)

@@ -2,8 +2,8 @@
  * Furue, Ikematsu, Hoshino, Takagi and others.
  * signature_api.h describes the calls. A signed message is the signature, then the message.
  *
- * The signature buffer never holds secrets, and the public key may stay in flash. Signing fails
- * with probability below 2^-62, and may then simply be tried again.
+ * The signature buffer never holds secrets, and the public key may stay in flash or come from a
+ * reader. Signing fails with probability below 2^-62, and may then simply be tried again.
  *
  * Signing's time shows which random symbols were holes, whether it failed, and how many salts it
  * tried. The last tells something of the rank of the secret linear system. */
@@ -14,6 +14,10 @@
 
 #define SCHEME_NAME(name) QRUOV_NAME(name)
 #define SCHEME_MESSAGE_FIRST 0
+#define SCHEME_KEPT_BYTES 16 /* the public seed, which is hashed before the message */
+#define SCHEME_KEPT_SEED_BYTES 0
+#define SCHEME_KEPT_SIGNATURE_BYTES 0
+#define CRYPTO_SIGN_READS_KEYS 1
 
 #include "signature_api.h"
 

@@ -39,8 +39,8 @@ void qruov_pack(uint8_t *packed, size_t first, const uint8_t *digits, size_t cou
 }
 
 /* Four at a time, as far as they go. Adding 1 carries a q into bit b. */
-bool qruov_unpack(uint8_t *digits, size_t count, const uint8_t *packed, size_t first) {
-    struct bit_reader reader = bits_open(packed, first * BITS, count * BITS);
+bool qruov_unpack(uint8_t *digits, size_t count, const uint8_t *packed, size_t first_bit) {
+    struct bit_reader reader = bits_open(packed, first_bit, count * BITS);
     uint32_t carries = 0;
     for (size_t i = 0; i < count / 4; i++, digits += 4) {
         uint32_t word = bits_take(&reader, 4 * BITS);

@@ -67,10 +67,10 @@ struct qruov_factors {
 void qruov_add_products(struct qruov_sum sums[QRUOV_M], const uint8_t *elements,
                         const uint8_t *rows, size_t count, struct qruov_factors *factors);
 
-/* Digits number `first` to `first + count - 1` of a packed string. Unpacking is for public bytes,
- * and returns false if one is q. */
+/* Digits number `first` to `first + count - 1` of a packed string. Unpacking starts at a bit, is
+ * for public bytes, and returns false if one is q. */
 void qruov_pack(uint8_t *packed, size_t first, const uint8_t *digits, size_t count);
-bool qruov_unpack(uint8_t *digits, size_t count, const uint8_t *packed, size_t first);
+bool qruov_unpack(uint8_t *digits, size_t count, const uint8_t *packed, size_t first_bit);
 
 /* All ones if the first digit that is not zero is above (q - 1) / 2. */
 static inline uint32_t qruov_mask_if_negative(const uint8_t s[QRUOV_UNKNOWNS]) {

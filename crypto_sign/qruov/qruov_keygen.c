@@ -151,7 +151,8 @@ static NOINLINE void derive_group(uint8_t *pk, size_t first, const uint8_t *trap
 
 static NOINLINE void expand_key(uint8_t *pk, struct qruov_trapdoor *trapdoor, const uint8_t *sk) {
     struct sponge stream;
-    qruov_expand_key(pk, trapdoor, sk, &stream);
+    qruov_derive_public_seed(pk, sk, &stream);
+    qruov_derive_trapdoor(trapdoor, sk, &stream);
     arrange(trapdoor);
     wipe(&stream, sizeof stream);
     wipe_stack();

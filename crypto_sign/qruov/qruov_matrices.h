@@ -3,6 +3,7 @@
 #ifndef QRUOV_MATRICES_H
 #define QRUOV_MATRICES_H
 
+#include "pieces.h"
 #include "qruov_field.h"
 
 #define qruov_begin_group QRUOV_NAME(begin_group)
@@ -37,8 +38,9 @@ void qruov_open_matrix(struct qruov_reader *reader, size_t equation, enum qruov_
  */
 uint8_t *qruov_read(struct qruov_reader *reader, size_t *count);
 
-/* Verify's t': the public map at s, not reduced. Returns false if a digit of the key is q. */
+/* Verify's t': the public map at s, not reduced. It takes the key but for its seed, which
+ * is kept already. Returns false if a digit of that is q, or its padding is not zero. */
 bool qruov_evaluate(uint32_t values[QRUOV_OILS], const uint8_t s[QRUOV_UNKNOWNS + QRUOV_SLACK],
-                    const uint8_t pk[CRYPTO_PUBLICKEYBYTES]);
+                    struct pieces *pieces);
 
 #endif

@@ -23,20 +23,17 @@ void qruov_sample(uint8_t *digits, size_t count, size_t budget, struct sponge *s
     }
 }
 
-void qruov_expand_key(uint8_t public_seed[QRUOV_PUBLIC_SEED_BYTES], struct qruov_trapdoor *trapdoor,
-                      const uint8_t sk[QRUOV_SEED_BYTES], struct sponge *stream) {
+void qruov_derive_public_seed(uint8_t public_seed[QRUOV_PUBLIC_SEED_BYTES],
+                              const uint8_t sk[QRUOV_SEED_BYTES], struct sponge *stream) {
     qruov_open_stream(stream, sk, QRUOV_SEED_BYTES, (const uint8_t[]){0, 1}, 2);
     sponge_squeeze(stream, public_seed, QRUOV_PUBLIC_SEED_BYTES);
     DECLASSIFY_BYTES(public_seed, QRUOV_PUBLIC_SEED_BYTES, "this seed is part of the public key");
-    qruov_open_stream(stream, sk, QRUOV_SEED_BYTES, (const uint8_t[]){0, 0}, 2);
-    qruov_sample(trapdoor->digits, QRUOV_B_DIGITS, QRUOV_BUDGET_B, stream);
 }
 
-void qruov_digest(uint8_t digest[QRUOV_DIGEST_BYTES],
-                  const uint8_t public_seed[QRUOV_PUBLIC_SEED_BYTES], const uint8_t *message,
-                  size_t length, struct sponge *stream) {
-    qruov_open_stream(stream, public_seed, QRUOV_PUBLIC_SEED_BYTES, message, length);
-    sponge_squeeze(stream, digest, QRUOV_DIGEST_BYTES);
+void qruov_derive_trapdoor(struct qruov_trapdoor *trapdoor, const uint8_t sk[QRUOV_SEED_BYTES],
+                           struct sponge *stream) {
+    qruov_open_stream(stream, sk, QRUOV_SEED_BYTES, (const uint8_t[]){0, 0}, 2);
+    qruov_sample(trapdoor->digits, QRUOV_B_DIGITS, QRUOV_BUDGET_B, stream);
 }
 
 void qruov_sample_target(uint8_t target[QRUOV_OILS], const uint8_t digest[QRUOV_DIGEST_BYTES],

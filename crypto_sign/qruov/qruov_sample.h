@@ -8,8 +8,8 @@
 
 #define qruov_open_stream QRUOV_NAME(open_stream)
 #define qruov_sample QRUOV_NAME(sample)
-#define qruov_expand_key QRUOV_NAME(expand_key)
-#define qruov_digest QRUOV_NAME(digest)
+#define qruov_derive_trapdoor QRUOV_NAME(derive_trapdoor)
+#define qruov_derive_public_seed QRUOV_NAME(derive_public_seed)
 #define qruov_sample_target QRUOV_NAME(sample_target)
 
 /* S, by rows, with room for a multiple of four of them. */
@@ -28,11 +28,22 @@ void qruov_sample(uint8_t *digits, size_t count, size_t budget, struct sponge *s
 /* In the rest, `stream` is scratch. */
 
 /* S' of KeyGen and Sign, and the public seed. */
-void qruov_expand_key(uint8_t public_seed[QRUOV_PUBLIC_SEED_BYTES], struct qruov_trapdoor *trapdoor,
-                      const uint8_t sk[QRUOV_SEED_BYTES], struct sponge *stream);
-void qruov_digest(uint8_t digest[QRUOV_DIGEST_BYTES],
-                  const uint8_t public_seed[QRUOV_PUBLIC_SEED_BYTES], const uint8_t *message,
-                  size_t length, struct sponge *stream);
+void qruov_derive_trapdoor(struct qruov_trapdoor *trapdoor, const uint8_t sk[QRUOV_SEED_BYTES],
+                           struct sponge *stream);
+void qruov_derive_public_seed(uint8_t public_seed[QRUOV_PUBLIC_SEED_BYTES],
+                              const uint8_t sk[QRUOV_SEED_BYTES], struct sponge *stream);
+
+/* The digest is of the public seed and the message, which is absorbed between these two. */
+static inline void qruov_begin_digest(struct sponge *message,
+                                      const uint8_t public_seed[QRUOV_PUBLIC_SEED_BYTES]) {
+    sponge_init(message, SHAKE256_RATE);
+    sponge_absorb(message, public_seed, QRUOV_PUBLIC_SEED_BYTES);
+}
+
+static inline void qruov_end_digest(uint8_t digest[QRUOV_DIGEST_BYTES], struct sponge *message) {
+    sponge_finish(message, SPONGE_SHAKE);
+    sponge_squeeze(message, digest, QRUOV_DIGEST_BYTES);
+}
 
 /* The target t of Sign and Verify. */
 void qruov_sample_target(uint8_t target[QRUOV_OILS], const uint8_t digest[QRUOV_DIGEST_BYTES],

@@ -2,6 +2,7 @@
  *
  *     w = A y      g = B^t y - S^t w      P_i(y - S o, o) = phi(y^t w) + 2 phi(g^t o)
  */
+#include "pieces.h"
 #include "qruov_matrices.h"
 #include "qruov_sample.h"
 #include "qruov_system.h"
@@ -11,11 +12,12 @@
 #define L QRUOV_DEGREE
 
 struct signer {
-    struct sponge stream, salts;
+    struct sponge salts;
     struct {
         uint8_t vinegar[QRUOV_SEED_BYTES], salts[QRUOV_SEED_BYTES], filler[QRUOV_SEED_BYTES];
     } seeds;
-    uint8_t public_seed[QRUOV_PUBLIC_SEED_BYTES], digest[QRUOV_DIGEST_BYTES];
+    const uint8_t *public_seed;
+    uint8_t digest[QRUOV_DIGEST_BYTES];
     uint8_t salt[QRUOV_SALT_BYTES];
     uint8_t s[QRUOV_UNKNOWNS]; /* y, and then o */
     uint8_t minus_constants[QRUOV_OILS], target[QRUOV_OILS], filler[QRUOV_OILS];
@@ -128,12 +130,12 @@ static void sample_from(uint8_t *digits, size_t count, size_t budget, const uint
 
 /* Sign, with its randomness drawn. The loop over salts is its label 3. Leaves the salt and s in the
  * signer. */
-static NOINLINE bool find_preimage(struct signer *signer, const uint8_t *message, size_t length,
-                                   const uint8_t *sk) {
-    struct sponge *stream = &signer->stream;
+static NOINLINE bool find_preimage(struct signer *signer, struct pieces *pieces) {
+    struct sponge *stream = &pieces->message; /* once the digest is made */
     uint8_t *s = signer->s, *oil = s + QRUOV_VINEGARS;
-    qruov_expand_key(signer->public_seed, &signer->trapdoor, sk, stream);
-    qruov_digest(signer->digest, signer->public_seed, message, length, stream);
+    signer->public_seed = pieces->kept;
+    qruov_end_digest(signer->digest, &pieces->message);
+    qruov_derive_trapdoor(&signer->trapdoor, pieces->key.bytes, stream);
     sample_from(s, QRUOV_VINEGARS, QRUOV_BUDGET_VINEGARS, signer->seeds.vinegar, stream);
     sample_from(signer->filler, QRUOV_OILS, QRUOV_BUDGET_OILS, signer->seeds.filler, stream);
     qruov_prepare(signer->prepared, s, QRUOV_V);
@@ -166,24 +168,28 @@ static NOINLINE bool find_preimage(struct signer *signer, const uint8_t *message
     return true;
 }
 
-static int sign(uint8_t *signature, uint8_t *moved, const uint8_t *message, size_t length,
-                const uint8_t *sk) {
+bool scheme_begin_signing(struct pieces *pieces) {
+    qruov_derive_public_seed(pieces->kept, pieces->key.bytes, &pieces->message);
+    qruov_begin_digest(&pieces->message, pieces->kept);
+    wipe_stack();
+    return true;
+}
+
+bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *move) {
     struct signer signer;
     memset(&signer, 0, sizeof signer);
     /* Three calls, in this order: NIST's generator changes its key after each. */
     bool found = randombytes(signer.seeds.vinegar, QRUOV_SEED_BYTES) == 0 &&
                  randombytes(signer.seeds.salts, QRUOV_SEED_BYTES) == 0 &&
                  randombytes(signer.seeds.filler, QRUOV_SEED_BYTES) == 0 &&
-                 find_preimage(&signer, message, length, sk);
+                 find_preimage(&signer, pieces);
     if (found) {
-        (void)move_message(moved, message, length);
+        move_message(move);
         memset(signature, 0, CRYPTO_BYTES);
         memcpy(signature, signer.salt, QRUOV_SALT_BYTES);
         qruov_pack(signature + QRUOV_SALT_BYTES, 0, signer.s, QRUOV_UNKNOWNS);
     }
     wipe(&signer, sizeof signer);
     wipe_stack();
-    return found ? 0 : -1;
+    return found;
 }
-
-#include "signing_calls.h"

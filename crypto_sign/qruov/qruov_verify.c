@@ -4,13 +4,14 @@
 #include "qruov_matrices.h"
 #include "qruov_sample.h"
 
+_Static_assert(SCHEME_KEPT_BYTES == QRUOV_PUBLIC_SEED_BYTES, "the public seed is kept");
+
 /* Verify: t, and whether it is t'. Apart from the evaluation, so that the two share their stack. */
 static NOINLINE bool meet_target(const uint32_t values[QRUOV_OILS], const uint8_t *salt,
-                                 const uint8_t *message, size_t length, const uint8_t *pk) {
-    struct sponge stream;
+                                 struct sponge *message) {
     uint8_t digest[QRUOV_DIGEST_BYTES], target[QRUOV_OILS];
-    qruov_digest(digest, pk, message, length, &stream);
-    qruov_sample_target(target, digest, salt, &stream);
+    qruov_end_digest(digest, message);
+    qruov_sample_target(target, digest, salt, message);
     for (size_t i = 0; i < QRUOV_OILS; i++) {
         if (qruov_reduce(values[i]) != target[i]) {
             return false;
@@ -19,14 +20,11 @@ static NOINLINE bool meet_target(const uint32_t values[QRUOV_OILS], const uint8_
     return true;
 }
 
-/* Verify. */
-enum qruov_verdict qruov_verify(const uint8_t *signature, size_t signature_length,
-                                const uint8_t *message, size_t length, const uint8_t *pk) {
+/* Verify, from where the message is hashed. */
+static NOINLINE enum qruov_verdict verify(struct pieces *pieces,
+                                          const uint8_t signature[CRYPTO_BYTES]) {
     _Alignas(4) uint8_t s[QRUOV_UNKNOWNS + QRUOV_SLACK] = {0};
     uint32_t values[QRUOV_OILS];
-    if (signature_length != CRYPTO_BYTES) {
-        return QRUOV_WRONG_LENGTH;
-    }
     if (!qruov_unpack(s, QRUOV_UNKNOWNS, signature + QRUOV_SALT_BYTES, 0) ||
         !bits_padding_is_zero(signature + QRUOV_SALT_BYTES, QRUOV_UNKNOWNS * QRUOV_DIGIT_BITS)) {
         return QRUOV_MALFORMED_SIGNATURE;
@@ -34,12 +32,22 @@ enum qruov_verdict qruov_verify(const uint8_t *signature, size_t signature_lengt
     if (qruov_mask_if_negative(s)) {
         return QRUOV_NEGATED;
     }
-    if (!bits_padding_is_zero(pk + QRUOV_PUBLIC_SEED_BYTES, QRUOV_KEY_BITS) ||
-        !qruov_evaluate(values, s, pk)) {
+    if (!qruov_evaluate(values, s, pieces)) {
         return QRUOV_MALFORMED_KEY;
     }
-    return meet_target(values, signature, message, length, pk) ? QRUOV_ACCEPTED : QRUOV_WRONG_VALUE;
+    return meet_target(values, signature, &pieces->message) ? QRUOV_ACCEPTED : QRUOV_WRONG_VALUE;
 }
 
-#define SCHEME_VERDICT qruov_verify
-#include "verifying_calls.h"
+void scheme_begin_verifying(struct pieces *pieces) {
+    pieces_copy(pieces, &pieces->key, 0, pieces->kept, QRUOV_PUBLIC_SEED_BYTES);
+    qruov_begin_digest(&pieces->message, pieces->kept);
+}
+
+int scheme_verify(struct pieces *pieces) {
+    return verify(pieces, pieces->signature.bytes);
+}
+
+int scheme_verify_by_reader(struct pieces *pieces) {
+    uint8_t room[CRYPTO_BYTES];
+    return verify(pieces, pieces_of_signature(pieces, 0, room, CRYPTO_BYTES));
+}

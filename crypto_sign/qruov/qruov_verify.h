@@ -1,10 +1,8 @@
-/* Verification with its reason, so that each rule can be tested alone. */
+/* The rules of verification. */
 #ifndef QRUOV_VERIFY_H
 #define QRUOV_VERIFY_H
 
 #include "qruov_params.h"
-
-#define qruov_verify QRUOV_NAME(verify)
 
 enum qruov_verdict {
     QRUOV_ACCEPTED,
@@ -14,8 +12,5 @@ enum qruov_verdict {
     QRUOV_MALFORMED_KEY,       /* Q4: as Q2 */
     QRUOV_WRONG_VALUE          /* Q5 */
 };
-
-enum qruov_verdict qruov_verify(const uint8_t *signature, size_t signature_length,
-                                const uint8_t *message, size_t length, const uint8_t *pk);
 
 #endif

@@ -14,11 +14,10 @@ LINK := arm-none-eabi-gcc $(FLAGS) -g -Wall -Wextra $(EXTRA_CFLAGS) \
 .DELETE_ON_ERROR:
 .PRECIOUS: $(OUT)/release.key
 
-# The files that sign and make keys are left out, so there is no randombytes to supply.
+# The export only verifies, so there is no randombytes to supply.
 $(OUT)/flash.elf: bootloader.c contents.S $(OUT)/application.sig $(OUT)/public_key.c $(wildcard $(BOARD)/*)
 	$(LINK) -Wl,--defsym=origin=0x08000000 -T$(BOARD)/board.ld -I$(VERIFIER) -Wa,-I$(OUT) -o $@ \
-	    bootloader.c contents.S $(OUT)/public_key.c \
-	    $$(ls $(VERIFIER)/*.[cS] | grep -v -e _sign.c$$ -e _keygen.c$$)
+	    bootloader.c contents.S $(OUT)/public_key.c $(VERIFIER)/*.[cS]
 
 $(OUT)/application.bin: application.c $(wildcard $(BOARD)/*) | $(VERIFIER)/api.h
 	$(LINK) -Wl,--defsym=origin=0x08040000 -T$(BOARD)/board.ld -o $(@:.bin=.elf) $<
@@ -34,7 +33,7 @@ $(OUT)/release.key: | $(VERIFIER)/api.h
 	$(SIGM4) keygen $(SCHEME) $(OUT)/release
 
 $(VERIFIER)/api.h:
-	$(SIGM4) export $(OUT) $(SCHEME) --cflags='$(FLAGS)' --force
+	$(SIGM4) export $(OUT) $(SCHEME) --verify-only --cflags='$(FLAGS)' --force
 
 .PHONY: clean
 clean:

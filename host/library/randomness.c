@@ -60,6 +60,10 @@ int randombytes(uint8_t *output, size_t length) {
     return status == 0 ? 0 : -1;
 }
 
+int sigm4_draw_again(uint8_t *secret, size_t length) {
+    return randomness.source != NULL ? 0 : randombytes(secret, length);
+}
+
 void sigm4_use_randomness(int (*source)(uint8_t *output, size_t length)) {
     randomness.source = source;
 }

@@ -44,7 +44,6 @@ static void serve(void *argument) {
     request->status = request->operation((const struct sigm4_calls *)request->scheme, request);
 }
 
-/* The only way into a scheme's code. */
 static enum sigm4_status run(struct request request) {
     request.status = SIGM4_NO_MEMORY;
     sigm4_on_own_stack(serve, &request);

@@ -45,9 +45,10 @@ int fail(const struct provider *provider, enum reason reason) {
 }
 
 int check_status(const struct provider *provider, enum sigm4_status status) {
-    return status == SIGM4_OK || fail(provider, status == SIGM4_NO_RANDOMNESS ? NO_RANDOMNESS
-                                                : status == SIGM4_NO_MEMORY   ? NO_MEMORY
-                                                                              : DAMAGED_KEY);
+    return status == SIGM4_OK || fail(provider, status == SIGM4_NO_RANDOMNESS  ? NO_RANDOMNESS
+                                                : status == SIGM4_NO_MEMORY    ? NO_MEMORY
+                                                : status == SIGM4_OUT_OF_ORDER ? OUT_OF_ORDER
+                                                                               : DAMAGED_KEY);
 }
 
 int wrong_type(const struct provider *provider, const OSSL_PARAM *parameter) {

@@ -72,6 +72,15 @@ int fail_with(const struct provider *provider, enum reason reason, const char *f
     __attribute__((format(printf, 3, 4)));
 int wrong_type(const struct provider *provider, const OSSL_PARAM *parameter);
 
+struct buffer {
+    uint8_t *bytes;
+    size_t length, room;
+};
+
+int append(const struct provider *provider, struct buffer *buffer, const void *bytes,
+           size_t length);
+void discard(struct buffer *buffer);
+
 enum use {
     FOR_NEW_KEYS,
     FOR_MADE_KEYS,

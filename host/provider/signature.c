@@ -1,49 +1,21 @@
-/* Signing and verifying. libsigm4 takes whole messages, so pieces are gathered in memory. */
+/* Signing and verifying. */
 #include <openssl/x509.h>
 
 #include "provider.h"
 
 #define SIGNATURE "signature" /* OpenSSL names this parameter from 3.4 on */
-
-struct buffer {
-    uint8_t *bytes;
-    size_t length, room;
-};
+/* Pieces are gathered up to here. So the signature of a short message, as in TLS, may be set and
+ * replaced at any time. */
+#define GATHERED_BYTES 65536
 
 struct signer {
     const struct provider *provider;
-    const struct key *key;            /* which OpenSSL keeps for as long */
-    struct buffer message, signature; /* the signature is the one to verify at the end */
-    bool is_finished;
+    const struct key *key;   /* which OpenSSL keeps for as long */
+    struct buffer signature; /* the one to verify at the end */
+    struct buffer message;   /* the pieces so far, until they go to `state` */
+    struct sigm4_state state;
+    bool signs, has_state, is_finished;
 };
-
-static int append(const struct provider *provider, struct buffer *buffer, const void *bytes,
-                  size_t length) {
-    if (length > SIZE_MAX / 2 - buffer->length) {
-        return fail(provider, TOO_LONG);
-    }
-    const size_t needed = buffer->length + length;
-    if (needed > buffer->room) {
-        /* Doubling keeps the copying linear. The first piece is often the only one. */
-        const size_t room = needed > 2 * buffer->room ? needed : 2 * buffer->room;
-        uint8_t *larger = OPENSSL_clear_realloc(buffer->bytes, buffer->length, room);
-        if (larger == NULL) {
-            return fail(provider, TOO_LONG);
-        }
-        buffer->bytes = larger;
-        buffer->room = room;
-    }
-    if (length > 0) {
-        memcpy(buffer->bytes + buffer->length, bytes, length);
-    }
-    buffer->length = needed;
-    return 1;
-}
-
-static void discard(struct buffer *buffer) {
-    OPENSSL_clear_free(buffer->bytes, buffer->length);
-    *buffer = (struct buffer){NULL, 0, 0};
-}
 
 static void *new_signer(void *provider, const char *properties) {
     (void)properties; /* nothing is fetched */
@@ -55,7 +27,7 @@ static void free_signer(void *context) {
     if (signer != NULL) {
         discard(&signer->message);
         discard(&signer->signature);
-        OPENSSL_free(signer);
+        OPENSSL_clear_free(signer, sizeof *signer);
     }
 }
 
@@ -69,6 +41,9 @@ static void *duplicate(void *context) {
         return NULL;
     }
     copy->key = from->key;
+    copy->state = from->state;
+    copy->signs = from->signs;
+    copy->has_state = from->has_state;
     copy->is_finished = from->is_finished;
     return copy;
 }
@@ -105,21 +80,37 @@ static const OSSL_PARAM *list_settings(void *signer, void *provider) {
     return settings;
 }
 
-static int begin(void *context, void *key, const OSSL_PARAM given[]) {
-    struct signer *signer = context;
+static int begin(struct signer *signer, bool signs, void *key, const OSSL_PARAM given[]) {
     discard(&signer->message);
     discard(&signer->signature);
-    signer->is_finished = false;
+    sigm4_abort(&signer->state);
+    signer->signs = signs;
+    signer->has_state = signer->is_finished = false;
     signer->key = key != NULL ? key : signer->key;
     return signer->key != NULL && signer->key->pk != NULL ? configure(signer, given)
                                                           : fail(signer->provider, NO_SUCH_KEY);
 }
 
-static int begin_with_digest(void *context, const char *digest, void *key,
-                             const OSSL_PARAM given[]) {
-    const struct signer *signer = context;
-    return digest == NULL || *digest == '\0' ? begin(context, key, given)
-                                             : fail(signer->provider, NO_DIGEST);
+static int begin_signing(void *context, void *key, const OSSL_PARAM given[]) {
+    return begin(context, true, key, given);
+}
+
+static int begin_verifying(void *context, void *key, const OSSL_PARAM given[]) {
+    return begin(context, false, key, given);
+}
+
+static int check_no_digest(const struct signer *signer, const char *digest) {
+    return digest == NULL || *digest == '\0' || fail(signer->provider, NO_DIGEST);
+}
+
+static int begin_signing_with_digest(void *context, const char *digest, void *key,
+                                     const OSSL_PARAM given[]) {
+    return check_no_digest(context, digest) && begin_signing(context, key, given);
+}
+
+static int begin_verifying_with_digest(void *context, const char *digest, void *key,
+                                       const OSSL_PARAM given[]) {
+    return check_no_digest(context, digest) && begin_verifying(context, key, given);
 }
 
 /* OpenSSL's callers give NULL for an empty message. */
@@ -127,8 +118,10 @@ static const uint8_t *or_empty(const uint8_t *bytes) {
     return bytes != NULL ? bytes : (const uint8_t *)"";
 }
 
-static int sign(const struct key *key, uint8_t *signature, size_t *written, size_t room,
+/* Of the state if there is one, and else of the message. So too for `verify`. */
+static int sign(struct signer *signer, uint8_t *signature, size_t *written, size_t room,
                 const uint8_t *message, size_t length) {
+    const struct key *key = signer->key;
     const size_t size = key->scheme->signature_bytes;
     *written = size;
     if (signature == NULL) {
@@ -139,9 +132,12 @@ static int sign(const struct key *key, uint8_t *signature, size_t *written, size
     }
     /* The caller's buffer may overlap the message, which libsigm4 does not allow. */
     uint8_t *apart = OPENSSL_malloc(size);
-    const int done = apart != NULL &&
-                     check_status(key->provider, sigm4_sign(key->scheme, apart, or_empty(message),
-                                                            length, key->sk));
+    const int done =
+        apart != NULL &&
+        check_status(key->provider,
+                     signer->has_state
+                         ? sigm4_sign_final(&signer->state, apart)
+                         : sigm4_sign(key->scheme, apart, or_empty(message), length, key->sk));
     if (done) {
         memcpy(signature, apart, size);
     }
@@ -149,37 +145,69 @@ static int sign(const struct key *key, uint8_t *signature, size_t *written, size
     return done;
 }
 
-static int verify(const struct key *key, const uint8_t *signature, size_t signature_length,
+static int verify(struct signer *signer, const uint8_t *signature, size_t signature_length,
                   const uint8_t *message, size_t length) {
-    const enum sigm4_status status = sigm4_verify(
-        key->scheme, or_empty(signature), signature_length, or_empty(message), length, key->pk);
+    const struct key *key = signer->key;
+    const enum sigm4_status status =
+        signer->has_state
+            ? sigm4_verify_final_with(&signer->state, or_empty(signature), signature_length)
+            : sigm4_verify(key->scheme, or_empty(signature), signature_length, or_empty(message),
+                           length, key->pk);
     /* To OpenSSL, 0 is a verdict on the signature, and less than that is an error. */
     return status == SIGM4_REJECTED ? 0 : check_status(key->provider, status) ? 1 : -1;
 }
 
 /* Pieces that came before a whole message would be left out of the signature. */
 static int check_no_pieces(const struct signer *signer) {
-    return signer->message.length == 0 ||
+    return (signer->message.length == 0 && !signer->has_state) ||
            fail_with(signer->provider, OUT_OF_ORDER, "a whole message cannot follow pieces");
 }
 
 static int sign_whole(void *context, unsigned char *signature, size_t *written, size_t room,
                       const unsigned char *message, size_t length) {
-    const struct signer *signer = context;
-    return check_no_pieces(signer) && sign(signer->key, signature, written, room, message, length);
+    struct signer *signer = context;
+    return check_no_pieces(signer) && sign(signer, signature, written, room, message, length);
 }
 
 static int verify_whole(void *context, const unsigned char *signature, size_t signature_length,
                         const unsigned char *message, size_t length) {
-    const struct signer *signer = context;
-    return check_no_pieces(signer)
-               ? verify(signer->key, signature, signature_length, message, length)
-               : 0;
+    struct signer *signer = context;
+    return check_no_pieces(signer) ? verify(signer, signature, signature_length, message, length)
+                                   : 0;
 }
 
 static int check_unfinished(const struct signer *signer) {
     return !signer->is_finished ||
            fail_with(signer->provider, OUT_OF_ORDER, "the operation has ended");
+}
+
+static enum sigm4_status start_state(struct signer *signer) {
+    const struct key *key = signer->key;
+    const struct buffer *signature = &signer->signature;
+    if (signer->signs) {
+        return key->sk ? sigm4_sign_init(key->scheme, &signer->state, key->sk) : SIGM4_UNSUPPORTED;
+    }
+    return signature->length == key->scheme->signature_bytes
+               ? sigm4_verify_init(key->scheme, &signer->state, signature->bytes, signature->length,
+                                   key->pk)
+               : sigm4_verify_init_late(key->scheme, &signer->state, key->pk);
+}
+
+/* Where no state can be started, gathering goes on, and the final call reports any fault. */
+static int take_piece(struct signer *signer, const uint8_t *piece, size_t length) {
+    struct buffer *gathered = &signer->message;
+    if (!signer->has_state &&
+        (length > GATHERED_BYTES || gathered->length > GATHERED_BYTES - length) &&
+        start_state(signer) == SIGM4_OK) {
+        signer->has_state = true;
+        sigm4_update(&signer->state, gathered->bytes, gathered->length);
+        discard(gathered);
+    }
+    if (!signer->has_state) {
+        return append(signer->provider, gathered, piece, length);
+    }
+    sigm4_update(&signer->state, piece, length);
+    return 1;
 }
 
 static int add_piece(void *context, const unsigned char *piece, size_t length) {
@@ -188,14 +216,14 @@ static int add_piece(void *context, const unsigned char *piece, size_t length) {
         return 0;
     }
     /* What is left after a lost piece is not the caller's message. */
-    signer->is_finished = !append(signer->provider, &signer->message, piece, length);
+    signer->is_finished = !take_piece(signer, piece, length);
     return !signer->is_finished;
 }
 
 static int sign_pieces(void *context, unsigned char *signature, size_t *written, size_t room) {
     struct signer *signer = context;
-    if (!check_unfinished(signer) || !sign(signer->key, signature, written, room,
-                                           signer->message.bytes, signer->message.length)) {
+    if (!check_unfinished(signer) ||
+        !sign(signer, signature, written, room, signer->message.bytes, signer->message.length)) {
         return 0;
     }
     signer->is_finished = signature != NULL;
@@ -208,7 +236,7 @@ static int verify_pieces(void *context, const unsigned char *signature, size_t l
         return 0;
     }
     signer->is_finished = true;
-    return verify(signer->key, signature, length, signer->message.bytes, signer->message.length);
+    return verify(signer, signature, length, signer->message.bytes, signer->message.length);
 }
 
 #ifdef OSSL_FUNC_SIGNATURE_VERIFY_MESSAGE_FINAL
@@ -250,23 +278,23 @@ const OSSL_DISPATCH signature_functions[] = {
     FUNCTION(SIGNATURE_NEWCTX, new_signer),
     FUNCTION(SIGNATURE_DUPCTX, duplicate),
     FUNCTION(SIGNATURE_FREECTX, free_signer),
-    FUNCTION(SIGNATURE_SIGN_INIT, begin),
+    FUNCTION(SIGNATURE_SIGN_INIT, begin_signing),
     FUNCTION(SIGNATURE_SIGN, sign_whole),
-    FUNCTION(SIGNATURE_VERIFY_INIT, begin),
+    FUNCTION(SIGNATURE_VERIFY_INIT, begin_verifying),
     FUNCTION(SIGNATURE_VERIFY, verify_whole),
-    FUNCTION(SIGNATURE_DIGEST_SIGN_INIT, begin_with_digest),
+    FUNCTION(SIGNATURE_DIGEST_SIGN_INIT, begin_signing_with_digest),
     FUNCTION(SIGNATURE_DIGEST_SIGN, sign_whole),
     FUNCTION(SIGNATURE_DIGEST_SIGN_UPDATE, add_piece),
     FUNCTION(SIGNATURE_DIGEST_SIGN_FINAL, sign_pieces),
-    FUNCTION(SIGNATURE_DIGEST_VERIFY_INIT, begin_with_digest),
+    FUNCTION(SIGNATURE_DIGEST_VERIFY_INIT, begin_verifying_with_digest),
     FUNCTION(SIGNATURE_DIGEST_VERIFY, verify_whole),
     FUNCTION(SIGNATURE_DIGEST_VERIFY_UPDATE, add_piece),
     FUNCTION(SIGNATURE_DIGEST_VERIFY_FINAL, verify_pieces),
 #ifdef OSSL_FUNC_SIGNATURE_VERIFY_MESSAGE_FINAL /* from OpenSSL 3.4 on */
-    FUNCTION(SIGNATURE_SIGN_MESSAGE_INIT, begin),
+    FUNCTION(SIGNATURE_SIGN_MESSAGE_INIT, begin_signing),
     FUNCTION(SIGNATURE_SIGN_MESSAGE_UPDATE, add_piece),
     FUNCTION(SIGNATURE_SIGN_MESSAGE_FINAL, sign_pieces),
-    FUNCTION(SIGNATURE_VERIFY_MESSAGE_INIT, begin),
+    FUNCTION(SIGNATURE_VERIFY_MESSAGE_INIT, begin_verifying),
     FUNCTION(SIGNATURE_VERIFY_MESSAGE_UPDATE, add_piece),
     FUNCTION(SIGNATURE_VERIFY_MESSAGE_FINAL, verify_pieces_as_set),
 #endif

@@ -15,7 +15,8 @@ from mupq.building.make import BuildFolder
 from mupq.building.tree import COMMON_COPY, SAFE_NAME
 from mupq.model.build_options import BuildOptions, Optimisation, Setting
 from mupq.model.implementation import Common, Implementation, Tree
-from mupq.model.results import SIZE_SECTIONS
+from mupq.model.primitives import SIGNATURE
+from mupq.model.results import SIZE_SECTIONS, VERIFIER
 
 
 def _check_hal(options: BuildOptions) -> None:
@@ -48,6 +49,14 @@ def _variables(options: BuildOptions) -> Iterator[str]:
         f"ROUND_TRIPS={options.round_trips}",
         f"SECRETS_SEED={options.secrets_seed}",
     )
+
+
+def _sizes_of(product: Path) -> dict[str, int]:
+    passed, output = processes.capture([compilers.cross_tool("size"), "--totals", product])
+    totals = [row for row in map(str.split, output.splitlines()) if row[-1:] == ["(TOTALS)"]]
+    if not (passed and totals):
+        raise Failure(f"{compilers.cross_tool('size')} failed: {first_error(output)}")
+    return dict(zip(SIZE_SECTIONS, map(int, totals[0][:4]), strict=True))
 
 
 class Builder:
@@ -164,12 +173,12 @@ class Builder:
         return self._own(each, f"bin/{each.target_name}_{main}.bin")
 
     def code_size(self, each: Implementation) -> dict[str, int]:
-        """Of the scheme's own objects, without hashing and the C library."""
+        """Of the scheme's own objects, without hashing and the C library. For one of a family, also
+        the flash that a verifier takes, with its hashing."""
         if each.nested_sources():
             self.program(each, "stack")  # which shows whether they belong to it
-        archive = self._own(each, f"obj/lib{each.target_name}.a")
-        passed, output = processes.capture([compilers.cross_tool("size"), "--totals", archive])
-        totals = [row for row in map(str.split, output.splitlines()) if row[-1:] == ["(TOTALS)"]]
-        if not (passed and totals):
-            raise Failure(f"{compilers.cross_tool('size')} failed: {first_error(output)}")
-        return dict(zip(SIZE_SECTIONS, map(int, totals[0][:4]), strict=True))
+        sizes = _sizes_of(self._own(each, f"obj/lib{each.target_name}.a"))
+        if each.family and each.primitive == SIGNATURE:
+            verifier = _sizes_of(self._own(each, f"obj/verifier/{each.target_name}.elf"))
+            sizes[VERIFIER] = verifier[".text"] + verifier[".data"]
+        return sizes

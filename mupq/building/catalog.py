@@ -57,6 +57,7 @@ def _implementation(
         host_flags=record["HOST_flags"].split(),
         includes=[*record["includes"].split(), *shared["includes"].split()],
         sources=record["sources"].split(),
+        signing_only=record["signing_only"].split(),
         host_sources=record["HOST_sources"].split(),
         hashing_m4=shared["hashing_m4"].split(),
         hashing_portable=[*shared["hashing_portable"].split(), *batched],

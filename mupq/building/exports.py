@@ -15,7 +15,7 @@ from mupq.base.errors import UsageError
 from mupq.base.files import read_lines, write_whole
 from mupq.base.installation import ROOT, SOURCE_FOLDERS
 from mupq.base.parallel import in_parallel
-from mupq.building import stack_bound
+from mupq.building import cmake_lists, stack_bound
 from mupq.model.families import SecretAddresses
 from mupq.model.implementation import Implementation
 
@@ -27,16 +27,31 @@ OPERATIONS = {
     "SIGN": ["crypto_sign", "crypto_sign_signature"],
     "VERIFY": ["crypto_sign_open", "crypto_sign_verify"],
 }
+IN_PIECES = {
+    "SIGN_IN_PIECES": ["crypto_sign_init", "crypto_sign_final"],
+    "VERIFY_IN_PIECES": [
+        "crypto_sign_verify_init",
+        "crypto_sign_verify_init_from",
+        "crypto_sign_verify_init_key_from",
+        "crypto_sign_verify_final",
+    ],
+}
+OF_EITHER_IN_PIECES = ["crypto_sign_update", "crypto_sign_abort"]
 BOUNDS = """\
 /* The most stack that a call can take, for any input, as compiled by
  *     {version}
  *     {flags}
  * without link-time optimisation. For other flags, export with --cflags. They allow {library} bytes
- * for a function of <string.h>. Add what your randombytes and your interrupts need. */
+ * for a function of <string.h>. Add what your randombytes, your reader and your interrupts need. */
 """
 INDEXES_THE_STACK = b"""\
 /* A secret may index the stack, which must therefore be in memory without a cache. */
 #define SIGM4_SECRETS_INDEX_THE_STACK 1
+
+"""
+VERIFIES_ONLY = b"""\
+/* This export leaves out key generation and signing. */
+#define SIGM4_VERIFY_ONLY 1
 
 """
 
@@ -47,21 +62,33 @@ class ExportOptions:
     flags: Sequence[str]  # that the stack bounds are for
     force: bool
     jobs: int
+    verify_only: bool = False
 
 
 def can_bound_the_stack() -> bool:
     return bool(shutil.which(compilers.cross_tool("gcc")))
 
 
-def _stack_bounds(contents: Mapping[str, bytes], prefix: str, flags: Sequence[str]) -> bytes:
-    bounds = stack_bound.bounds(contents, flags)
-    version = compilers.cross().version
-    text = BOUNDS.format(version=version, flags=" ".join(flags), library=stack_bound.LIBRARY_BYTES)
-    for name, calls in OPERATIONS.items():
+def _stack_bounds(contents: Mapping[str, bytes], prefix: str, options: ExportOptions) -> bytes:
+    bounds = stack_bound.bounds(contents, options.flags)
+    version, flags = compilers.cross().version, " ".join(options.flags)
+    text = BOUNDS.format(version=version, flags=flags, library=stack_bound.LIBRARY_BYTES)
+    operations = dict(OPERATIONS)
+    for name, calls in IN_PIECES.items():
+        if offered := [x for x in calls if prefix + x in bounds]:
+            operations[name] = [*offered, *OF_EITHER_IN_PIECES]
+    for name, calls in operations.items():
+        if options.verify_only and not name.startswith("VERIFY"):
+            continue
         if missing := [prefix + x for x in calls if prefix + x not in bounds]:
             raise UsageError(f"an export needs a function {missing[0]}, and there is none")
         text += f"#define CRYPTO_{name}_STACK_BYTES {max(bounds[prefix + x] for x in calls)}\n"
     return text.encode()
+
+
+def _before_its_includes(header: bytes, added: bytes) -> bytes:
+    before, include, after = header.partition(b"#include")
+    return before + added + include + after
 
 
 def _within_its_guard(header: bytes, added: bytes) -> bytes:
@@ -76,7 +103,9 @@ def _digest(data: bytes) -> str:
 def _contents(options: ExportOptions, implementation: Implementation) -> dict[str, bytes]:
     portable = implementation.is_portable
     hashing = implementation.hashing_portable if portable else implementation.hashing_m4
-    files = implementation.with_headers([*implementation.sources, *hashing])
+    left_out = implementation.signing_only if options.verify_only else []
+    sources = [x for x in implementation.sources if x not in left_out]
+    files = implementation.with_headers([*sources, *hashing])
     contents = {file.name: file.read_bytes() for file in (*files, ROOT / "LICENSE")}
     if len(contents) != len(files) + 1:
         raise UsageError(f"{implementation} has two files of one name, so it cannot be made flat")
@@ -89,10 +118,13 @@ def _contents(options: ExportOptions, implementation: Implementation) -> dict[st
         chosen = b"SCRATCH %d" % options.scratch
         contents["scratch.h"] = contents["scratch.h"].replace(b"SCRATCH 0", chosen)
     contents.pop(SUPPLIED_BY_THE_USER, None)
-    added = INDEXES_THE_STACK * (implementation.secret_addresses == SecretAddresses.STACK)
+    contents["api.h"] = _before_its_includes(contents["api.h"], VERIFIES_ONLY * options.verify_only)
+    has_secret_addresses = implementation.secret_addresses == SecretAddresses.STACK
+    added = INDEXES_THE_STACK * (has_secret_addresses and not options.verify_only)
     if not implementation.is_host_only and can_bound_the_stack():
-        added += _stack_bounds(contents, prefix, options.flags) + b"\n"
+        added += _stack_bounds(contents, prefix, options) + b"\n"
     contents["api.h"] = _within_its_guard(contents["api.h"], added)
+    contents["CMakeLists.txt"] = cmake_lists.text(prefix[:-1], contents, implementation.host_flags)
     sums = (f"{_digest(data)}  {name}\n" for name, data in sorted(contents.items()))
     return contents | {DIGESTS: "".join(sums).encode()}
 

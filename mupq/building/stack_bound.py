@@ -22,6 +22,7 @@ LIBRARY = re.compile(r"mem(cpy|move|set|cmp)|__aeabi_\w+|__(popcount|clz|ctz)[sd
 CALLS = {ENUM_RELOC_TYPE_ARM[f"R_ARM_THM_{kind}"] for kind in ("CALL", "JUMP24", "JUMP19")}
 NODE = re.compile(r'node: \{ title: "(.*?)" label: ".*?\\n(\d+) bytes \((.*?)\)')
 EDGE = re.compile(r'edge: \{ sourcename: "(.*?)" targetname: "(.*?)"')
+READS = "pieces_read"  # ends the name of the one function that calls the caller's reader
 RANDOMBYTES_H = "#include <stddef.h>\n#include <stdint.h>\nint randombytes(uint8_t *, size_t);\n"
 
 
@@ -49,7 +50,7 @@ def _deepest(frames: Mapping[str, int], callees: Mapping[str, set[str]]) -> dict
         order = list(TopologicalSorter({x: callees.get(x, ()) for x in frames}).static_order())
     except CycleError as cycle:
         raise Failure(f"the stack has no bound: {cycle.args[1][0]} is recursive") from None
-    depths = {"randombytes": 0}
+    depths = {"randombytes": 0, "__stack_chk_fail": 0}  # which does not return
     for name in order:
         if name in frames:
             depths[name] = frames[name] + max((depths[x] for x in callees.get(name, ())), default=0)
@@ -61,7 +62,7 @@ def _deepest(frames: Mapping[str, int], callees: Mapping[str, set[str]]) -> dict
 
 
 def bounds(files: Mapping[str, bytes], flags: Sequence[str]) -> dict[str, int]:
-    """For each function of a flat folder, without what randombytes takes."""
+    """For each function of a flat folder, without what randombytes or a reader takes."""
     with tempfile.TemporaryDirectory(prefix="sigm4-") as workspace:
         folder = Path(workspace)
         for name, data in {"randombytes.h": RANDOMBYTES_H.encode(), **files}.items():
@@ -80,5 +81,6 @@ def bounds(files: Mapping[str, bytes], flags: Sequence[str]) -> dict[str, int]:
         frames[name] = int(size)
     callees = defaultdict(set)
     for caller, callee in EDGE.findall(graph):
-        callees[caller].add(callee)
+        if not (callee == "__indirect_call" and caller.endswith(READS)):
+            callees[caller].add(callee)
     return _deepest(frames, callees)

@@ -26,6 +26,7 @@ def configure(parser: ArgumentParser) -> None:
     add("schemes", nargs="+", metavar="SCHEME", help="names or globs")
     add("--impl", metavar="NAME", action="append", help="default: m4")
     add("--force", action="store_true", help="overwrite even what is no unedited export")
+    add("--verify-only", action="store_true", help="leave out key generation and signing")
     add(
         "--cflags",
         metavar="FLAGS",
@@ -40,8 +41,10 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> bool:
     if not exports.can_bound_the_stack():
         options.remark(f"api.h gets no stack bounds: {cross_tool('gcc')} is not installed")
+    if arguments.verify_only and arguments.scratch:
+        options.remark("--scratch changes nothing in a verifier")
     how = exports.ExportOptions(
-        arguments.scratch, arguments.cflags, arguments.force, arguments.jobs
+        arguments.scratch, arguments.cflags, arguments.force, arguments.jobs, arguments.verify_only
     )
     with catalog.opened() as everything:
         chosen = catalog.select(everything, arguments.schemes, arguments.impl or ["m4"])

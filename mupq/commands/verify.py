@@ -5,18 +5,21 @@ from pathlib import Path
 
 from mupq.base.errors import Failure
 from mupq.signing import InvalidSignature, PublicKey, armour, key_files
+from mupq.signing.messages import Message
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("key", metavar="NAME.pub", type=Path, help="from `sigm4 keygen`")
-    add("file", metavar="FILE", type=Path, help="what was signed")
+    add("file", metavar="FILE", type=Message, help="what was signed; - is stdin")
     add("--signature", metavar="PATH", type=Path, help="default: FILE.sig")
     add("--raw", action="store_true", help="the signature is bare bytes, as a device makes it")
 
 
 def run(arguments: Namespace) -> bool:
-    path = arguments.signature or Path(f"{arguments.file}.sig")
+    message: Message = arguments.file
+    path = message.signature_path(arguments.signature, "--signature")
+    message.refuse_to_share(arguments.key, path)
     key = key_files.read(arguments.key, PublicKey.load)
 
     def parse(data: bytes) -> armour.Armoured:
@@ -25,19 +28,21 @@ def run(arguments: Namespace) -> bool:
         armour.check_size("signature", key.scheme, data)
         return armour.Armoured("signature", key.scheme, "", data)
 
-    with key_files.mapped(arguments.file) as message:
+    with message.opened() as file:
         signature = key_files.read(path, parse, Failure)
         if signature.key not in ("", key.fingerprint):
             raise Failure(
                 f"wrong key: {path} was made with the key {signature.key[:32]!r}, and "
                 f"{arguments.key} is '{key.fingerprint}'"
             )
+        verifier = key.verifier(signature.raw)
+        message.feed(file, verifier.update)
         try:
-            key.verify(signature.raw, message)
+            verifier.verify()
         except InvalidSignature:
             other = "" if signature.key else ", or the key is another"
             raise Failure(
-                f"the signature does not hold: {arguments.file} or {path} has changed{other}"
+                f"the signature does not hold: {message} or {path} has changed{other}"
             ) from None
-    print(f"{arguments.file}: good signature, {key.scheme}, key {key.fingerprint}")
+    print(f"{message}: good signature, {key.scheme}, key {key.fingerprint}")
     return True

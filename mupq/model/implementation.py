@@ -72,6 +72,7 @@ class Implementation:
     host_flags: Sequence[str] = field(compare=False)
     includes: Sequence[str] = field(compare=False)
     sources: Sequence[str] = field(compare=False)
+    signing_only: Sequence[str] = field(compare=False)  # of the sources
     host_sources: Sequence[str] = field(compare=False)
     hashing_m4: Sequence[str] = field(compare=False)
     hashing_portable: Sequence[str] = field(compare=False)

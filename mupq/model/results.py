@@ -11,6 +11,7 @@ UNRECORDED = "unrecorded"
 KINDS = ["stack", "speed", "hashing", "size", "skipped", "failed", "host", "kernels"]
 TIMED_KINDS = {"speed", "hashing"}  # these run in rounds, and their figures depend on the clock
 SIZE_SECTIONS = [".text", ".data", ".bss", ".total"]
+VERIFIER = "verifier at -Os"  # a further size, which only some results have
 STATISTICS = ["median nanoseconds", "first decile", "ninth decile"]
 KERNEL_UNIT = " picoseconds"
 HOST_PREFIX = "host ("  # and then the processor
@@ -91,6 +92,8 @@ def figures_in(lines: Sequence[str], labels: Sequence[str]) -> dict[str, int]:
 
 def measurements_in(lines: Sequence[str], kind: str, primitive: Primitive) -> dict[str, int]:
     """Likewise, for all the labels of a kind."""
+    if kind == "size" and f"{VERIFIER} bytes:" in lines:
+        return figures_in(lines, [*labels_of(kind, primitive), f"{VERIFIER} bytes"])
     if kind != "kernels":
         return figures_in(lines, labels_of(kind, primitive))
     if not (labels := [line[:-1] for line in lines if line.endswith(f"{KERNEL_UNIT}:")]):

@@ -83,6 +83,7 @@ def tables(rows: Sequence[Row], with_statistics: bool = False) -> str:
         )
         found = (
             *_main_tables(block),
+            *report.verifiers(block),
             *report.details(block, with_statistics),
             *report.host_tables(block),
         )

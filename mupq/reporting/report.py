@@ -13,7 +13,7 @@ from tabulate import tabulate
 
 from mupq.model.platforms import is_modelled, platforms
 from mupq.model.primitives import PRIMITIVES, Primitive
-from mupq.model.results import HOST_PREFIX, at_clock
+from mupq.model.results import HOST_PREFIX, VERIFIER, at_clock
 from mupq.reporting import host_report, statistics_report
 from mupq.reporting.rows import KEY, NOT_RUN, Row, Table, grouped, setting_of
 
@@ -92,7 +92,14 @@ def details(
     yield from statistics_report.own_labels(rows, grouping)
 
 
-def _appendices(rows: Sequence[Row]) -> Iterator[tuple[str, Table]]:
+def verifiers(rows: Sequence[Row], grouping: str = ",") -> Iterator[tuple[str, Table]]:
+    sizes = ((row, row.latest.get(f"{VERIFIER} bytes")) for row in rows if row.kind == "size")
+    if body := [[row.scheme, row.label, f"{size:{grouping}}"] for row, size in sizes if size]:
+        yield "Flash of a verifier at -Os", ([*KEY, "Verifier [bytes]"], body)
+
+
+def _appendices(rows: Sequence[Row], grouping: str = ",") -> Iterator[tuple[str, Table]]:
+    yield from verifiers(rows, grouping)
     yield from host_tables(rows)
     yield from _absentees(rows)
     yield "Sources", _sources(rows)
@@ -183,7 +190,7 @@ def _csv_lines(block: Sequence[Row], with_statistics: bool) -> Iterator[list[str
             yield from map(_csv_row, _of(block, kind, primitive))
     for title, fast in _at_fast_clocks(block):
         yield from ([title], _csv_fast_header(fast[0]), *map(_csv_row, fast))
-    for title, (header, body) in (*details(block, with_statistics, ""), *_appendices(block)):
+    for title, (header, body) in (*details(block, with_statistics, ""), *_appendices(block, "")):
         yield from ([title], header, *body)
 
 

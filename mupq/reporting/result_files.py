@@ -67,7 +67,7 @@ def _main_figures(kind: str, primitive: Primitive, figures: dict[str, int]) -> d
     """Those that are 0 only for an operation that was not run."""
     labels = {
         "stack": list(figures),
-        "size": list(figures)[-1:],
+        "size": labels_of("size", primitive)[-1:],
         "host": [label for label in figures if "median" in label],
     } | dict.fromkeys(TIMED_KINDS, labels_of("speed", primitive))
     return {label: figures[label] for label in labels.get(kind, [])}

@@ -25,7 +25,7 @@ COLUMNS = {
 } | {"total [bytes]": "size"}
 MEAN = re.compile(r" ?\((mean|avg\.?|average)\)$")
 NOT_COMPARED = re.compile(r"|.*\((min|max)\w*\.?\)|\.\w+ \[bytes\]|.*\[ms\].*|rounds|spread")
-OF_ANOTHER_TABLE = re.compile(r".*\[%\]|revision")
+OF_ANOTHER_TABLE = re.compile(r".*\[%\]|revision|verifier \[bytes\]")
 REMARK = re.compile(rf" ?\((\d[\d ,.]* ?executions?|{STALE})\)$", re.IGNORECASE)
 EXECUTIONS = re.compile(r"\((\d[\d ,.]{0,12}) ?executions\)$", re.IGNORECASE)
 FAST_CLOCK = re.compile(r" ?\bat ([1-9][0-9]{0,4}) ?MHz$", re.IGNORECASE)

@@ -5,8 +5,9 @@ signature = key.sign(b"message")
 key.public_key().verify(signature, b"message")  # or raises InvalidSignature
 """
 
-from cryptography.exceptions import InvalidSignature
+from cryptography.exceptions import AlreadyFinalized, InvalidSignature
 
 from mupq.signing.keys import PrivateKey, PublicKey
+from mupq.signing.pieces import Signer, Verifier
 
-__all__ = ["InvalidSignature", "PrivateKey", "PublicKey"]
+__all__ = ["AlreadyFinalized", "InvalidSignature", "PrivateKey", "PublicKey", "Signer", "Verifier"]

@@ -1,12 +1,10 @@
 """How keygen, sign, verify and convert read and write their files."""
 
-import mmap
 import os
 import re
 import stat
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,7 +12,6 @@ from mupq.base.errors import UsageError
 from mupq.base.files import MIB, PRIVATE, SHARED, read_at_most
 from mupq.base.outputs import Kind, start_of
 from mupq.signing import armour
-from mupq.signing.keys import Buffer
 
 MOST_BYTES = 4 * MIB
 Parsed = TypeVar("Parsed")
@@ -27,18 +24,6 @@ def read(
         return parse(read_at_most(path, MOST_BYTES))
     except ValueError as cause:
         raise error(f"{path}: {cause}") from None
-
-
-@contextmanager
-def mapped(path: Path) -> Iterator[Buffer]:
-    if not stat.S_ISREG(path.stat().st_mode):
-        raise UsageError(f"{path} is not a regular file")
-    with path.open("rb") as file:
-        if os.fstat(file.fileno()).st_size == 0:  # which cannot be mapped
-            yield file.read()
-        else:
-            with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as contents:
-                yield contents
 
 
 def kind_of(kind: armour.Kind, scheme: str) -> Kind:

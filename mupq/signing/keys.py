@@ -1,15 +1,11 @@
 """Keys. Bytes that are no key, and the name of no scheme, raise ValueError."""
 
-import mmap
 from dataclasses import dataclass, field
-
-from cryptography.exceptions import InvalidSignature
 
 from mupq.signing import armour, native
 from mupq.signing.armour import Armoured
 from mupq.signing.native import ffi
-
-Buffer = bytes | bytearray | memoryview | mmap.mmap  # used where it lies
+from mupq.signing.pieces import Buffer, Signer, Verifier, sign_whole, verify_whole
 
 
 def _room_for(kind: armour.Kind, scheme: str) -> bytearray:
@@ -53,10 +49,11 @@ class PublicKey:
 
     def verify(self, signature: Buffer, data: Buffer) -> None:
         """Raises InvalidSignature unless it holds."""
-        with ffi.from_buffer(signature) as given, ffi.from_buffer(data) as message:
-            arguments = given, len(given), message, len(message), self._raw
-            if native.scheme(self.scheme).call("verify", *arguments) != "SIGM4_OK":
-                raise InvalidSignature
+        verify_whole(native.scheme(self.scheme), signature, data, self._raw)
+
+    def verifier(self, signature: Buffer) -> Verifier:
+        """For a message in pieces."""
+        return Verifier(self.scheme, signature, self._raw)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,9 +101,8 @@ class PrivateKey:
 
     def sign(self, data: Buffer) -> bytes:
         """The raw signature, as the device's crypto_sign_verify takes it."""
-        signature = _room_for("signature", self.scheme)
-        with ffi.from_buffer(data) as message:
-            arguments = ffi.from_buffer(signature), message, len(message), self._raw
-            if native.scheme(self.scheme).call("sign", *arguments) != "SIGM4_OK":
-                raise ValueError("the key is damaged")
-        return bytes(signature)
+        return sign_whole(native.scheme(self.scheme), data, self._raw)
+
+    def signer(self) -> Signer:
+        """For a message in pieces."""
+        return Signer(self.scheme, self._raw)

@@ -21,9 +21,8 @@ FUNCTIONS = ["find", "keypair", "public_key", "sign", "verify"]
 
 ffi = FFI()
 _header = (ROOT / "host/sigm4.h").read_text()
-ffi.cdef(
-    _header[_header.index("enum sigm4_status {") : _header.index("#pragma GCC visibility pop")]
-)
+_start, _end = _header.index("enum sigm4_status {"), _header.index("#pragma GCC visibility pop")
+ffi.cdef(_header[_start:_end].replace("SIGM4_RESULT", "enum sigm4_status"))
 _locks: dict[str, threading.Lock] = defaultdict(threading.Lock)  # by scheme
 os.register_at_fork(after_in_child=_locks.clear)  # the threads that held them are not there
 
@@ -36,7 +35,9 @@ class Scheme:
 
     def call(self, function: str, *arguments: object) -> str:
         """Returns the name of the status."""
-        status = getattr(self.library, f"sigm4_{function}")(self.handle, *arguments)
+        return self.name_of(getattr(self.library, f"sigm4_{function}")(self.handle, *arguments))
+
+    def name_of(self, status: int) -> str:
         if status == self.library.SIGM4_NO_RANDOMNESS:
             raise OSError("the operating system gave no randomness")
         if status == self.library.SIGM4_NO_MEMORY:

@@ -33,9 +33,7 @@ def figures_of(workshop, folder, *flags):
 
 
 def assert_below_bounds(folder, stacks):
-    bounds = re.findall(
-        r"CRYPTO_(?:KEYPAIR|SIGN|VERIFY)_STACK_BYTES (\d+)", (folder / "api.h").read_text()
-    )
+    bounds = re.findall(r"CRYPTO_\w+_STACK_BYTES (\d+)", (folder / "api.h").read_text())
     for measured, bound in zip(stacks, map(int, bounds), strict=True):
         assert measured <= bound < measured + 700
 

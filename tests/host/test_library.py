@@ -66,6 +66,14 @@ def test_threads_and_the_stack_that_is_promised(here, installed, linking, level)
         assert int(stack) < int(promised) <= 128 * 1024, name
 
 
+def test_calls_in_pieces(here, installed):
+    prefix, names = installed
+    program = TESTS / "programs/library_pieces.c", prefix / "lib/libsigm4.a"
+    check("cc", *STRICT, f"-I{prefix}/include", *program, "-pthread")
+    for level in LEVELS:
+        assert check("./a.out", env=os.environ | {"SIGM4_CPU": level}).splitlines() == names
+
+
 def situations(prefix, *compiler):
     """Builds library_stacks.c. Returns its command for a set, to which situations are added."""
     program, archive = TESTS / "programs/library_stacks.c", prefix / "lib/libsigm4.a"
@@ -162,7 +170,9 @@ def test_the_command_signs_with_a_short_set_in_one_mib_of_stack(here):
 def test_only_its_own_names_are_exported(installed):
     symbols = check("nm", "-D", "--defined-only", installed[0] / "lib/libsigm4.so").split()[2::3]
     assert sorted(symbols) == sorted(
-        re.findall(r"(sigm4_\w+)\(", (installed[0] / "include/sigm4.h").read_text())
+        re.findall(
+            r"(?<!typedef int )(sigm4_\w+)\(", (installed[0] / "include/sigm4.h").read_text()
+        )
     )
 
 

@@ -1,6 +1,6 @@
 /* A round trip under the stack meter, which masks interrupts. With INTERRUPTED, the same again with
- * a handler that spoils all that it may. Prints the three stacks, a checksum of each trip's keys
- * and signature, and the number of interrupts. */
+ * a handler that spoils all that it may. Prints the stacks in the order of api.h's bounds, a
+ * checksum of each trip's keys and signature, and the number of interrupts. */
 #include "api.h"
 #include "cortex-m4/cortex_m4.h"
 #include "randombytes.h"
@@ -16,6 +16,14 @@ static volatile uint32_t interrupts;
 __attribute__((weak)) int randombytes(uint8_t *output, size_t length) {
     while (length > 0) {
         output[--length] = (uint8_t)((random_state = random_state * 33 + 12345) >> 24);
+    }
+    return 0;
+}
+
+/* Likewise. */
+static int copy(void *from, size_t offset, uint8_t *out, size_t length) {
+    while (length-- > 0) {
+        out[length] = ((volatile uint8_t *)from)[offset + length];
     }
     return 0;
 }
@@ -46,13 +54,19 @@ static void spoil(void) {
 
 static void round_trip(int is_metered) {
     static uint8_t pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES], sm[CRYPTO_BYTES + 59],
-        message[59];
+        message[59], signature[CRYPTO_BYTES];
     size_t length;
     uint32_t sum = 0;
     random_state = 1;
     METERED(crypto_sign_keypair(pk, sk));
     METERED(crypto_sign(sm, &length, message, sizeof message, sk));
     METERED(crypto_sign_open(message, &length, sm, sizeof sm, pk));
+    if (is_metered) {
+        static crypto_sign_state state;
+        METERED(crypto_sign_init(&state, sk) || crypto_sign_final(&state, signature, &length));
+        METERED(crypto_sign_verify_init_from(&state, copy, signature, length, pk) ||
+                crypto_sign_verify_final(&state));
+    }
     send_unsigned("status:", sum);
     for (size_t i = 0; i < sizeof pk + sizeof sm; i++) {
         sum = sum * 257 + (i < sizeof pk ? pk[i] : sm[i - sizeof pk]);

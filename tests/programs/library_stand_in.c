@@ -36,3 +36,12 @@ enum sigm4_status sigm4_verify(const struct sigm4_scheme *scheme, const uint8_t 
                                const uint8_t *pk) {
     abort();
 }
+
+#define UNUSABLE(name) __asm__(".global " #name "; .set " #name ", sigm4_verify")
+UNUSABLE(sigm4_sign_init);
+UNUSABLE(sigm4_verify_init);
+UNUSABLE(sigm4_verify_init_late);
+UNUSABLE(sigm4_update);
+UNUSABLE(sigm4_sign_final);
+UNUSABLE(sigm4_verify_final_with);
+UNUSABLE(sigm4_abort);

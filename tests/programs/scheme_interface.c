@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "firmware.h"
+#include "watched_reader.h"
 
 #define LENGTH 300
 #define SIGNED_LENGTH (CRYPTO_BYTES + LENGTH)
@@ -100,6 +101,86 @@ static void failing_randomness(void) {
     free(sm);
 }
 
+static bool is_wiped(const crypto_sign_state *state) {
+    return is_all(state->opaque.bytes, sizeof *state, 0);
+}
+
+static bool cannot_sign(crypto_sign_state *state, uint8_t *unused) {
+    size_t length = 1;
+    crypto_sign_update(state, message, LENGTH);
+    return crypto_sign_final(state, unused, &length) == -1 && length == 0 &&
+           is_all(unused, CRYPTO_BYTES, FILL) && is_wiped(state);
+}
+
+static int verdict_of(crypto_sign_state *state) {
+    crypto_sign_update(state, message, 101);
+    crypto_sign_update(state, message + 101, LENGTH - 101);
+    const int verdict = crypto_sign_verify_final(state);
+    CHECK(is_wiped(state));
+    return verdict;
+}
+
+/* Every way to end a state, and every call out of its order. */
+static void calls_in_pieces(const uint8_t *signature) {
+    crypto_sign_state *state = (crypto_sign_state *)filled(sizeof *state);
+    uint8_t *made = filled(CRYPTO_BYTES);
+    size_t length;
+    rewind_random(0);
+    CHECK(crypto_sign_init(state, sk) == 0 || is_wiped(state));
+    CHECK(cannot_sign(state, made));
+    rewind_random(UINT32_MAX);
+    CHECK(crypto_sign_init(state, sk) == 0 && verdict_of(state) == -1 && cannot_sign(state, made));
+    CHECK(crypto_sign_init(state, sk) == 0);
+    crypto_sign_abort(state);
+    CHECK(is_wiped(state) && cannot_sign(state, made));
+    CHECK(crypto_sign_verify_init(state, signature, CRYPTO_BYTES, pk) == 0);
+    CHECK(cannot_sign(state, made) && verdict_of(state) == -1);
+
+    rewind_random(UINT32_MAX);
+    CHECK(crypto_sign_init(state, sk) == 0);
+    crypto_sign_update(state, message, 1);
+    crypto_sign_update(state, NULL, 0);
+    crypto_sign_update(state, message + 1, LENGTH - 1);
+    CHECK(crypto_sign_final(state, made, &length) == 0 && length == CRYPTO_BYTES);
+    CHECK(is_wiped(state) && memcmp(made, signature, CRYPTO_BYTES) == 0);
+    CHECK(cannot_sign(state, memset(made, FILL, CRYPTO_BYTES)));
+
+    CHECK(crypto_sign_verify_init(state, signature, CRYPTO_BYTES, pk) == 0);
+    CHECK(verdict_of(state) == 0 && verdict_of(state) == -1);
+    CHECK(crypto_sign_verify_init(state, signature, CRYPTO_BYTES, pk) == 0);
+    CHECK(crypto_sign_verify_init(state, signature, CRYPTO_BYTES - 1, pk) == -1);
+    CHECK(is_wiped(state) && verdict_of(state) == -1);
+    free(made);
+    free(state);
+}
+
+static struct watched watching(const uint8_t *bytes, size_t length) {
+    return (struct watched){bytes, memset(filled(length), 0, length), length, 0, SIZE_MAX, 0};
+}
+
+static void expect_read_once(struct watched *watched) {
+    CHECK(watched->faults == 0 && is_all(watched->times_read, watched->length, 1));
+    free(watched->times_read);
+}
+
+static void readers(const uint8_t *signature) {
+    crypto_sign_state state;
+    struct watched watched = watching(signature, CRYPTO_BYTES);
+    CHECK(crypto_sign_verify_init_from(&state, watched_reader, &watched, CRYPTO_BYTES + 1, pk) ==
+          -1);
+    CHECK(verdict_of(&state) == -1 && watched.calls == 0);
+    CHECK(crypto_sign_verify_init_from(&state, watched_reader, &watched, CRYPTO_BYTES, pk) == 0);
+    CHECK(verdict_of(&state) == 0);
+    expect_read_once(&watched);
+#ifdef CRYPTO_SIGN_READS_KEYS
+    watched = watching(pk, CRYPTO_PUBLICKEYBYTES);
+    CHECK(crypto_sign_verify_init_key_from(&state, signature, CRYPTO_BYTES, watched_reader,
+                                           &watched) == 0);
+    CHECK(verdict_of(&state) == 0);
+    expect_read_once(&watched);
+#endif
+}
+
 int main(void) {
     size_t length;
     begin_run(CLOCK_FAST);
@@ -117,6 +198,8 @@ int main(void) {
         sign_and_open_overlapping(places[i]);
     }
     detached_calls();
+    calls_in_pieces(expected + (SCHEME_MESSAGE_FIRST ? LENGTH : 0));
+    readers(expected + (SCHEME_MESSAGE_FIRST ? LENGTH : 0));
     refusals();
     failing_randomness();
     hal_send_str("OK");

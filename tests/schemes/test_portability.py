@@ -99,7 +99,7 @@ def test_ref_for_a_cortex_m0_plus(workshop, tmp_path, scheme):
 @pytest.mark.parametrize("scheme", ONE_OF_EACH_FAMILY)
 def test_that_build_has_no_unaligned_access_which_the_m4_would_forgive(workshop, tmp_path, scheme):
     ref, profile = workshop.implementation(scheme, "ref"), tmp_path / "profile"
-    profile.write_text("0\n")
+    profile.write_text("0 0\n0\n")
     board = VirtualBoard(VIRTUAL, profile=profile)
     assert_known_answer(ref, board.start(for_a_cortex_m0_plus(workshop, ref, tmp_path)))
     assert {line.split()[6] for line in profile.read_text().splitlines()} == {"0"}

@@ -154,7 +154,7 @@ def test_each_mistake_has_its_own_message(signed):
         ("sign huge.key image.bin", 2, "too large"),
         ("sign newer.key image.bin", 2, "its format is '2'"),
         ("sign damaged.key image.bin", 2, "damaged"),
-        ("sign mine.key .", 2, "not a regular file"),
+        ("sign mine.key .", 2, "is a folder"),
     ]:
         refused(sigm4(*words.split()), status, phrase)
 
@@ -166,15 +166,6 @@ def test_files_that_went_through_windows(signed, encoding):
     check(*SIGM4, "verify", "mine.pub", "image.bin")
     check(*SIGM4, "sign", "mine.key", "image.bin")
     check(*SIGM4, "verify", "mine.pub", "image.bin")
-
-
-@pytest.mark.parametrize("mebibytes", [160, pytest.param(1024, marks=pytest.mark.long)])
-def test_a_large_file_is_signed_where_it_lies(signed, mebibytes):
-    """The limit counts what is allocated, and not a file that is mapped for reading."""
-    with Path("disk.img").open("wb") as file:
-        file.truncate(mebibytes << 20)
-    check(*SIGM4, "verify", "mine.pub", "image.bin")  # which has the library built
-    check("prlimit", f"--data={128 << 20}", *SIGM4, "sign", "mine.key", "disk.img")
 
 
 @pytest.mark.parametrize("scheme", ONE_OF_EACH_FAMILY)

@@ -31,6 +31,7 @@ KEPT_REGISTERS = REGISTERS[-5:]
 KEPT: list[Position] = [(x, *HALF_PLANES[-1]) for x in FIVE]
 
 # The frame: the state between two rounds, the address of the next round constants, spilled words.
+END_OF_CONSTANTS = 1  # with which none of them begins
 CONSTANTS_SLOT = 200
 FIRST_SPILL_SLOT = 204
 
@@ -286,10 +287,9 @@ def half_plane(
     code.release(*(d_words[column] for column in leaving))
     if pointer and second_round and last:
         end = code.claim(None, 0)
-        code.emit("add.w", pointer, pointer, "#16")
-        code.emit("adr.w", end, ".Lconstants_end")
+        code.emit("ldr.w", end, f"[{pointer}, #16]!")
         code.emit("str.w", pointer, f"[sp, #{CONSTANTS_SLOT}]")
-        code.emit("cmp.w", pointer, end)
+        code.emit("cmp.w", end, f"#{END_OF_CONSTANTS}")
         code.release(pointer, end)
     return chi(code, inputs, constant, step, target)
 
@@ -334,17 +334,23 @@ def assembly() -> str:
 function keccak_permute
     save    r4, r5, r6, r7, r8, r9, r10, r11, lr
     reserve {FRAME_BYTES}
-    adr.w   r1, .Lconstants
-    str.w   r1, [sp, #{CONSTANTS_SLOT}]
+    movw    r1, #:lower16:(.Lconstants - (.Lhere + 4))
+    movt    r1, #:upper16:(.Lconstants - (.Lhere + 4))
+.Lhere:
+    add     r1, pc
+    str     r1, [sp, #{CONSTANTS_SLOT}]
 {body()}
     add.w   sp, sp, #{FRAME_BYTES}
     pop.w   {{r4-r11, pc}}
-
-    .balign 4
-.Lconstants: /* of iota, rotated as lane 0 is */
-{constant_table()}
-.Lconstants_end:
 end_function keccak_permute
+
+/* Those of iota, rotated as lane 0 is, and their end. They lie apart from the code, which may be in
+ * memory that can only be executed. */
+    .section .rodata.keccak_round_constants, "a", %progbits
+    .balign 4
+.Lconstants:
+{constant_table()}
+    .word   {END_OF_CONSTANTS}
 
 /* How far each word of the state must be rotated to give its true value: left, or else right. */
 constant keccak_pending_rotations

@@ -1,6 +1,7 @@
 /* Bytes into and out of the state of keccak_permute_m4.S. There a lane is two words, its even bits
  * and its odd bits, each rotated right by its entry in keccak_pending_rotations.
  * No access is unaligned, wherever the bytes lie. */
+#define THUMB_REPORTS_THE_PROCESSOR
 #include "keccak_names.h"
 #include "thumb.h"
 
@@ -23,12 +24,15 @@
 .endm
 
 /* Turns (state, first) into pointers at that lane and at its two entries in the table, whose
- * second half has the opposite rotations. */
+ * second half has the opposite rotations. The table is found from the PC, so that the code can run
+ * at any address. */
 .macro seek_first_lane half
-    movw    r12, #:lower16:keccak_pending_rotations + 50 * \half
-    movt    r12, #:upper16:keccak_pending_rotations + 50 * \half
+    movw    r12, #:lower16:(keccak_pending_rotations + 50 * \half - (.Lhere\@ + 4))
+    movt    r12, #:upper16:(keccak_pending_rotations + 50 * \half - (.Lhere\@ + 4))
     add.w   state, state, r1, lsl #3
     add.w   rotations, r12, r1, lsl #1
+.Lhere\@:
+    add     rotations, pc
 .endm
 
 /* void keccak_start(struct keccak_state *state, const uint64_t *lanes, size_t count) */
@@ -88,7 +92,7 @@ function keccak_xor_lanes
     save    r4, r5, r6, r7, r8, lr
     seek_first_lane 0
     lsls    low, bytes, #30
-    bne     2f
+    bne.w   2f
     xor_lanes 1
     pop.w   {r4-r8, pc}
 2:  save    r9, r10
@@ -144,7 +148,7 @@ function keccak_extract_lanes
     save    r4, r5, r6, r7, lr
     seek_first_lane 1
     lsls    low, bytes, #30
-    bne     2f
+    bne.w   2f
     extract_lanes 1
 2:  extract_lanes 0
 end_function keccak_extract_lanes

@@ -7,8 +7,11 @@
 function keccak_permute
     save    r4, r5, r6, r7, r8, r9, r10, r11, lr
     reserve 228
-    adr.w   r1, .Lconstants
-    str.w   r1, [sp, #200]
+    movw    r1, #:lower16:(.Lconstants - (.Lhere + 4))
+    movt    r1, #:upper16:(.Lconstants - (.Lhere + 4))
+.Lhere:
+    add     r1, pc
+    str     r1, [sp, #200]
     ldr.w   r9, [r0, #4]
     ldr.w   r10, [r0, #12]
     ldr.w   r11, [r0, #20]
@@ -750,10 +753,9 @@ function keccak_permute
     eor.w   r5, r11, r5, ror #10
     eor.w   r6, r8, r6, ror #7
     eor.w   r7, lr, r7, ror #16
-    add.w   r2, r2, #16
-    adr.w   r1, .Lconstants_end
+    ldr.w   r1, [r2, #16]!
     str.w   r2, [sp, #200]
-    cmp.w   r2, r1
+    cmp.w   r1, #1
     bic.w   r9, r5, r4, ror #11
     eor.w   r9, r9, r3, ror #11
     eor.w   r9, r9, r10
@@ -773,9 +775,13 @@ function keccak_permute
     str.w   lr, [r0, #36]
     add.w   sp, sp, #228
     pop.w   {r4-r11, pc}
+end_function keccak_permute
 
+/* Those of iota, rotated as lane 0 is, and their end. They lie apart from the code, which may be in
+ * memory that can only be executed. */
+    .section .rodata.keccak_round_constants, "a", %progbits
     .balign 4
-.Lconstants: /* of iota, rotated as lane 0 is */
+.Lconstants:
     .word   0x00000200, 0x00000000
     .word   0x00000000, 0x00022400
     .word   0x00000000, 0x00022e00
@@ -800,8 +806,7 @@ function keccak_permute
     .word   0x00000000, 0x00022200
     .word   0x00000200, 0x02000000
     .word   0x00000000, 0x02020a00
-.Lconstants_end:
-end_function keccak_permute
+    .word   1
 
 /* How far each word of the state must be rotated to give its true value: left, or else right. */
 constant keccak_pending_rotations

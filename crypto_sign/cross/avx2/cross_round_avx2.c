@@ -75,12 +75,9 @@ void cross_end_commitments(uint8_t top[CROSS_DIGEST_BYTES], struct cross_rounds 
     sponge_absorb(&rounds->seals, (const uint8_t *)rounds->each_seal, sizeof rounds->each_seal);
 }
 
-void cross_derive_betas(struct cross_rounds *rounds, const uint8_t *signature,
-                        const uint8_t *message, size_t length) {
+void cross_derive_betas(struct cross_rounds *rounds, const uint8_t head[CROSS_AT_H2]) {
     struct sponge sponge;
-    cross_begin_hash(&sponge);
-    sponge_absorb(&sponge, message, length);
-    cross_derive_h1(rounds->h1, &sponge, signature);
+    cross_derive_h1(rounds->h1, &sponge, head);
     cross_sample_betas(rounds->betas, rounds->h1);
 }
 

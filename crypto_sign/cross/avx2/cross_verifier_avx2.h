@@ -8,6 +8,7 @@
 struct replay {
     struct cross_masks masks[SPONGE_BATCH];
     uint8_t responses[CROSS_RESPONSES_BYTES + CROSS_SLACK];
+    uint8_t room[CRYPTO_BYTES]; /* for what a reader gives */
 };
 
 static inline void clear_verifier(struct cross_rounds *rounds, struct replay *replay) {
@@ -29,8 +30,12 @@ static bool read_cover(struct cross_tree *tree, const uint8_t *signature) {
         memcpy(tree->digests[tree->cover[slot]],
                signature + cross_digest_place(slot, tree->cover_size), CROSS_DIGEST_BYTES);
     }
-    size_t unused = CROSS_SLOTS - tree->cover_size;
-    return cross_path_is_padded(signature, unused) && cross_proof_is_padded(signature, unused);
+    uint8_t any = 0;
+    for (size_t slot = tree->cover_size; slot < CROSS_SLOTS; slot++) {
+        any |= cross_any_bit(signature + cross_seed_place(slot), CROSS_SEED_BYTES) |
+               cross_any_bit(signature + cross_unused_digest_place(slot), CROSS_DIGEST_BYTES);
+    }
+    return any == 0;
 }
 
 /* Verify, lines 10 to 16. */
@@ -72,9 +77,16 @@ static enum cross_verdict replay_closed(struct replay *replay, struct cross_roun
 }
 
 static inline enum cross_verdict replay_rounds(uint8_t top[CROSS_DIGEST_BYTES],
-                                               const uint8_t *signature, struct replay *replay,
+                                               const uint8_t h2[CROSS_DIGEST_BYTES],
+                                               struct pieces *pieces, struct replay *replay,
                                                struct cross_rounds *rounds) {
-    cross_sample_opened(rounds->opened, signature + CROSS_AT_H2);
+    const uint8_t *signature = pieces->signature.bytes;
+    if (signature == NULL) {
+        pieces_read(pieces, &pieces->signature, CROSS_AT_PATH, replay->room + CROSS_AT_PATH,
+                    CRYPTO_BYTES - CROSS_AT_PATH);
+        signature = replay->room;
+    }
+    cross_sample_opened(rounds->opened, h2);
     cross_tree_cover(&rounds->tree, rounds->opened);
     if (!read_cover(&rounds->tree, signature)) {
         return CROSS_SLOT_NOT_ZERO;

@@ -2,3 +2,4 @@
  * on a processor with a data cache, nor with the stack in external memory. */
 #define CROSS_PREFIXED(set, name) set##_m4_##name
 #define CROSS_SECRET_ADDRESSES 1
+#define SCHEME_HAS_ASSEMBLY

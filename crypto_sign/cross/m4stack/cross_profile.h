@@ -3,3 +3,4 @@
 #define CROSS_PREFIXED(set, name) set##_m4stack_##name
 #define CROSS_SECRET_ADDRESSES 1
 #define CROSS_PACKED_MATRICES
+#define SCHEME_HAS_ASSEMBLY

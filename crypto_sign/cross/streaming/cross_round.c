@@ -25,12 +25,8 @@ void cross_expand_seed(struct sponge *stream, struct cross_rounds *rounds,
     cross_absorb_tagged(stream, &rounds->recipe, rounds->seeded, CROSS_SEEDED_BYTES, tag);
 }
 
-void cross_derive_betas(struct cross_rounds *rounds, const uint8_t *signature,
-                        const uint8_t *message, size_t length) {
-    struct sponge *sponge = &rounds->hash.sponge;
-    cross_begin_hash(sponge);
-    sponge_absorb(sponge, message, length);
-    cross_derive_h1(rounds->h1, sponge, signature);
+void cross_derive_betas(struct cross_rounds *rounds, const uint8_t head[CROSS_AT_H2]) {
+    cross_derive_h1(rounds->h1, &rounds->hash.sponge, head);
     cross_sample_betas(rounds->betas, rounds->h1, &rounds->masks);
 }
 
@@ -138,17 +134,22 @@ void cross_answer(uint8_t *signature, struct cross_rounds *rounds, size_t round,
 /* Verify, lines 18 to 26. */
 enum cross_verdict cross_replay_closed(uint8_t commitment[CROSS_DIGEST_BYTES],
                                        struct cross_rounds *rounds, size_t round,
-                                       const uint8_t *signature) {
-    size_t index = rounds->closed_done++;
-    const uint8_t *y = signature + cross_answer_place(index), *d = y + CROSS_ANSWER_AT_D;
+                                       struct pieces *pieces) {
+    const size_t index = rounds->closed_done++, answer = cross_answer_place(index);
+    const uint8_t *y = pieces_of_signature(pieces, answer, rounds->y, CROSS_Y_BYTES);
+    uint8_t *d = rounds->committed + CROSS_COMMITTED_AT_D;
     if (!cross_unpack_values(&rounds->v, CROSS_LENGTH, y)) {
         return CROSS_MALFORMED_Y;
     }
+    sponge_absorb(&rounds->responses, y, CROSS_Y_BYTES);
+    cross_take(d, pieces, answer + CROSS_ANSWER_AT_D, CROSS_D_BYTES);
     if (!cross_unpack_exponents(&rounds->e, d)) {
         return CROSS_MALFORMED_D;
     }
-    sponge_absorb(&rounds->seals, signature + cross_seal_place(index), CROSS_DIGEST_BYTES);
-    sponge_absorb(&rounds->responses, y, CROSS_Y_BYTES);
+    sponge_absorb(&rounds->seals,
+                  pieces_of_signature(pieces, cross_seal_place(index), rounds->hash.bytes,
+                                      CROSS_DIGEST_BYTES),
+                  CROSS_DIGEST_BYTES);
 
     /* syn(exp(d) * y) - beta * s. The last r entries go into the syndrome unchanged. */
     cross_exp_times(&rounds->v, &rounds->e, &rounds->v, &rounds->group);
@@ -159,7 +160,6 @@ enum cross_verdict cross_replay_closed(uint8_t commitment[CROSS_DIGEST_BYTES],
         tail[j] = (cross_value)cross_reduce(tail[j] + minus_beta * rounds->key.s[j], CROSS_P);
     }
     cross_syndrome(&rounds->v, &rounds->a, &rounds->sums);
-    copy_unaligned(rounds->committed + CROSS_COMMITTED_AT_D, d, CROSS_D_BYTES);
     hash_commitment(commitment, rounds, round);
     return CROSS_ACCEPTED;
 }

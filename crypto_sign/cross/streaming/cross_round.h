@@ -75,6 +75,14 @@ void cross_answer(uint8_t *signature, struct cross_rounds *rounds, size_t round,
 /* Given the next closed round's part of the signature: computes P, and absorbs Q and y. */
 enum cross_verdict cross_replay_closed(uint8_t commitment[CROSS_DIGEST_BYTES],
                                        struct cross_rounds *rounds, size_t round,
-                                       const uint8_t *signature);
+                                       struct pieces *pieces);
+
+/* Copies bytes of the signature, which mostly lie at odd addresses. */
+static inline void cross_take(uint8_t *to, struct pieces *pieces, size_t offset, size_t length) {
+    const uint8_t *bytes = pieces_of_signature(pieces, offset, to, length);
+    if (bytes != to) {
+        copy_unaligned(to, bytes, length);
+    }
+}
 
 #endif

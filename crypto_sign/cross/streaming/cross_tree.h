@@ -49,7 +49,7 @@ void cross_tree_respond(uint8_t *signature, struct cross_tree *tree, struct cros
 void cross_tree_open(uint8_t *signature, struct cross_tree *tree, struct cross_rounds *rounds);
 
 /* The verifier's one pass: gives the top digest, and absorbs every Q and y. */
-enum cross_verdict cross_tree_replay(uint8_t top[CROSS_DIGEST_BYTES], const uint8_t *signature,
+enum cross_verdict cross_tree_replay(uint8_t top[CROSS_DIGEST_BYTES], struct pieces *pieces,
                                      struct cross_tree *tree, struct cross_rounds *rounds);
 
 #endif

@@ -260,11 +260,23 @@ void cross_tree_open(uint8_t *signature, struct cross_tree *tree, struct cross_r
     cross_pad_slots(signature, CROSS_SLOTS - cover);
 }
 
+static bool is_padded(struct pieces *pieces, size_t cover, uint8_t room[CROSS_DIGEST_BYTES]) {
+    uint8_t any = 0;
+    for (size_t slot = cover; slot < CROSS_SLOTS; slot++) {
+        any |= cross_any_bit(
+            pieces_of_signature(pieces, cross_seed_place(slot), room, CROSS_SEED_BYTES),
+            CROSS_SEED_BYTES);
+        any |= cross_any_bit(
+            pieces_of_signature(pieces, cross_unused_digest_place(slot), room, CROSS_DIGEST_BYTES),
+            CROSS_DIGEST_BYTES);
+    }
+    return any == 0;
+}
+
 /* RebuildLeaves and RecomputeRoot, with the rounds in between. */
-enum cross_verdict cross_tree_replay(uint8_t top[CROSS_DIGEST_BYTES], const uint8_t *signature,
+enum cross_verdict cross_tree_replay(uint8_t top[CROSS_DIGEST_BYTES], struct pieces *pieces,
                                      struct cross_tree *tree, struct cross_rounds *rounds) {
-    size_t unused = CROSS_SLOTS - measure_cover(tree, rounds->opened);
-    if (!cross_path_is_padded(signature, unused) || !cross_proof_is_padded(signature, unused)) {
+    if (!is_padded(pieces, measure_cover(tree, rounds->opened), rounds->hash.bytes)) {
         return CROSS_SLOT_NOT_ZERO;
     }
     for (plant(tree); tree->to_visit > 0;) {
@@ -272,8 +284,8 @@ enum cross_verdict cross_tree_replay(uint8_t top[CROSS_DIGEST_BYTES], const uint
         struct cross_node node = current(tree);
         if (covered) {
             struct slots slots = take_slots(tree);
-            copy_unaligned(current_seed(tree), signature + slots.seed, CROSS_SEED_BYTES);
-            copy_unaligned(next_digest(tree), signature + slots.digest, CROSS_DIGEST_BYTES);
+            cross_take(current_seed(tree), pieces, slots.seed, CROSS_SEED_BYTES);
+            cross_take(next_digest(tree), pieces, slots.digest, CROSS_DIGEST_BYTES);
             for (size_t floor = tree->to_visit; tree->to_visit >= floor; tree->to_visit--) {
                 size_t round = descend_to(tree, 1, rounds).start;
                 cross_absorb_seal(rounds, round, current_seed(tree));
@@ -281,7 +293,7 @@ enum cross_verdict cross_tree_replay(uint8_t top[CROSS_DIGEST_BYTES], const uint
             }
         } else {
             enum cross_verdict verdict =
-                cross_replay_closed(next_digest(tree), rounds, node.start, signature);
+                cross_replay_closed(next_digest(tree), rounds, node.start, pieces);
             if (verdict != CROSS_ACCEPTED) {
                 return verdict;
             }

@@ -103,20 +103,21 @@ void cross_tree_open(uint8_t *signature, struct cross_tree *tree, struct cross_r
 }
 
 /* RebuildLeaves and RecomputeRoot, with the rounds in between. */
-enum cross_verdict cross_tree_replay(uint8_t top[CROSS_DIGEST_BYTES], const uint8_t *signature,
+enum cross_verdict cross_tree_replay(uint8_t top[CROSS_DIGEST_BYTES], struct pieces *pieces,
                                      struct cross_tree *tree, struct cross_rounds *rounds) {
     /* Only the signer needs what these two hold. */
     uint8_t *seed = tree->root, *commitment = (uint8_t *)tree->quarter_seeds;
     for (size_t round = 0; round < CROSS_ROUNDS; round++) {
         if (cross_is_opened(rounds->opened, round)) {
             size_t slot = round - rounds->closed_done;
-            copy_unaligned(seed, signature + cross_seed_place(slot), CROSS_SEED_BYTES);
+            cross_take(seed, pieces, cross_seed_place(slot), CROSS_SEED_BYTES);
             cross_absorb_seal(rounds, round, seed);
             cross_absorb_response(rounds, round, seed);
             fold(top, tree, &tree->quarter, round,
-                 signature + cross_digest_place(slot, CROSS_OPENED));
+                 pieces_of_signature(pieces, cross_digest_place(slot, CROSS_OPENED), commitment,
+                                     CROSS_DIGEST_BYTES));
         } else {
-            enum cross_verdict verdict = cross_replay_closed(commitment, rounds, round, signature);
+            enum cross_verdict verdict = cross_replay_closed(commitment, rounds, round, pieces);
             if (verdict != CROSS_ACCEPTED) {
                 return verdict;
             }

@@ -21,12 +21,13 @@ static inline void take_public_key(struct cross_rounds *rounds,
 }
 
 static inline enum cross_verdict replay_rounds(uint8_t top[CROSS_DIGEST_BYTES],
-                                               const uint8_t *signature, struct replay *replay,
+                                               const uint8_t h2[CROSS_DIGEST_BYTES],
+                                               struct pieces *pieces, struct replay *replay,
                                                struct cross_rounds *rounds) {
-    cross_sample_opened(rounds->opened, signature + CROSS_AT_H2, &rounds->masks);
+    cross_sample_opened(rounds->opened, h2, &rounds->masks);
     cross_begin_hash(&rounds->seals);
     cross_begin_hash(&rounds->responses);
-    return cross_tree_replay(top, signature, &replay->tree, rounds);
+    return cross_tree_replay(top, pieces, &replay->tree, rounds);
 }
 
 static inline uint8_t *spare_digest(struct cross_rounds *rounds) {

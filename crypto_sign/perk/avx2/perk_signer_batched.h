@@ -39,7 +39,7 @@ static struct perk_vectors commit_parties(struct signer *signer) {
     perk_commit_party(batch->commitments[0], &party->hasher, signer->round, 0,
                       perk_batch_seed(batch, 0), signer->first);
     for (size_t i = PERK_PARTIES; i-- > 0;) {
-        sponge_absorb(&signer->h1, batch->commitments[i], PERK_DIGEST_BYTES);
+        sponge_absorb(signer->h1, batch->commitments[i], PERK_DIGEST_BYTES);
     }
     return (struct perk_vectors){&signer->vectors[0], NULL, &signer->vectors[1]};
 }

@@ -2,3 +2,4 @@
  * on a processor with a data cache, nor with the stack in external memory. */
 #define PERK_PREFIXED(set, name) set##_m4_##name
 #define PERK_SECRET_METHOD PERM_DIRECT
+#define SCHEME_HAS_ASSEMBLY

@@ -2,3 +2,4 @@
  * secret is an address. */
 #define PERK_PREFIXED(set, name) set##_m4ct_##name
 #define PERK_SECRET_METHOD PERM_BY_SORTING
+#define SCHEME_HAS_ASSEMBLY

@@ -3,3 +3,4 @@
 #define PERK_PREFIXED(set, name) set##_m4stack_##name
 #define PERK_SECRET_METHOD PERM_DIRECT
 #define PERK_LEAST_RAM
+#define SCHEME_HAS_ASSEMBLY

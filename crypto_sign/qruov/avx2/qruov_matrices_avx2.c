@@ -105,12 +105,12 @@ static uint32_t weigh(const uint8_t *digits, const uint8_t *weights, size_t leng
 }
 
 static bool evaluate_group(uint32_t *values, size_t first, const struct weights *weights,
-                           const uint8_t *pk) {
+                           const uint8_t *seed, const uint8_t *packed) {
     struct qruov_reader reader;
     uint8_t c[sizeof weights->c] = {0};
-    qruov_begin_group(&reader, pk, first);
+    qruov_begin_group(&reader, seed, first);
     for (size_t i = first; i < first + QRUOV_GROUP && i < QRUOV_OILS; i++) {
-        if (!qruov_unpack(c, QRUOV_C_DIGITS, pk + QRUOV_PUBLIC_SEED_BYTES, i * QRUOV_C_DIGITS)) {
+        if (!qruov_unpack(c, QRUOV_C_DIGITS, packed, i * QRUOV_C_DIGITS * QRUOV_DIGIT_BITS)) {
             return false;
         }
         values[i] = weigh(reader.a[i - first], weights->a, sizeof weights->a) +
@@ -128,15 +128,18 @@ static void tabulate(uint8_t *weights, size_t digits, const uint8_t *s, enum qru
 }
 
 bool qruov_evaluate(uint32_t values[QRUOV_OILS], const uint8_t s[QRUOV_UNKNOWNS + QRUOV_SLACK],
-                    const uint8_t pk[CRYPTO_PUBLICKEYBYTES]) {
+                    struct pieces *pieces) {
+    uint8_t room[BYTES_FOR_BITS(QRUOV_KEY_BITS)];
+    const uint8_t *packed =
+        pieces_take(pieces, &pieces->key, QRUOV_PUBLIC_SEED_BYTES, room, sizeof room);
     struct weights weights;
     tabulate(weights.a, QRUOV_A_DIGITS, s, QRUOV_PART_A);
     tabulate(weights.b, QRUOV_B_DIGITS, s, QRUOV_PART_B);
     tabulate(weights.c, QRUOV_C_DIGITS, s, QRUOV_PART_C);
-    bool well_formed = true;
+    bool well_formed = bits_padding_is_zero(packed, QRUOV_KEY_BITS);
     QRUOV_IN_PARALLEL
     for (size_t first = 0; first < QRUOV_OILS; first += QRUOV_GROUP) {
-        if (!evaluate_group(values, first, &weights, pk)) {
+        if (!evaluate_group(values, first, &weights, pieces->kept, packed)) {
             QRUOV_ONE_AT_A_TIME
             well_formed = false;
         }

@@ -13,12 +13,23 @@ struct equation {
     uint8_t hole_weights[QRUOV_MOST_HOLES];
 };
 
+/* The key is read a block of each equation at a time, and blocks need not start at a byte's edge.
+ */
+struct key_room {
+    uint8_t block[QRUOV_BLOCK * QRUOV_DIGIT_BITS / 8 + 1];
+    uint8_t first_bytes[QRUOV_OILS], latest_bytes[QRUOV_OILS]; /* of each equation */
+};
+_Static_assert(QRUOV_C_DIGITS > QRUOV_BLOCK, "every first byte is read before any last block");
+
 struct evaluator {
     struct qruov_monomials monomials;
     size_t made; /* digits of this part that have had their weights computed */
     _Alignas(4) uint8_t weights[QRUOV_BLOCK + 12];
     struct qruov_block block;
-    struct equation equations[SIDE_BY_SIDE];
+    union { /* each in turn */
+        struct key_room key;
+        struct equation equations[SIDE_BY_SIDE];
+    };
 };
 
 /* Gives the block from digit `start` on, and zeros past the part's end. */
@@ -57,9 +68,9 @@ static uint32_t weigh_block(struct evaluator *evaluator, struct equation *equati
 }
 
 static void add_matrix(uint32_t *values, size_t first, size_t count, enum qruov_matrix matrix,
-                       const uint8_t *pk, struct evaluator *evaluator) {
+                       const uint8_t *seed, struct evaluator *evaluator) {
     for (size_t i = 0; i < count; i++) {
-        qruov_open_public_stream(&evaluator->equations[i].stream, pk, first + i, matrix);
+        qruov_open_public_stream(&evaluator->equations[i].stream, seed, first + i, matrix);
         evaluator->equations[i].holes = 0;
     }
     for (size_t start = 0; start < qruov_digits_of(matrix); start += QRUOV_BLOCK) {
@@ -70,30 +81,68 @@ static void add_matrix(uint32_t *values, size_t first, size_t count, enum qruov_
     }
 }
 
+/* The bytes that hold those bits of C_i. A reader is not asked for any that it has given. */
+static const uint8_t *take_block(struct pieces *pieces, struct key_room *room, size_t i, size_t bit,
+                                 size_t bits) {
+    const size_t equation_bits = QRUOV_C_DIGITS * QRUOV_DIGIT_BITS;
+    const size_t first = bit / 8, length = BYTES_FOR_BITS(bit + bits) - first;
+    if (pieces->key.bytes != NULL) {
+        return pieces->key.bytes + QRUOV_PUBLIC_SEED_BYTES + first;
+    }
+    const bool begins = bit == i * equation_bits, ends = bit + bits == (i + 1) * equation_bits;
+    const size_t head = !begins && bit % 8 != 0,
+                 tail = ends && i + 1 < QRUOV_OILS && (bit + bits) % 8 != 0;
+    if (head) {
+        room->block[0] = room->latest_bytes[i];
+    }
+    if (tail) {
+        room->block[length - 1] = room->first_bytes[i + 1];
+    }
+    if (head + tail < length) {
+        pieces_read(pieces, &pieces->key, QRUOV_PUBLIC_SEED_BYTES + first + head,
+                    room->block + head, length - head - tail);
+    }
+    if (begins) {
+        room->first_bytes[i] = room->block[0];
+    }
+    room->latest_bytes[i] = room->block[length - 1];
+    return room->block;
+}
+
+static bool add_key(uint32_t *values, struct pieces *pieces, struct evaluator *evaluator) {
+    for (size_t start = 0; start < QRUOV_C_DIGITS; start += QRUOV_BLOCK) {
+        size_t digits = QRUOV_C_DIGITS - start < QRUOV_BLOCK ? QRUOV_C_DIGITS - start : QRUOV_BLOCK;
+        next_weights(evaluator, start, QRUOV_C_DIGITS);
+        for (size_t i = 0; i < QRUOV_OILS; i++) {
+            const size_t bit = (i * QRUOV_C_DIGITS + start) * QRUOV_DIGIT_BITS,
+                         bits = digits * QRUOV_DIGIT_BITS;
+            const uint8_t *packed = take_block(pieces, &evaluator->key, i, bit, bits);
+            if (!qruov_unpack(evaluator->block.symbols, digits, packed, bit % 8) ||
+                (bit + bits == QRUOV_KEY_BITS && !bits_padding_is_zero(packed, bit % 8 + bits))) {
+                return false;
+            }
+            values[i] += qruov_dot_digits(evaluator->block.symbols, evaluator->weights);
+        }
+    }
+    return true;
+}
+
 /* A value is at most 127 * 126 times the number of digits, and so below 2^31. */
 bool qruov_evaluate(uint32_t values[QRUOV_OILS], const uint8_t s[QRUOV_UNKNOWNS],
-                    const uint8_t pk[CRYPTO_PUBLICKEYBYTES]) {
+                    struct pieces *pieces) {
     struct evaluator evaluator;
     memset(&evaluator, 0, offsetof(struct evaluator, equations));
     memset(values, 0, QRUOV_OILS * sizeof *values);
     begin_part(&evaluator, s, QRUOV_PART_C);
-    for (size_t start = 0; start < QRUOV_C_DIGITS; start += QRUOV_BLOCK) {
-        size_t digits = QRUOV_C_DIGITS - start < QRUOV_BLOCK ? QRUOV_C_DIGITS - start : QRUOV_BLOCK;
-        next_weights(&evaluator, start, QRUOV_C_DIGITS);
-        for (size_t i = 0; i < QRUOV_OILS; i++) {
-            if (!qruov_unpack(evaluator.block.symbols, digits, pk + QRUOV_PUBLIC_SEED_BYTES,
-                              i * QRUOV_C_DIGITS + start)) {
-                return false;
-            }
-            values[i] += qruov_dot_digits(evaluator.block.symbols, evaluator.weights);
-        }
+    if (!add_key(values, pieces, &evaluator)) {
+        return false;
     }
     for (size_t first = 0; first < QRUOV_OILS; first += SIDE_BY_SIDE) {
         size_t count = QRUOV_OILS - first < SIDE_BY_SIDE ? QRUOV_OILS - first : SIDE_BY_SIDE;
         begin_part(&evaluator, s, QRUOV_PART_A);
-        add_matrix(values, first, count, QRUOV_A, pk, &evaluator);
+        add_matrix(values, first, count, QRUOV_A, pieces->kept, &evaluator);
         begin_part(&evaluator, s, QRUOV_PART_B);
-        add_matrix(values, first, count, QRUOV_B, pk, &evaluator);
+        add_matrix(values, first, count, QRUOV_B, pieces->kept, &evaluator);
     }
     return true;
 }

@@ -43,7 +43,7 @@ CASE(empty_message) {
 }
 
 CASE(long_message) {
-    const struct bytes text = room_for(100000);
+    const struct bytes text = room_for(300000);
     for (size_t i = 0; i < text.length; i++) {
         text.data[i] = (unsigned char)(i % 251);
     }
@@ -127,6 +127,18 @@ CASE(copied) {
     CALL(accepts(verifier, signature_from(signer, rest_of_half), rest_of_half));
 }
 
+/* Two signatures by one state must not share their secret randomness, nor fail to hold. */
+CASE(copied_late) {
+    const struct bytes text = room_for(200000);
+    memset(text.data, 'a', text.length);
+    const struct operation signer = new_signer(), verifier = new_verifier();
+    const struct bytes rest = feed(&signer, text), first = signature_from(copy_of(&signer), rest);
+    EXPECT(!same(first, signature_from(signer, rest)) && verifies(public_half, first, text, NULL));
+    feed(&verifier, text);
+    CALL(accepts(copy_of(&verifier), first, rest));
+    EXPECT(!accepts(verifier, signed_by(pair, message, NULL), rest));
+}
+
 CASE(identifier) {
     struct bytes found = room_for(100);
     OSSL_PARAM wanted[] = {OSSL_PARAM_octet_string("algorithm-id", found.data, found.length),
@@ -156,6 +168,7 @@ static const struct plain_case situations[] = {
     {"key of another set", key_of_another_set},
     {"started again", started_again},
     {"copied", copied},
+    {"copied late", copied_late},
     {"identifier", identifier},
     {"digest by control", digest_by_control},
 };
@@ -263,7 +276,20 @@ CASE(no_signature_set) {
     EXPECT(false);
 }
 
+CASE(signature_set_first) {
+    const struct bytes text = room_for(200000);
+    memset(text.data, 'a', text.length);
+    const struct bytes signature = signed_by(pair, text, NULL);
+    for (size_t missing = 0; missing < 2; missing++) {
+        const struct operation verifier = start(&ways[3], false, pair, NULL);
+        CALL(EVP_PKEY_CTX_set_signature(verifier.context, signature.data, signature.length));
+        feed(&verifier, (struct bytes){text.data, text.length - missing});
+        EXPECT((EVP_PKEY_verify_message_final(verifier.context) == 1) == (missing == 0));
+    }
+}
+
 static const struct plain_case cases[] = {
+    {"signature set first", signature_set_first},
     {"digest at the start", digest_at_the_start},
     {"context as an option", context_as_an_option},
     {"whole after a piece", whole_after_a_piece},

@@ -1,8 +1,33 @@
 /* Key generation and signing for `sigm4 ct`, with all randomness marked as secret. Each is run
- * until no call of randombytes is left to fail. Returns 0 if both then succeeded. */
+ * until no call of randombytes is left to fail. Returns 0 if all then succeeded. */
 #include "../firmware.h"
 
 #include "../../shared/secrets.h"
+
+#ifdef CRYPTO_SIGN_IN_PIECES
+/* Every way in which a state can end: a failed init, a failed final call, success, and abort. */
+static int sign_in_pieces(uint8_t *signature, const uint8_t *message, const uint8_t *sk) {
+    static crypto_sign_state state;
+    size_t length;
+    int status = -1;
+    for (unsigned call = 0; status != 0 && call <= MAIN_MOST_FAILURES; call++) {
+        fail_at(call);
+        status = crypto_sign_init(&state, sk);
+        MAIN_EXPECT_WIPED(&state, status == 0 ? 0 : sizeof state);
+        crypto_sign_update(&state, message, 9);
+        crypto_sign_update(&state, message + 9, 50);
+        status |= crypto_sign_final(&state, signature, &length);
+        MAIN_EXPECT_WIPED(&state, sizeof state);
+        MAIN_EXPECT_WIPED(signature, status == 0 ? 0 : MAIN_SIGNATURE_BYTES);
+    }
+    fail_at(MAIN_MOST_FAILURES);
+    status |= crypto_sign_init(&state, sk);
+    crypto_sign_update(&state, message, 59);
+    crypto_sign_abort(&state);
+    MAIN_EXPECT_WIPED(&state, sizeof state);
+    return status;
+}
+#endif
 
 int main(void) {
     static uint8_t pk[MAIN_PUBLIC_KEY_BYTES], sk[MAIN_SECRET_KEY_BYTES], message[59],
@@ -23,5 +48,9 @@ int main(void) {
         status = MAIN_SCHEME(crypto_sign)(sm, &length, message, sizeof message, sk);
         MAIN_EXPECT_WIPED(sm, status == 0 ? 0 : sizeof sm);
     }
+#ifdef CRYPTO_SIGN_IN_PIECES
+    memset(sm, 0, sizeof sm);
+    status |= sign_in_pieces(sm, message, sk);
+#endif
     return status != 0;
 }

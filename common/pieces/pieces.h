@@ -1,0 +1,116 @@
+/* Between the calls of signature_api.h and a scheme. Every scheme hashes its message once, with one
+ * sponge. So it supplies what comes before that and what comes after, and these files do the rest.
+ *
+ * Its api.h defines SCHEME_KEPT_BYTES, which is what an init can leave for the final call. */
+#ifndef SIGM4_PIECES_H
+#define SIGM4_PIECES_H
+
+#include "api.h"
+#include "bytes.h"
+#include "inlining.h"
+#include "sponge.h"
+
+#define pieces_read SCHEME_NAME(pieces_read)
+#define pieces_verdict SCHEME_NAME(verify)
+#define scheme_begin_signing SCHEME_NAME(begin_signing)
+#define scheme_sign SCHEME_NAME(end_signing)
+#define scheme_begin_verifying SCHEME_NAME(begin_verifying)
+#define scheme_verify SCHEME_NAME(end_verifying)
+#define scheme_verify_by_reader SCHEME_NAME(end_verifying_by_reader)
+
+/* A key or a signature. */
+struct source {
+    const uint8_t *bytes; /* NULL unless it is in memory */
+    crypto_sign_reader *reader;
+    void *context;
+};
+
+enum phase { /* A wiped state has none of them. */
+    SIGNING = 0x5161,
+    VERIFYING = 0x7E21
+};
+
+/* What a crypto_sign_state holds. */
+struct pieces {
+    union {
+        struct sponge message;
+        uint8_t spare[sizeof(struct sponge)]; /* once the scheme is done with that */
+    };
+    struct source key, signature;
+    uint16_t phase;
+    bool lacks_bytes; /* since a reader has failed */
+    /* A signer's secret seed comes first here, and a verifier's first bytes of the signature. The
+     * scheme's api.h says how many, in SCHEME_KEPT_SEED_BYTES and SCHEME_KEPT_SIGNATURE_BYTES. */
+    _Alignas(4) uint8_t kept[SCHEME_KEPT_BYTES ? SCHEME_KEPT_BYTES : 1];
+};
+
+_Static_assert(sizeof(struct pieces) <= sizeof(crypto_sign_state) &&
+                   sizeof(crypto_sign_state) <= 512,
+               "the state's size");
+_Static_assert(_Alignof(crypto_sign_state) >= 4,
+               "packed structures, as by -fpack-struct, do not work");
+
+static inline struct pieces *pieces_of(crypto_sign_state *state) {
+    return (struct pieces *)state;
+}
+
+/* If the reader fails, this gives zeros and sets `lacks_bytes`, which overrules any verdict. */
+void pieces_read(struct pieces *pieces, struct source *source, size_t offset, uint8_t *room,
+                 size_t length);
+
+/* Those bytes, where they lie or else in `room`. No byte may be taken twice. */
+static ALWAYS_INLINE const uint8_t *pieces_take(struct pieces *pieces, struct source *source,
+                                                size_t offset, uint8_t *room, size_t length) {
+    if (source->bytes != NULL) {
+        return source->bytes + offset;
+    }
+    pieces_read(pieces, source, offset, room, length);
+    return room;
+}
+
+static ALWAYS_INLINE const uint8_t *pieces_of_signature(struct pieces *pieces, size_t offset,
+                                                        uint8_t *room, size_t length) {
+    return pieces_take(pieces, &pieces->signature, offset, room, length);
+}
+
+/* Likewise, but always into `room`. */
+static inline void pieces_copy(struct pieces *pieces, struct source *source, size_t offset,
+                               uint8_t *room, size_t length) {
+    if (source->bytes != NULL) {
+        memcpy(room, source->bytes + offset, length);
+    } else {
+        pieces_read(pieces, source, offset, room, length);
+    }
+}
+
+/* A signed message may overlap the message. So that is moved to its place, if `to` is not NULL,
+ * when signing can no longer fail and has not yet written anything. */
+struct move {
+    uint8_t *to;
+    const uint8_t *from;
+    size_t length;
+};
+
+static inline void move_message(const struct move *move) {
+    if (move->to != NULL && move->length > 0) {
+        memmove(move->to, move->from, move->length);
+    }
+}
+
+/* The scheme's part. Those that begin start the sponge, and those that sign wipe their stack. */
+bool scheme_begin_signing(struct pieces *pieces);
+bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *move);
+void scheme_begin_verifying(struct pieces *pieces);
+
+/* A verdict is 0, or the number of the rule that refuses. */
+#define PIECES_WRONG_LENGTH 1
+int scheme_verify(struct pieces *pieces);
+
+/* The same if there is a reader, with whatever room it takes to keep what is needed twice. */
+int scheme_verify_by_reader(struct pieces *pieces);
+
+/* crypto_sign_verify with its verdict, so that each rule can be tested alone. */
+int pieces_verdict(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+                   const uint8_t *pk);
+
+#endif

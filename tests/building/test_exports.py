@@ -1,0 +1,82 @@
+"""What an export offers to another build: a verifier alone, CMake, and warnings."""
+
+import re
+from pathlib import Path
+
+import pytest
+from support import (
+    CORTEX_M4,
+    ONE_OF_EACH_FAMILY,
+    QUICK_BOUNDS,
+    ROOT,
+    SIGM4,
+    STRICT,
+    call,
+    check,
+)
+
+PROJECT = """
+cmake_minimum_required(VERSION 3.15)
+project(product C)
+add_subdirectory("{folder}" vendor)
+add_executable(product main.c)
+target_link_libraries(product {target})
+"""
+ROUND_TRIP = """
+#include <string.h>
+int randombytes(uint8_t *output, size_t length) { return !memset(output, 7, length); }
+int main(void) { return !round_trip(); }
+"""
+
+
+def exported(scheme, *options):
+    return Path(check(*SIGM4, "export", ".", scheme, QUICK_BOUNDS, *options).strip())
+
+
+@pytest.mark.parametrize("scheme", ONE_OF_EACH_FAMILY)
+def test_a_verifier_alone_needs_only_string_h(here, scheme):
+    folder = exported(scheme, "--verify-only")
+    sources = folder.glob("*.[cS]")
+    check("arm-none-eabi-gcc", *CORTEX_M4, *STRICT, "-r", "-nostdlib", *sources, "-o", "all.o")
+    needed = set(check("arm-none-eabi-nm", "-uj", "all.o").split())
+    assert needed <= {"memcpy", "memmove", "memset", "memcmp"}
+    calls = re.findall(r"_crypto_sign_?(\w*)", check("arm-none-eabi-nm", "all.o"))
+    assert {x for x in calls if not x.startswith("verify")} == {"open", "update", "abort"}
+    bounds = re.findall(r"CRYPTO_(\w+)_STACK_BYTES", (folder / "api.h").read_text())
+    assert bounds == ["VERIFY", "VERIFY_IN_PIECES"]
+    assert "crypto_sign_keypair(" not in check("cc", "-E", folder / "api.h")
+
+
+def test_a_verifier_replaces_a_whole_export_and_back(here):
+    whole = set(exported("qruov-1-q127-l3").iterdir())
+    assert set(exported("qruov-1-q127-l3", "--verify-only").iterdir()) < whole
+    assert set(exported("qruov-1-q127-l3").iterdir()) == whole
+
+
+def test_cmake_builds_it_with_no_header_of_the_users(here):
+    folder = exported("cross-rsdpg-1-fast", "--impl", "ref")
+    Path("CMakeLists.txt").write_text(
+        PROJECT.format(folder=folder, target="cross_rsdpg_1_fast_ref")
+    )
+    example = (ROOT / "examples/two-schemes/round_trip.c").read_text()
+    Path("main.c").write_text(example.replace("ROUND_TRIP", "round_trip") + ROUND_TRIP)
+    check("cmake", "-B", "build", f"-DCMAKE_C_FLAGS={' '.join(STRICT)}")
+    check("cmake", "--build", "build")
+    check("build/product")
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_no_result_is_ignored_without_a_warning(here, workshop, compiler):
+    qruov = workshop.implementation("qruov-1-q127-l3", "ref")
+    includes = [f"-I{ROOT / x}" for x in (*qruov.includes, "host")]
+    Path("careless.c").write_text('#include "api.h"\n#include "sigm4.h"\n')
+    declared = re.findall(
+        r"(?:(?<!typedef )\bint|enum sigm4_status)\s+(\w*(?:crypto_sign|sigm4_)\w*)\(([^)]*)\)",
+        check(compiler, "-E", *includes, "careless.c"),
+    )
+    assert len(declared) > 20
+    calls = (f"{name}({re.sub('[^,]+', '0', parameters)});\n" for name, parameters in declared)
+    with Path("careless.c").open("a") as file:
+        file.write(f"void careless(void) {{\n{''.join(calls)}}}\n")
+    done = call(compiler, *includes, "-c", "careless.c")
+    assert done.stderr.count("[-Wunused-result]") == len(declared)
