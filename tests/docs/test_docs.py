@@ -49,7 +49,12 @@ def test_the_c_snippets(here, workshop):
             uint32_t cycles, stack;
             hal_setup(CLOCK_BENCHMARK);
             hal_send_str("======");
-            send_unsigned("", example());
+            static uint8_t pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES],
+                signature[CRYPTO_BYTES], image[200];
+            size_t length;
+            send_unsigned("", example() || crypto_sign_keypair(pk, sk) ||
+                crypto_sign_signature(signature, &length, image, 200, sk) ||
+                check_update(image, 200, signature, pk) || !check_update(image, 199, signature, pk));
             measure(example, &cycles, &stack);
             send_unsigned("", cycles);
             send_unsigned("", stack);
@@ -58,7 +63,7 @@ def test_the_c_snippets(here, workshop):
     )
     elf = workshop.link(f"-I{folder}", here / "main.c", *folder.glob("*.[cS]"))
     status, cycles, stack = map(int, workshop.lines(elf)[1::2])
-    assert (len(snippets), status) == (2, 0)
+    assert (len(snippets), status) == (3, 0)
     assert 10e6 < cycles < 20e6
     assert 4000 < stack < 7000
 
