@@ -192,6 +192,9 @@ def test_a_failed_flash_is_shown_and_tried_once_more(top):
 def test_unplugging_keeps_finished_results_and_resume_goes_on(top, command):
     top.unplug_at = 2
     done = sigm4(*command, *top.words)
+    done.stderr = done.stderr.removeprefix(
+        "toy - ref: one round cannot show whether its time varies; -i gives more\n"
+    )
     refused(done, 1, "was unplugged", "--resume")
     assert done.stdout == "toy - ref SUCCESSFUL\n"
     top.plug_in()

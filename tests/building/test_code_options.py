@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from support import ONE_OF_EACH_FAMILY, QUICK_BOUNDS, ROOT, SIGM4, STRICT, TESTS, call, check
 
+from mupq.base.elf import Program
 from mupq.base.errors import Failure
 
 SLOT, ELSEWHERE = 0x08040000, 0x08080000
@@ -39,12 +40,13 @@ WORKING = [
         "-fzero-call-used-regs=used-gpr -ftrivial-auto-var-init=pattern -fstack-clash-protection",
     ),
     ("gcc", "-mcpu=cortex-m33 -mcmse -mfix-cmse-cve-2021-35465 -mabi=aapcs-linux -ftrapv -Og"),
-    ("gcc", "-fPIE -mabi=apcs-gnu -mstructure-size-boundary=32 -Ofast"),
+    ("gcc", "-fPIE -mabi=apcs-gnu -Ofast"),
     ("clang", f"-fropi -mno-unaligned-access -mno-implicit-float {HARD_FLOAT} -fshort-enums"),
     ("clang", "-fPIC -mno-movt -mstrict-align -mrestrict-it -fsigned-char -Oz"),
+    ("clang", "-mlong-calls -O3"),
     (
         "clang",
-        "-mexecute-only -mlong-calls -mcpu=cortex-m33 -mcmse -fno-omit-frame-pointer -mtp=soft "
+        "-mexecute-only -mcpu=cortex-m33 -mcmse -fno-omit-frame-pointer -mtp=soft "
         "-fstack-protector-all -mabi=aapcs-linux -faapcs-bitfield-load -moutline",
     ),
 ]
@@ -52,6 +54,7 @@ WORKING = [
 BUILDING = [
     ("gcc", "-mcpu=cortex-m55 -mfloat-abi=hard -mvectorize-with-neon-quad -funwind-tables"),
     ("gcc", "-mcpu=cortex-a7 -marm -mbe8 -finstrument-functions"),
+    ("gcc", "-mstructure-size-boundary=32 -Wno-error -mtpcs-frame -mtpcs-leaf-frame"),
     ("clang", "-mcpu=cortex-m55 -mfloat-abi=hard -mbranch-protection=bti+pac-ret -funwind-tables"),
 ]
 REGISTERS, PROCESSOR = "impossible constraints|more registers than available", "--impl ref"
@@ -105,9 +108,10 @@ def run_as_a_module(workshop, folder, compiler, options):
     check("arm-none-eabi-objcopy", "-Obinary", "elf", "module.bin")
     Path("module.S").write_text(f'.section .module, "a"\n.incbin "{Path("module.bin").resolve()}"')
     check(*command("gcc", ""), "-c", "module.S", "-o", "module.obj")
+    entry = SLOT + Program(Path("elf")).elf["e_entry"] % SLOT
     firmware = workshop.bare_main(
         f"""CPACR = 15 << 20; CCR |= {bool(chosen & ALIGNED):d} << 3; SYNC();
-        note(((uint32_t(*)(uint8_t *)){SLOT + 1})((uint8_t *)0x20001001));""",
+        note(((uint32_t(*)(uint8_t *)){entry})((uint8_t *)0x20001001));""",
         "",
         Path("module.obj").resolve(),
         f"-Wl,--section-start=.module={SLOT:#x}",

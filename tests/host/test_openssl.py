@@ -36,7 +36,10 @@ REFUSED = {
     r"print/parameters/.*": "OSSL_ENCODER_to_data",
 }
 # Where ours works and ML-DSA does not, besides the ways to sign that it lacks.
-ONLY_OURS = r"keys/generate parameters|todata/(parameters/.*|secret/of a public key)"
+ONLY_OURS = (
+    r"keys/generate parameters|todata/(parameters/.*|secret/of a public key)"
+    r"|signing/signature set first"
+)
 # Whether OpenSSL overlooks that PEM was announced as another structure varies with the algorithms
 # that are loaded.
 EITHER = r"decode/PEM/(\w+) as (?!\1/|any/).*/any type"

@@ -107,7 +107,7 @@ int main(void) {
         verifying(scheme->signature_bytes);
         CHECK(by_reader(false, SIZE_MAX) == SIGM4_OK && by_reader(false, 0) == SIGM4_UNREADABLE);
         CHECK(by_reader(true, SIZE_MAX) == (reads_keys ? SIGM4_OK : SIGM4_UNSUPPORTED));
-        CHECK(by_reader(reads_keys, 5) == SIGM4_UNREADABLE);
+        CHECK(by_reader(reads_keys, 0) == SIGM4_UNREADABLE);
         printf("%s\n", scheme->name);
         free(pk), free(sk), free(signature), free(another);
     }

@@ -1,8 +1,12 @@
-/* An export as a whole image that needs no library and no set-up, and is entered at its first byte.
- * It gives a checksum of a key and a signature, or 0 if the verdicts are wrong. */
+/* An export as a whole image that needs no library and no set-up.
+ * Its entry gives a checksum of a key and a signature, or 0 if the verdicts are wrong. */
 #include "api.h"
 
+#ifdef __clang__
+#define KEPT __attribute__((used, noinline, no_builtin))
+#else
 #define KEPT __attribute__((used, noinline))
+#endif
 typedef volatile uint8_t lone_byte;
 
 KEPT void *memmove(void *to, const void *from, size_t length) {

@@ -2,7 +2,7 @@
 ENTRY(round_trip)
 SECTIONS
 {
-    .text origin : { *(.text.round_trip) *(.text*) }
+    .text origin : { *(.text*) }
     .rodata : ALIGN(0x10000) { *(.rodata*) }
     .got : { *(.got*) }
     .data : { *(.data*) *(.bss*) *(COMMON) }
