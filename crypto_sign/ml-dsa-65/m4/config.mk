@@ -1,0 +1,1 @@
+FAMILY := ml-dsa

@@ -1,0 +1,47 @@
+/* The inner loops. ref/ has them in C and m4/ in assembly, with the same results bit for bit.
+ *
+ * A polynomial is 256 signed words. A product with a constant b is Barrett's, a b - q round(a b' /
+ * 2^32) for b' = round(b 2^32 / q), which is within q (1 + |a| / 2^32) / 2 of zero. Only b' is
+ * stored, since b = round(b' q / 2^32). Other products are Montgomery's, and lose a factor 2^32. */
+#ifndef MLDSA_KERNELS_H
+#define MLDSA_KERNELS_H
+
+#include "mldsa_params.h"
+
+#define mldsa_forward_layers MLDSA_NAME(forward_layers)
+#define mldsa_inverse_layers MLDSA_NAME(inverse_layers)
+#define mldsa_multiply MLDSA_NAME(multiply)
+#define mldsa_add_sampled MLDSA_NAME(add_sampled)
+
+#define MLDSA_SCALE 8395782 /* b' for b = 2^32 / 256 modulo q */
+
+/* Three lanes of SHAKE128 hold eight candidates for coefficients of the matrix. */
+#define MLDSA_GROUP 8
+#define MLDSA_GROUP_LANES 3
+
+#ifndef __ASSEMBLER__
+#include "keccak.h"
+
+/* NTT (Algorithm 41). Coefficients below q give results below 5.1 q. */
+void mldsa_forward_layers(int32_t poly[MLDSA_N], const int32_t roots[MLDSA_N]);
+
+/* Its inverse (Algorithm 42), times 2^32. Coefficients below 2^26 give results below 0.53 q. So a
+ * result is exact if its true value is below 0.47 q. */
+void mldsa_inverse_layers(int32_t poly[MLDSA_N], const int32_t roots[MLDSA_N]);
+
+/* Of two NTTs, either of which may be in the product's place. Results are below 0.56 q. */
+void mldsa_multiply(int32_t product[MLDSA_N], const int32_t a[MLDSA_N], const int32_t b[MLDSA_N]);
+
+/* Takes `groups` >= 1 groups from lane `first` on. Each candidate below q, times the next factor,
+ * is added to the next sum. Factors below 5.1 q add less than 0.51 q. Returns where the sums end.
+ */
+int32_t *mldsa_add_sampled(int32_t *sums, const int32_t *factors, const struct keccak_state *state,
+                           size_t first, size_t groups);
+
+/* x / 2^32 modulo q, within |x| / 2^32 + q / 2 of zero. */
+static inline int32_t mldsa_montgomery(int64_t x) {
+    const int32_t multiple = (int32_t)((uint32_t)x * (uint32_t)MLDSA_MINUS_Q_INVERSE);
+    return (int32_t)((x + (int64_t)multiple * MLDSA_Q) >> 32);
+}
+#endif
+#endif

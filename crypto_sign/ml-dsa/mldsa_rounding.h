@@ -1,0 +1,52 @@
+/* High and low bits (FIPS 204, section 7.4). Each takes any r above -q and below q, and only
+ * mldsa_use_hint branches. */
+#ifndef MLDSA_ROUNDING_H
+#define MLDSA_ROUNDING_H
+
+#include "mldsa_ring.h"
+
+static inline uint32_t mldsa_canonical(int32_t r) {
+    return (uint32_t)(r + (r >> 31 & MLDSA_Q));
+}
+
+/* Power2Round (Algorithm 35). The low part comes as 2^12 - r0, which is how a key holds it. */
+static inline uint32_t mldsa_round(int32_t r, uint32_t *low) {
+    const uint32_t raised = mldsa_canonical(r) + (1 << (MLDSA_DROPPED_BITS - 1)) - 1;
+    *low = ~raised & ((1 << MLDSA_DROPPED_BITS) - 1);
+    return raised >> MLDSA_DROPPED_BITS;
+}
+
+/* The nearest multiple of 2 gamma2, the lower of two, counted from -steps. Since q - 1 is such a
+ * multiple, a negative r stands for one more than it is. The reciprocal is rounded up, and is exact
+ * below 2^25. */
+static inline uint32_t mldsa_nearest_step(int32_t r) {
+    const uint32_t reciprocal = (uint32_t)((UINT64_C(1) << 48) / (2 * MLDSA_GAMMA2) + 1);
+    const uint32_t raised = (uint32_t)(r - (r >> 31) + MLDSA_Q - 1 + MLDSA_GAMMA2 - 1);
+    return (uint32_t)((uint64_t)raised * reciprocal >> 48);
+}
+
+/* HighBits (Algorithm 37). */
+static inline uint32_t mldsa_high_bits(int32_t r) {
+    const uint32_t step = mldsa_nearest_step(r);
+    return MLDSA_STEPS == 16 ? step % 16
+                             : step - MLDSA_STEPS * (step * (4096 / MLDSA_STEPS + 1) >> 12);
+}
+
+/* LowBits (Algorithm 38). The step at q - 1 counts as that at 0, which is one further away. */
+static inline int32_t mldsa_low_bits(int32_t r) {
+    const int32_t step = (int32_t)mldsa_nearest_step(r) - MLDSA_STEPS;
+    return r - step * (2 * MLDSA_GAMMA2) - (step >> 31) + ((MLDSA_STEPS - 1 - step) >> 31);
+}
+
+/* MakeHint (Algorithm 39): whether adding z changes the high bits. r + z must be in range too. */
+static inline uint32_t mldsa_make_hint(int32_t r, int32_t z) {
+    return -(mldsa_high_bits(r) ^ mldsa_high_bits(r + z)) >> 31;
+}
+
+/* UseHint (Algorithm 40) for a hint of 1, as a value that has those high bits. */
+static inline int32_t mldsa_use_hint(int32_t r) {
+    const int32_t high = (int32_t)mldsa_high_bits(r) + (mldsa_low_bits(r) > 0 ? 1 : -1);
+    return high * (2 * MLDSA_GAMMA2) - (high < 0);
+}
+
+#endif

@@ -1,0 +1,3 @@
+/* ref: portable C, which keeps as little as m4stack does. No secret is an address. */
+#define MLDSA_PREFIXED(set, name) set##_ref_##name
+#define MLDSA_KEEPS 0
