@@ -192,10 +192,8 @@ void perm_put_pairs(uint8_t *list, size_t index, const perm_entry p[PERM_LENGTH]
 /* PUBLIC. For a secret that you wrote yourself, unpack it without the checks. */
 bool perm_decode_pairs(perm_entry p[PERM_LENGTH], const uint8_t *code, size_t index, size_t count,
                        union perm_scratch *scratch);
-static inline bool perm_get_pairs(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index,
-                                  size_t count, union perm_scratch *scratch) {
-    return perm_decode_pairs(p, list + PERM_PAIRS_FIRST_BIT(index) / 8, index, count, scratch);
-}
+bool perm_get_pairs(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index, size_t count,
+                    union perm_scratch *scratch);
 void perm_unpack_pairs(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index,
                        union perm_scratch *scratch);
 #endif
@@ -208,10 +206,8 @@ void perm_put_rank(uint8_t *list, size_t index, const perm_entry p[PERM_LENGTH],
                    union perm_scratch *scratch);
 bool perm_decode_rank(perm_entry p[PERM_LENGTH], const uint8_t *code, size_t index, size_t count,
                       union perm_scratch *scratch);
-static inline bool perm_get_rank(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index,
-                                 size_t count, union perm_scratch *scratch) {
-    return perm_decode_rank(p, list + PERM_RANK_FIRST_BIT(index) / 8, index, count, scratch);
-}
+bool perm_get_rank(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index, size_t count,
+                   union perm_scratch *scratch);
 #endif
 
 #ifdef PERM_QUASI_BITS
@@ -222,10 +218,8 @@ void perm_put_quasi(uint8_t *list, size_t index, const perm_entry p[PERM_LENGTH]
                     union perm_scratch *scratch);
 bool perm_decode_quasi(perm_entry p[PERM_LENGTH], const uint8_t *code, size_t index, size_t count,
                        union perm_scratch *scratch);
-static inline bool perm_get_quasi(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index,
-                                  size_t count, union perm_scratch *scratch) {
-    return perm_decode_quasi(p, list + PERM_QUASI_FIRST_BIT(index) / 8, index, count, scratch);
-}
+bool perm_get_quasi(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index, size_t count,
+                    union perm_scratch *scratch);
 #endif
 
 #endif

@@ -71,4 +71,9 @@ bool perm_decode_pairs(perm_entry p[PERM_LENGTH], const uint8_t *code, size_t in
     return ends_in_zeros && perm_is_valid(p, scratch);
 }
 
+bool perm_get_pairs(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index, size_t count,
+                    union perm_scratch *scratch) {
+    return perm_decode_pairs(p, list + PERM_PAIRS_FIRST_BIT(index) / 8, index, count, scratch);
+}
+
 #endif

@@ -82,4 +82,9 @@ bool perm_decode_quasi(perm_entry p[PERM_LENGTH], const uint8_t *code, size_t in
     return all_below >> 63 & ends_in_zeros;
 }
 
+bool perm_get_quasi(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index, size_t count,
+                    union perm_scratch *scratch) {
+    return perm_decode_quasi(p, list + PERM_QUASI_FIRST_BIT(index) / 8, index, count, scratch);
+}
+
 #endif

@@ -91,4 +91,9 @@ bool perm_decode_rank(perm_entry p[PERM_LENGTH], const uint8_t *code, size_t ind
     return left_over == 0;
 }
 
+bool perm_get_rank(perm_entry p[PERM_LENGTH], const uint8_t *list, size_t index, size_t count,
+                   union perm_scratch *scratch) {
+    return perm_decode_rank(p, list + PERM_RANK_FIRST_BIT(index) / 8, index, count, scratch);
+}
+
 #endif

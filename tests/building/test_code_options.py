@@ -108,7 +108,7 @@ def run_as_a_module(workshop, folder, compiler, options):
     check("arm-none-eabi-objcopy", "-Obinary", "elf", "module.bin")
     Path("module.S").write_text(f'.section .module, "a"\n.incbin "{Path("module.bin").resolve()}"')
     check(*command("gcc", ""), "-c", "module.S", "-o", "module.obj")
-    entry = SLOT + Program(Path("elf")).elf["e_entry"] % SLOT
+    entry = SLOT + Program(Path("elf")).elf["e_entry"] % (ELSEWHERE - SLOT)
     firmware = workshop.bare_main(
         f"""CPACR = 15 << 20; CCR |= {bool(chosen & ALIGNED):d} << 3; SYNC();
         note(((uint32_t(*)(uint8_t *)){entry})((uint8_t *)0x20001001));""",

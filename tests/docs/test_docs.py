@@ -54,7 +54,8 @@ def test_the_c_snippets(here, workshop):
             size_t length;
             send_unsigned("", example() || crypto_sign_keypair(pk, sk) ||
                 crypto_sign_signature(signature, &length, image, 200, sk) ||
-                check_update(image, 200, signature, pk) || !check_update(image, 199, signature, pk));
+                check_update(image, 200, signature, pk) ||
+                !check_update(image, 199, signature, pk));
             measure(example, &cycles, &stack);
             send_unsigned("", cycles);
             send_unsigned("", stack);

@@ -2,14 +2,10 @@
  * Its entry gives a checksum of a key and a signature, or 0 if the verdicts are wrong. */
 #include "api.h"
 
-#ifdef __clang__
-#define KEPT __attribute__((used, noinline, no_builtin))
-#else
 #define KEPT __attribute__((used, noinline))
-#endif
 typedef volatile uint8_t lone_byte;
 
-KEPT void *memmove(void *to, const void *from, size_t length) {
+static void *move(void *to, const void *from, size_t length) {
     for (size_t i = 0; i < length; i++) {
         const size_t at = (uintptr_t)to < (uintptr_t)from ? i : length - 1 - i;
         ((lone_byte *)to)[at] = ((const lone_byte *)from)[at];
@@ -17,14 +13,7 @@ KEPT void *memmove(void *to, const void *from, size_t length) {
     return to;
 }
 
-KEPT void *memcpy(void *to, const void *from, size_t length) {
-    for (size_t i = 0; i < length; i++) {
-        ((lone_byte *)to)[i] = ((const lone_byte *)from)[i];
-    }
-    return to;
-}
-
-KEPT void *memset(void *to, int value, size_t length) {
+static void *fill(void *to, int value, size_t length) {
     while (length > 0) {
         ((lone_byte *)to)[--length] = (uint8_t)value;
     }
@@ -39,24 +28,30 @@ KEPT int memcmp(const void *a, const void *b, size_t length) {
     return difference;
 }
 
-#ifdef __clang__ /* which calls them by the names of Arm's run-time ABI */
+#define MOVING(name)                                                                               \
+    KEPT void *name(void *to, const void *from, size_t length) {                                   \
+        return move(to, from, length);                                                             \
+    }
+MOVING(memcpy)
+MOVING(memmove)
+
+KEPT void *memset(void *to, int value, size_t length) {
+    return fill(to, value, length);
+}
+
+/* clang calls them by the names of Arm's run-time ABI. */
 #define RUN_TIME(alignment)                                                                        \
-    KEPT void __aeabi_memcpy##alignment(void *to, const void *from, size_t length) {               \
-        memcpy(to, from, length);                                                                  \
-    }                                                                                              \
-    KEPT void __aeabi_memmove##alignment(void *to, const void *from, size_t length) {              \
-        memmove(to, from, length);                                                                 \
-    }                                                                                              \
+    MOVING(__aeabi_memcpy##alignment)                                                              \
+    MOVING(__aeabi_memmove##alignment)                                                             \
     KEPT void __aeabi_memset##alignment(void *to, size_t length, int value) {                      \
-        memset(to, value, length);                                                                 \
+        fill(to, value, length);                                                                   \
     }                                                                                              \
     KEPT void __aeabi_memclr##alignment(void *to, size_t length) {                                 \
-        memset(to, 0, length);                                                                     \
+        fill(to, 0, length);                                                                       \
     }
 RUN_TIME()
 RUN_TIME(4)
 RUN_TIME(8)
-#endif
 
 int randombytes(uint8_t *output, size_t length) {
     for (size_t i = 0; i < length; i++) {
@@ -66,7 +61,7 @@ int randombytes(uint8_t *output, size_t length) {
 }
 
 static int copy(void *from, size_t offset, uint8_t *out, size_t length) {
-    memcpy(out, (uint8_t *)from + offset, length);
+    move(out, (uint8_t *)from + offset, length);
     return 0;
 }
 
