@@ -1,4 +1,4 @@
-/* libsigm4: PERK, CROSS and QR-UOV on the host, with the bytes of the Cortex-M4 code.
+/* libsigm4: ML-DSA, PERK, CROSS and QR-UOV on the host, with the bytes of the Cortex-M4 code.
  *
  *     cc program.c $(pkg-config --cflags --libs sigm4)
  *
@@ -39,8 +39,9 @@ enum sigm4_status {
     SIGM4_NO_RANDOMNESS,
     SIGM4_NO_MEMORY,    /* no stack could be mapped, so nothing was written or checked */
     SIGM4_UNREADABLE,   /* a reader failed */
-    SIGM4_OUT_OF_ORDER, /* a final call that does not fit the init before it */
-    SIGM4_UNSUPPORTED   /* the scheme does not have that kind of init */
+    SIGM4_OUT_OF_ORDER, /* a call that does not fit those before it */
+    SIGM4_UNSUPPORTED,  /* the scheme does not have that call, or takes no context */
+    SIGM4_CONTEXT_TOO_LONG
 };
 
 /* Only the library makes these, and later releases may add fields at the end. */
@@ -58,6 +59,10 @@ const char *sigm4_cpu(void);
 
 /* Keys and signatures have the sizes that the scheme gives. No buffer may overlap another. */
 SIGM4_RESULT sigm4_keypair(const struct sigm4_scheme *scheme, uint8_t *pk, uint8_t *sk);
+
+/* The pair that a seed stands for, which only ML-DSA supports. The seed is as secret as the key. */
+SIGM4_RESULT sigm4_keypair_from_seed(const struct sigm4_scheme *scheme, uint8_t *pk, uint8_t *sk,
+                                     const uint8_t seed[32]);
 
 /* Derives the public key again, which takes as long as making the pair did. */
 SIGM4_RESULT sigm4_public_key(const struct sigm4_scheme *scheme, uint8_t *pk, const uint8_t *sk);
@@ -108,11 +113,18 @@ SIGM4_RESULT sigm4_verify_init_key_from(const struct sigm4_scheme *scheme,
 SIGM4_RESULT sigm4_verify_init_late(const struct sigm4_scheme *scheme, struct sigm4_state *state,
                                     const uint8_t *pk);
 
+/* Between an init and the first update: binds the signature to a purpose. ML-DSA takes up to 255
+ * bytes, and the others only none. If this fails, the final call gives the same status. */
+SIGM4_RESULT sigm4_set_context(struct sigm4_state *state, const uint8_t *context, size_t length);
+
 /* `piece` may be NULL if `length` is 0. */
 void sigm4_update(struct sigm4_state *state, const uint8_t *piece, size_t length);
 
 SIGM4_RESULT sigm4_sign_final(struct sigm4_state *state, uint8_t *signature);
 SIGM4_RESULT sigm4_verify_final(struct sigm4_state *state);
+
+/* Draws no randomness, so that a build can be repeated. Only ML-DSA supports it. */
+SIGM4_RESULT sigm4_sign_final_deterministic(struct sigm4_state *state, uint8_t *signature);
 
 /* With this signature in the place of any that the init had, which need not be there any more. It
  * is out of order if the two differ in bytes that were hashed before the message. */

@@ -102,6 +102,13 @@ bool scheme_begin_signing(struct pieces *pieces);
 bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *move);
 void scheme_begin_verifying(struct pieces *pieces);
 
+/* For a scheme that has contexts, right after an init. If the context is too long, this wipes the
+ * state and returns false. */
+#ifdef CRYPTO_MOST_CONTEXT_BYTES
+#define scheme_set_context SCHEME_NAME(set_context)
+bool scheme_set_context(struct pieces *pieces, const uint8_t *context, size_t length);
+#endif
+
 /* A verdict is 0, or the number of the rule that refuses. */
 #define PIECES_WRONG_LENGTH 1
 int scheme_verify(struct pieces *pieces);

@@ -22,11 +22,6 @@ static inline void mldsa_begin_message(struct pieces *pieces, const uint8_t *con
     sponge_absorb(&pieces->message, context, length);
 }
 
-#define scheme_set_context SCHEME_NAME(set_context)
-
-/* Right after an init. If the context is too long, this wipes the state and returns false. */
-bool scheme_set_context(struct pieces *pieces, const uint8_t *context, size_t length);
-
 static inline void mldsa_end_message(struct pieces *pieces) {
     mldsa_end_hash(pieces->kept, MLDSA_DIGEST_BYTES, &pieces->message);
 }

@@ -51,7 +51,25 @@ static int verify_final(void *state, const uint8_t *sig, void *context) {
     return crypto_sign_verify_final(state);
 }
 
+#ifdef CRYPTO_MOST_CONTEXT_BYTES
+static bool set_context(void *state, const uint8_t *context, size_t length) {
+    return scheme_set_context(pieces_of(state), context, length);
+}
+#endif
+
+#ifdef CRYPTO_SIGN_DETERMINISTICALLY
+static int sign_final_deterministic(void *state, uint8_t *sig) {
+    return crypto_sign_final_deterministic(state, sig, &(size_t){0});
+}
+#endif
+
 static const struct sigm4_piece_calls piece_calls = {
+#ifdef CRYPTO_MOST_CONTEXT_BYTES
+    .set_context = set_context,
+#endif
+#ifdef CRYPTO_SIGN_DETERMINISTICALLY
+    .sign_final_deterministic = sign_final_deterministic,
+#endif
 #ifdef CRYPTO_SIGN_READS_KEYS
     .reads_keys = true,
 #endif
@@ -76,4 +94,9 @@ const struct sigm4_calls SCHEME_NAME(calls) = {
     crypto_sign_verify,
     crypto_sign_public_key,
     PIECE_CALLS,
+#ifdef CRYPTO_SEEDBYTES
+    crypto_sign_keypair_from_seed,
+#else
+    NULL,
+#endif
 };

@@ -27,6 +27,9 @@ struct sigm4_piece_calls {
     int (*sign_final)(void *state, uint8_t *sig);
     /* The state may have moved, so the reader's context is given again. `sig` may be NULL. */
     int (*verify_final)(void *state, const uint8_t *sig, void *context);
+    /* These two are NULL unless the scheme has them. */
+    bool (*set_context)(void *state, const uint8_t *context, size_t length);
+    int (*sign_final_deterministic)(void *state, uint8_t *sig);
 };
 
 struct sigm4_calls {
@@ -37,6 +40,7 @@ struct sigm4_calls {
                   const uint8_t *pk);
     int (*public_key)(uint8_t *pk, const uint8_t *sk);
     const struct sigm4_piece_calls *pieces; /* NULL if its family has none */
+    int (*keypair_from_seed)(uint8_t *pk, uint8_t *sk, const uint8_t *seed); /* likewise */
 };
 
 #endif

@@ -29,12 +29,12 @@ const struct sigm4_scheme *sigm4_find(const char *name) {
     return scheme;
 }
 
-/* The arguments of any of the four operations, on their way to the library's stack. */
+/* The arguments of any operation, on their way to the library's stack. */
 struct request {
     enum sigm4_status (*operation)(const struct sigm4_calls *set, const struct request *request);
     const struct sigm4_scheme *scheme;
     uint8_t *new_pk, *new_sk, *new_signature;
-    const uint8_t *pk, *sk, *signature, *message;
+    const uint8_t *pk, *sk, *signature, *message, *seed;
     size_t signature_length, length;
     enum sigm4_status status;
 };
@@ -56,6 +56,20 @@ static enum sigm4_status keypair(const struct sigm4_calls *set, const struct req
 
 enum sigm4_status sigm4_keypair(const struct sigm4_scheme *scheme, uint8_t *pk, uint8_t *sk) {
     return run((struct request){keypair, scheme, .new_pk = pk, .new_sk = sk});
+}
+
+static enum sigm4_status keypair_from_seed(const struct sigm4_calls *set,
+                                           const struct request *request) {
+    return set->keypair_from_seed != NULL &&
+                   set->keypair_from_seed(request->new_pk, request->new_sk, request->seed) == 0
+               ? SIGM4_OK
+               : SIGM4_UNSUPPORTED;
+}
+
+enum sigm4_status sigm4_keypair_from_seed(const struct sigm4_scheme *scheme, uint8_t *pk,
+                                          uint8_t *sk, const uint8_t seed[32]) {
+    return run(
+        (struct request){keypair_from_seed, scheme, .new_pk = pk, .new_sk = sk, .seed = seed});
 }
 
 static enum sigm4_status public_key(const struct sigm4_calls *set, const struct request *request) {

@@ -16,6 +16,7 @@ struct __attribute__((may_alias)) state {
     const struct sigm4_calls *set;
     enum task task;
     enum sigm4_status status; /* the first failure, or else the last step's success */
+    bool is_past_context;
     const uint8_t *sk;
     uint8_t *new_signature;
     struct sigm4_source signature, pk;
@@ -78,6 +79,12 @@ static void end_signing(void *argument) {
     const bool has_failed = sigm4_draw_again(calls->kept(state), calls->seed_bytes) != 0 ||
                             calls->sign_final(state, state->new_signature) != 0;
     judge_signing(state, has_failed, failures);
+}
+
+static void end_signing_deterministically(void *argument) {
+    struct state *state = argument;
+    const int result = state->set->pieces->sign_final_deterministic(state, state->new_signature);
+    judge_signing(state, result, sigm4_randomness_failures());
 }
 
 static void begin_verifying(void *argument) {
@@ -162,10 +169,25 @@ enum sigm4_status sigm4_verify_init_late(const struct sigm4_scheme *scheme,
     return run(begin_verifying, state);
 }
 
+enum sigm4_status sigm4_set_context(struct sigm4_state *given, const uint8_t *context,
+                                    size_t length) {
+    struct state *state = (struct state *)given;
+    require(state, state->task != NOTHING && !state->is_past_context, SIGM4_OUT_OF_ORDER);
+    state->is_past_context = true;
+    if (state->status == SIGM4_OK && length > 0) {
+        const struct sigm4_piece_calls *calls = state->set->pieces;
+        state->status = calls->set_context == NULL                   ? SIGM4_UNSUPPORTED
+                        : calls->set_context(state, context, length) ? SIGM4_OK
+                                                                     : SIGM4_CONTEXT_TOO_LONG;
+    }
+    return state->status;
+}
+
 /* One sponge needs little stack, and a call that returns nothing must not fail for want of one. */
 void sigm4_update(struct sigm4_state *given, const uint8_t *piece, size_t length) {
     struct state *state = (struct state *)given;
     if (state->task != NOTHING && state->status == SIGM4_OK) {
+        state->is_past_context = true;
         state->set->pieces->update(state, piece, length);
     }
 }
@@ -180,6 +202,15 @@ static enum sigm4_status finish(struct sigm4_state *given, enum task task, void 
 enum sigm4_status sigm4_sign_final(struct sigm4_state *given, uint8_t *signature) {
     ((struct state *)given)->new_signature = signature;
     return finish(given, SIGNING, end_signing);
+}
+
+enum sigm4_status sigm4_sign_final_deterministic(struct sigm4_state *given, uint8_t *signature) {
+    struct state *state = (struct state *)given;
+    state->new_signature = signature;
+    if (state->task == SIGNING && state->status == SIGM4_OK) {
+        require(state, state->set->pieces->sign_final_deterministic != NULL, SIGM4_UNSUPPORTED);
+    }
+    return finish(given, SIGNING, end_signing_deterministically);
 }
 
 enum sigm4_status sigm4_verify_final(struct sigm4_state *given) {

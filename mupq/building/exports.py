@@ -22,21 +22,18 @@ from mupq.model.implementation import Implementation
 SUPPLIED_BY_THE_USER = "randombytes.h"
 DIGESTS = "SHA256SUMS"  # by which a later export knows that nothing here was edited
 BUILT_SUFFIXES = {".c", ".h", ".s", ".S", ".mk"}
-OPERATIONS = {
-    "KEYPAIR": ["crypto_sign_keypair"],
-    "SIGN": ["crypto_sign", "crypto_sign_signature"],
-    "VERIFY": ["crypto_sign_open", "crypto_sign_verify"],
+REQUIRED_CALLS = {
+    "KEYPAIR": ["_keypair"],
+    "SIGN": ["", "_signature"],
+    "VERIFY": ["_open", "_verify"],
 }
-IN_PIECES = {
-    "SIGN_IN_PIECES": ["crypto_sign_init", "crypto_sign_final"],
-    "VERIFY_IN_PIECES": [
-        "crypto_sign_verify_init",
-        "crypto_sign_verify_init_from",
-        "crypto_sign_verify_init_key_from",
-        "crypto_sign_verify_final",
-    ],
+CALLS = {  # how the names of all those start that a bound is for, after crypto_sign
+    "KEYPAIR": "_keypair",
+    "SIGN": "$|_ctx|_signature",
+    "VERIFY": "_open|_compute|_verify(?!_init|_final)",
+    "SIGN_IN_PIECES": "_init|_final|_update|_abort",
+    "VERIFY_IN_PIECES": "_verify_init|_verify_final|_update|_abort",
 }
-OF_EITHER_IN_PIECES = ["crypto_sign_update", "crypto_sign_abort"]
 BOUNDS = """\
 /* The most stack that a call can take, for any input, as compiled by
  *     {version}
@@ -73,16 +70,14 @@ def _stack_bounds(contents: Mapping[str, bytes], prefix: str, options: ExportOpt
     bounds = stack_bound.bounds(contents, options.flags)
     version, flags = compilers.cross().version, " ".join(options.flags)
     text = BOUNDS.format(version=version, flags=flags, library=stack_bound.LIBRARY_BYTES)
-    operations = dict(OPERATIONS)
-    for name, calls in IN_PIECES.items():
-        if offered := [x for x in calls if prefix + x in bounds]:
-            operations[name] = [*offered, *OF_EITHER_IN_PIECES]
-    for name, calls in operations.items():
+    prefix += "crypto_sign"
+    for name, pattern in CALLS.items():
         if options.verify_only and not name.startswith("VERIFY"):
             continue
-        if missing := [prefix + x for x in calls if prefix + x not in bounds]:
-            raise UsageError(f"an export needs a function {missing[0]}, and there is none")
-        text += f"#define CRYPTO_{name}_STACK_BYTES {max(bounds[prefix + x] for x in calls)}\n"
+        if missing := [x for x in REQUIRED_CALLS.get(name, []) if prefix + x not in bounds]:
+            raise UsageError(f"an export needs a function {prefix}{missing[0]}, and there is none")
+        if depths := [y for x, y in bounds.items() if re.match(f"{prefix}(?:{pattern})", x)]:
+            text += f"#define CRYPTO_{name}_STACK_BYTES {max(depths)}\n"
     return text.encode()
 
 

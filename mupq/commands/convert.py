@@ -1,12 +1,13 @@
-"""turn a key or signature file into raw bytes or a C array, or raw bytes into such a file"""
+"""turn a key or a signature into another form: raw bytes, a C array, text, PEM or DER"""
 
 import re
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from mupq.base.errors import UsageError
 from mupq.base.outputs import Outputs
-from mupq.commands import output_options
+from mupq.commands import key_options, output_options
 from mupq.signing import conversion, key_files
 
 
@@ -25,26 +26,47 @@ def configure(parser: ArgumentParser) -> None:
         type=output_options.file,
         help="gets mode 0600 if it is a secret key",
     )
-    add("--to", choices=["raw", "c", "text"], required=True, help="text is sigm4's own form")
+    add(
+        "--to",
+        choices=["raw", "c", "text", "pem", "der"],
+        required=True,
+        help="text is sigm4's own form",
+    )
     add("--scheme", help="INPUT is raw bytes of this scheme, whose size tells what they are")
     add("--name", type=identifier, help="of the C array (default: public_key, and so on)")
+    key_options.add_passphrase(parser)
+    key_options.add_encryption(parser, "new-passphrase")
     output_options.add_force(parser)
 
 
 def run(arguments: Namespace) -> bool:
     if arguments.name and arguments.to != "c":
         raise UsageError("--name needs --to c")
-    scheme = arguments.scheme
-    file = key_files.read(
+    scheme, form = arguments.scheme, arguments.to
+    thing, was_encrypted = key_options.unlocked(
+        arguments,
         arguments.input,
-        lambda x: conversion.from_raw(x, scheme) if scheme else conversion.from_text(x),
+        lambda x, phrase: (
+            conversion.from_raw(x, scheme) if scheme else conversion.from_file(x, phrase)
+        ),
     )
+    file = conversion.for_a_device(thing)
+    encrypts = arguments.encrypt or key_options.source_of(arguments, "new-passphrase") is not None
+    if encrypts and (file.kind != "secret key" or form in ("raw", "c")):
+        raise UsageError("only a secret key as text, PEM or DER can be encrypted")
     if file.kind == "secret key":
         key_files.refuse_to_publish(arguments.output)
+    inputs = arguments.input, arguments.passphrase_file, arguments.new_passphrase_file
     kind = key_files.kind_of(file.kind, file.scheme)
-    output = Outputs(arguments.force, [arguments.input]).claim(arguments.output, kind)
-    forms = {"raw": file.raw, "text": bytes(file), "c": conversion.c_array(file, arguments.name)}
-    output.write(forms[arguments.to])
+    output = Outputs(arguments.force, inputs).claim(arguments.output, kind)
+    if form in ("raw", "c"):
+        output.write(file.raw if form == "raw" else conversion.c_array(file, arguments.name))
+    else:
+        passphrase = key_options.new_passphrase(arguments, "new-passphrase")
+        with key_options.usage_errors():
+            output.write(conversion.to_file(thing, None if form == "text" else form, passphrase))
+    if was_encrypted and not encrypts:
+        print(f"warning: the secret key in {output} is not encrypted", file=sys.stderr)
     if file.kind == "secret key":
         key_files.warn_if_exposed(arguments.input)
     return True

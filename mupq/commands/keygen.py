@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mupq.base.errors import UsageError
 from mupq.base.outputs import Kind, Outputs, write_together
-from mupq.commands import output_options
+from mupq.commands import key_options, output_options
 from mupq.signing import PrivateKey, key_files
 
 
@@ -13,6 +13,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("scheme", metavar="SCHEME", help="one that `sigm4 list` names")
     parser.add_argument("name", metavar="NAME", help="of the two files, without their endings")
     parser.add_argument("--force", action="store_true", help="overwrite keys that are there")
+    key_options.add_encryption(parser, "passphrase")
 
 
 def run(arguments: Namespace) -> bool:
@@ -24,12 +25,11 @@ def run(arguments: Namespace) -> bool:
         key = PrivateKey.generate(arguments.scheme)
     except ValueError as cause:
         raise UsageError(cause) from None
-    outputs = Outputs(arguments.force)
+    outputs = Outputs(arguments.force, [arguments.passphrase_file])
     precious = Kind("empty file", lambda _: False)  # it may be the last copy of another pair's
-    files = {
-        outputs.claim(secret, key_files.kind_of("secret key", key.scheme)): key.private_bytes(),
-        outputs.claim(public, precious): key.public_key().public_bytes(),
-    }
+    claimed = outputs.claim(secret, key_files.kind_of("secret key", key.scheme))
+    files = {claimed: b"", outputs.claim(public, precious): key.public_key().public_bytes()}
+    files[claimed] = key.private_bytes(key_options.new_passphrase(arguments, "passphrase"))
     write_together(files)
     output_options.announce(*files)
     key_files.warn_if_exposed(secret)

@@ -4,22 +4,23 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mupq.base.outputs import Outputs
-from mupq.commands import output_options
-from mupq.signing import PrivateKey, key_files
+from mupq.commands import key_options, output_options
+from mupq.signing import key_files
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("key", metavar="NAME.key", type=Path, help="from `sigm4 keygen`")
+    add("key", metavar="NAME.key", type=Path, help="from `sigm4 keygen`, or PKCS#8")
     add("--output", metavar="PATH", type=output_options.file, help="default: NAME.pub")
+    key_options.add_passphrase(parser)
     output_options.add_force(parser)
 
 
 def run(arguments: Namespace) -> bool:
-    public = key_files.read(arguments.key, PrivateKey.load).public_key()
+    public = key_options.secret_key(arguments.key, arguments).public_key()
     path = arguments.output or Path(f"{str(arguments.key).removesuffix('.key')}.pub")
     kind = key_files.kind_of("public key", public.scheme)
-    output = Outputs(arguments.force, [arguments.key]).claim(path, kind)
+    output = Outputs(arguments.force, [arguments.key, arguments.passphrase_file]).claim(path, kind)
     output.write(public.public_bytes())
     output_options.announce(output)
     key_files.warn_if_exposed(arguments.key)

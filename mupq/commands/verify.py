@@ -4,16 +4,18 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mupq.base.errors import Failure
+from mupq.commands import key_options
 from mupq.signing import InvalidSignature, PublicKey, armour, key_files
 from mupq.signing.messages import Message
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("key", metavar="NAME.pub", type=Path, help="from `sigm4 keygen`")
+    add("key", metavar="NAME.pub", type=Path, help="from `sigm4 keygen`, or in PEM or DER")
     add("file", metavar="FILE", type=Message, help="what was signed; - is stdin")
     add("--signature", metavar="PATH", type=Path, help="default: FILE.sig")
     add("--raw", action="store_true", help="the signature is bare bytes, as a device makes it")
+    key_options.add_context(parser)
 
 
 def run(arguments: Namespace) -> bool:
@@ -35,12 +37,14 @@ def run(arguments: Namespace) -> bool:
                 f"wrong key: {path} was made with the key {signature.key[:32]!r}, and "
                 f"{arguments.key} is '{key.fingerprint}'"
             )
-        verifier = key.verifier(signature.raw)
+        with key_options.usage_errors():
+            verifier = key.verifier(signature.raw, arguments.context)
         message.feed(file, verifier.update)
         try:
             verifier.verify()
         except InvalidSignature:
             other = "" if signature.key else ", or the key is another"
+            other += ", or the context is another" * key.takes_a_context()
             raise Failure(
                 f"the signature does not hold: {message} or {path} has changed{other}"
             ) from None

@@ -11,7 +11,9 @@ from mupq.signing import native
 
 Kind = Literal["secret key", "public key", "signature"]
 KINDS: list[Kind] = ["secret key", "public key", "signature"]
+SEED_BYTES = 32  # which the file of a secret key holds, if the key was made from a seed
 FORMAT = "1"
+SEALED_FORMAT = "2"  # that of an encrypted secret key
 LINE_LENGTH = 64
 
 
@@ -39,14 +41,16 @@ class Armoured:
     scheme: str
     key: str  # the public key's fingerprint; a signature that came as raw bytes has none
     raw: bytes
+    encryption: str = ""  # how the body of a secret key is encrypted, if it is
 
     def __bytes__(self) -> bytes:
         text = base64.b64encode(self.raw).decode()
         lines = [
             marker("BEGIN", self.kind),
-            f"Format: {FORMAT}",
+            f"Format: {SEALED_FORMAT if self.encryption else FORMAT}",
             f"Scheme: {self.scheme}",
             *([f"Key: {self.key}"] if self.key else []),
+            *([f"Encryption: {self.encryption}"] if self.encryption else []),
             "",
             *(text[at : at + LINE_LENGTH] for at in range(0, len(text), LINE_LENGTH)),
             marker("END", self.kind),
@@ -58,7 +62,9 @@ def _kind_and_lines(data: bytes) -> tuple[Kind, list[str]]:
     try:
         lines = lines_of(data)
     except UnicodeDecodeError:
-        raise ValueError("it is not text; `sigm4 convert --scheme` takes raw bytes") from None
+        raise ValueError(
+            "it is not text; `sigm4 convert --scheme` and --raw take raw bytes"
+        ) from None
     if not lines:
         raise ValueError("it is empty")
     for kind in KINDS:
@@ -82,9 +88,11 @@ def parse(data: bytes | str, wanted: Kind | None = None, scheme: str | None = No
         raise ValueError("there is more behind its END line")
     fields = [re.split(r"\s*:\s*", line, maxsplit=1) for line in lines if ":" in line]
     headers = dict(fields)
-    if headers.get("Format", FORMAT) != FORMAT:
-        raise ValueError(f"its format is {headers['Format'][:20]!r}; this sigm4 reads {FORMAT}")
-    for name in ["Format", "Scheme"] + ["Key"] * (kind != "signature"):
+    is_sealed = kind == "secret key" and headers.get("Format") == SEALED_FORMAT
+    if headers.get("Format", FORMAT) != FORMAT and not is_sealed:
+        known = f"{FORMAT} and {SEALED_FORMAT}" if kind == "secret key" else FORMAT
+        raise ValueError(f"its format is {headers['Format'][:20]!r}; this sigm4 reads {known}")
+    for name in ["Format", "Scheme"] + ["Key"] * (kind != "signature") + ["Encryption"] * is_sealed:
         if sum(field == name for field, _ in fields) != 1:
             raise ValueError(f"it is damaged: it needs one line '{name}:'")
     if scheme not in (headers["Scheme"], None):
@@ -96,5 +104,7 @@ def parse(data: bytes | str, wanted: Kind | None = None, scheme: str | None = No
         raw = base64.b64decode("".join(text.split()), validate=True)
     except ValueError:
         raise ValueError("it is damaged: its body is not base64") from None
-    check_size(kind, headers["Scheme"], raw)
-    return Armoured(kind, headers["Scheme"], headers.get("Key", ""), raw)
+    if not is_sealed and (kind, len(raw)) != ("secret key", SEED_BYTES):
+        check_size(kind, headers["Scheme"], raw)
+    encryption = headers["Encryption"] if is_sealed else ""
+    return Armoured(kind, headers["Scheme"], headers.get("Key", ""), raw, encryption)

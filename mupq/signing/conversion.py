@@ -1,37 +1,66 @@
-"""Keys and signatures as raw bytes and as C arrays."""
+"""Keys and signatures in each of their forms."""
 
-from mupq.signing import armour
+from mupq.signing import armour, standard_keys
 from mupq.signing.armour import Armoured
 from mupq.signing.keys import PrivateKey, PublicKey
+from mupq.signing.sealing import Passphrase
 
 BYTES_A_LINE = 16
+Thing = PrivateKey | PublicKey | Armoured  # the last is a signature
 
 
-def from_raw(raw: bytes, scheme: str) -> Armoured:
+def from_raw(raw: bytes, scheme: str) -> Thing:
     sizes = {armour.size_of(kind, scheme): kind for kind in armour.KINDS}
+    if scheme in standard_keys.STANDARDS and len(raw) == armour.SEED_BYTES:
+        return PrivateKey.from_seed(scheme, raw)
     if (kind := sizes.get(len(raw))) is None:
         known = ", ".join(f"a {kind} {size}" for size, kind in sizes.items())
         raise ValueError(f"it has {len(raw)} bytes; in {scheme}, {known}")
     if kind == "secret key":
-        return armour.parse(PrivateKey.from_private_bytes(scheme, raw).private_bytes())
-    return Armoured(kind, scheme, armour.fingerprint(raw) if kind == "public key" else "", raw)
+        return PrivateKey.from_private_bytes(scheme, raw)
+    return PublicKey(scheme, raw) if kind == "public key" else Armoured(kind, scheme, "", raw)
 
 
-def from_text(data: bytes) -> Armoured:
-    file = armour.parse(data)
-    if file.kind != "signature":  # loading finds any damage
-        (PrivateKey if file.kind == "secret key" else PublicKey).load(data)
-    return file
+def from_file(data: bytes, passphrase: Passphrase) -> Thing:
+    kind = (standard_keys.find(data) or armour.parse(data)).kind
+    if kind == "secret key":
+        return PrivateKey.load(data, passphrase)
+    return PublicKey.load(data) if kind == "public key" else armour.parse(data)
+
+
+def for_a_device(thing: Thing) -> Armoured:
+    if isinstance(thing, PrivateKey):
+        return Armoured("secret key", thing.scheme, "", thing.private_bytes_raw())
+    if isinstance(thing, PublicKey):
+        return Armoured("public key", thing.scheme, thing.fingerprint, thing.public_bytes_raw())
+    return thing
+
+
+def to_file(thing: Thing, form: standard_keys.Form | None, passphrase: bytes | None) -> bytes:
+    """With no form, as sigm4's own text."""
+    if isinstance(thing, PrivateKey):
+        if form:
+            return thing.private_bytes_standard(form, passphrase)
+        return thing.private_bytes(passphrase)
+    if isinstance(thing, PublicKey):
+        return thing.public_bytes_standard(form) if form else thing.public_bytes()
+    if form:
+        raise ValueError("a signature has no PEM or DER; other programs take it raw")
+    return bytes(thing)
+
+
+def c_rows(raw: bytes) -> list[str]:
+    rows = (raw[at : at + BYTES_A_LINE] for at in range(0, len(raw), BYTES_A_LINE))
+    return ["   " + "".join(f" 0x{byte:02x}," for byte in row) for row in rows]
 
 
 def c_array(file: Armoured, name: str | None) -> bytes:
-    rows = (file.raw[at : at + BYTES_A_LINE] for at in range(0, len(file.raw), BYTES_A_LINE))
     lines = [
         f"/* A {file.kind} of {file.scheme}. */",
         "#include <stdint.h>",
         "",
         f"const uint8_t {name or file.kind.replace(' ', '_')}[{len(file.raw)}] = {{",
-        *("   " + "".join(f" 0x{byte:02x}," for byte in row) for row in rows),
+        *c_rows(file.raw),
         "};",
     ]
     return "".join(f"{line}\n" for line in lines).encode()

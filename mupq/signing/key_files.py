@@ -11,7 +11,7 @@ from typing import TypeVar
 from mupq.base.errors import UsageError
 from mupq.base.files import MIB, PRIVATE, SHARED, read_at_most
 from mupq.base.outputs import Kind, start_of
-from mupq.signing import armour
+from mupq.signing import armour, standard_keys
 
 MOST_BYTES = 4 * MIB
 Parsed = TypeVar("Parsed")
@@ -26,11 +26,18 @@ def read(
         raise error(f"{path}: {cause}") from None
 
 
+def _start_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(MOST_BYTES)
+
+
 def kind_of(kind: armour.Kind, scheme: str) -> Kind:
     """A file of it is known by its first line or, if it is raw bytes, by its size."""
 
     def recognises(path: Path) -> bool:
         if start_of(path).lstrip().startswith((armour.marker("BEGIN", kind), f"/* A {kind} of ")):
+            return True
+        if kind == "public key" and standard_keys.is_public_key(_start_of(path)):
             return True
         if path.suffix == ".key" or path.stat().st_size != armour.size_of(kind, scheme):
             return False

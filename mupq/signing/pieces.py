@@ -39,7 +39,7 @@ def _check_verified(status: str) -> None:
 class _Operation:
     """With a family or a SIGM4_LIBRARY that has no calls in pieces, it gathers the message."""
 
-    def __init__(self, scheme: str, init: str, *arguments: bytes | int) -> None:
+    def __init__(self, scheme: str, context: Buffer, init: str, *arguments: bytes | int) -> None:
         self._scheme = native.scheme(scheme)
         self._state = ffi.new("struct sigm4_state *")
         self._lock = threading.Lock()  # since the library works without the interpreter's
@@ -50,6 +50,18 @@ class _Operation:
             or self._scheme.call(init, self._state, *arguments) == "SIGM4_UNSUPPORTED"
         ):
             self._gathered = bytearray()
+        if given := bytes(memoryview(context)):
+            self._require("set_context", "takes no context", given, len(given))
+
+    def _require(self, function: str, otherwise: str, *arguments: object) -> str:
+        """A call that not every scheme has."""
+        scheme, call = self._scheme, getattr(self._scheme.library, f"sigm4_{function}", None)
+        status = scheme.name_of(call(self._state, *arguments)) if call else "SIGM4_UNSUPPORTED"
+        if status == "SIGM4_UNSUPPORTED":
+            raise ValueError(f"{scheme.name} {otherwise}")
+        if status == "SIGM4_CONTEXT_TOO_LONG":
+            raise ValueError("the context is too long: it may have 255 bytes")
+        return status
 
     def __reduce__(self) -> NoReturn:
         raise TypeError(f"a {type(self).__name__} cannot be copied or pickled")
@@ -74,28 +86,32 @@ class _Operation:
 class Signer(_Operation):
     """Made by `PrivateKey.signer`."""
 
-    def __init__(self, scheme: str, sk: bytes) -> None:
-        super().__init__(scheme, "sign_init", sk)
+    def __init__(self, scheme: str, sk: bytes, context: Buffer = b"") -> None:
+        super().__init__(scheme, context, "sign_init", sk)
         self._sk = sk  # into which the state points
 
-    def finalize(self) -> bytes:
+    def finalize(self, *, deterministic: bool = False) -> bytes:
         """The raw signature of all the pieces in a row."""
         scheme = self._scheme
         with self._step(is_last=True):
-            if self._gathered is not None:
-                return sign_whole(scheme, self._gathered, self._sk)
             signature = bytearray(armour.size_of("signature", scheme.name))
-            status = scheme.library.sigm4_sign_final(self._state, ffi.from_buffer(signature))
-            _check_signed(scheme.name_of(status))
+            room = ffi.from_buffer(signature)
+            if deterministic:
+                lack = "cannot sign deterministically"
+                _check_signed(self._require("sign_final_deterministic", lack, room))
+            elif self._gathered is None:
+                _check_signed(scheme.name_of(scheme.library.sigm4_sign_final(self._state, room)))
+            else:
+                return sign_whole(scheme, self._gathered, self._sk)
             return bytes(signature)
 
 
 class Verifier(_Operation):
     """Made by `PublicKey.verifier`."""
 
-    def __init__(self, scheme: str, signature: Buffer, pk: bytes) -> None:
+    def __init__(self, scheme: str, signature: Buffer, pk: bytes, context: Buffer = b"") -> None:
         self._signature, self._pk = bytes(memoryview(signature)), pk
-        super().__init__(scheme, "verify_init", self._signature, len(self._signature), pk)
+        super().__init__(scheme, context, "verify_init", self._signature, len(self._signature), pk)
 
     def verify(self) -> None:
         """Raises InvalidSignature unless the signature is one of all the pieces in a row."""

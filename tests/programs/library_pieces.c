@@ -79,6 +79,28 @@ static void verifying(size_t size) {
           (late == SIGM4_OK ? SIGM4_OK : SIGM4_OUT_OF_ORDER));
 }
 
+/* Contexts, seeds and deterministic signatures, which are ML-DSA's. */
+static void extras(size_t size) {
+    const bool has_them = strncmp(scheme->name, "ml-dsa", 6) == 0;
+    const enum sigm4_status offered = has_them ? SIGM4_OK : SIGM4_UNSUPPORTED;
+    CHECK(sigm4_keypair_from_seed(scheme, pk, sk, message) == offered);
+    CHECK(sigm4_sign_init(scheme, &state, sk) == SIGM4_OK);
+    CHECK(sigm4_set_context(&state, NULL, 0) == SIGM4_OK);
+    CHECK(sigm4_sign_final_deterministic(fed(LENGTH), signature) == offered && is_wiped());
+    CHECK(sigm4_sign_init(scheme, &state, sk) == SIGM4_OK);
+    CHECK(sigm4_set_context(&state, message, 255) == offered);
+    CHECK(sigm4_sign_final(fed(LENGTH), signature) == offered);
+    const enum sigm4_status verdicts[] = {SIGM4_REJECTED, SIGM4_OK, SIGM4_CONTEXT_TOO_LONG};
+    for (size_t i = 0; has_them && i < 3; i++) {
+        CHECK(sigm4_verify_init(scheme, &state, signature, size, pk) == SIGM4_OK);
+        CHECK((sigm4_set_context(&state, message, 254 + i) == SIGM4_OK) == (i < 2));
+        CHECK(sigm4_verify_final(fed(LENGTH)) == verdicts[i]);
+    }
+    CHECK(sigm4_sign_init(scheme, &state, sk) == SIGM4_OK);
+    CHECK(sigm4_set_context(fed(LENGTH), message, 1) == SIGM4_OUT_OF_ORDER);
+    CHECK(sigm4_sign_final(&state, signature) == SIGM4_OUT_OF_ORDER);
+}
+
 static enum sigm4_status by_reader(bool reads_key, size_t failing_call) {
     const size_t size = scheme->signature_bytes,
                  length = reads_key ? scheme->public_key_bytes : size;
@@ -108,6 +130,7 @@ int main(void) {
         CHECK(by_reader(false, SIZE_MAX) == SIGM4_OK && by_reader(false, 0) == SIGM4_UNREADABLE);
         CHECK(by_reader(true, SIZE_MAX) == (reads_keys ? SIGM4_OK : SIGM4_UNSUPPORTED));
         CHECK(by_reader(reads_keys, 0) == SIGM4_UNREADABLE);
+        extras(scheme->signature_bytes);
         printf("%s\n", scheme->name);
         free(pk), free(sk), free(signature), free(another);
     }

@@ -134,7 +134,7 @@ def test_each_mistake_has_its_own_message(signed):
         "empty.key": b"",
         "cut.key": text[:-40].encode(),
         "huge.key": bytes(5 << 20),
-        "newer.key": text.replace("Format: 1", "Format: 2").encode(),
+        "newer.key": text.replace("Format: 1", "Format: 3").encode(),
         "damaged.key": re.sub(r"\n\n....", "\n\nAAAA", text).encode(),
     }
     for name, data in files.items():
@@ -152,7 +152,7 @@ def test_each_mistake_has_its_own_message(signed):
         ("sign empty.key image.bin", 2, "it is empty"),
         ("sign cut.key image.bin", 2, "cut short"),
         ("sign huge.key image.bin", 2, "too large"),
-        ("sign newer.key image.bin", 2, "its format is '2'"),
+        ("sign newer.key image.bin", 2, "its format is '3'"),
         ("sign damaged.key image.bin", 2, "damaged"),
         ("sign mine.key .", 2, "is a folder"),
     ]:

@@ -1,0 +1,128 @@
+"""The options of the commands that use keys: passphrases and contexts."""
+
+import getpass
+import os
+import sys
+import warnings
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from mupq.base.errors import UsageError
+from mupq.base.files import MIB, read_at_most, text_of
+from mupq.signing import PrivateKey, key_files
+from mupq.signing.sealing import Passphrase
+
+Loaded = TypeVar("Loaded")
+
+
+@contextmanager
+def usage_errors() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as cause:
+        raise UsageError(cause) from None
+
+
+def add_context(parser: ArgumentParser) -> None:
+    group = parser.add_mutually_exclusive_group()
+    purpose = "for ML-DSA: up to 255 bytes that bind the signature to a purpose"
+    group.add_argument("--context", metavar="TEXT", type=os.fsencode, help=purpose)
+    group.add_argument(
+        "--context-hex", metavar="HEX", dest="context", type=bytes.fromhex, help="the same in hex"
+    )
+    parser.set_defaults(context=b"")
+
+
+def add_deterministic(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--deterministic", action="store_true", help="for ML-DSA: the same signature every time"
+    )
+
+
+def add_passphrase(parser: ArgumentParser, name: str = "passphrase", why: str = "") -> None:
+    group = parser.add_mutually_exclusive_group()
+    why = why or "of an encrypted key; default: ask"
+    group.add_argument(f"--{name}-file", metavar="FILE", type=Path, help=f"has the {name} {why}")
+    group.add_argument(f"--{name}-env", metavar="VARIABLE", help="likewise")
+
+
+def add_encryption(parser: ArgumentParser, name: str) -> None:
+    parser.add_argument(
+        "--encrypt", action="store_true", help="ask for a passphrase, and encrypt the secret key"
+    )
+    add_passphrase(parser, name, "to encrypt it with")
+
+
+def source_of(arguments: Namespace, name: str) -> Path | str | None:
+    stem = name.replace("-", "_")
+    source: Path | str | None = getattr(arguments, f"{stem}_file")
+    return getattr(arguments, f"{stem}_env") if source is None else source
+
+
+def _from_file(path: Path) -> bytes:
+    """Its one line, as OpenSSL takes the first."""
+    data = read_at_most(path, MIB)
+    try:
+        data = text_of(data).encode()
+    except UnicodeError:
+        raise UsageError(f"{path} is not text, so it holds no passphrase") from None
+    first, *more = data.splitlines() or [b""]
+    if any(map(bytes.strip, more)):
+        raise UsageError(f"{path} has several lines, and a passphrase has one")
+    return first
+
+
+def _asked(prompt: str, name: str) -> bytes:
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", getpass.GetPassWarning)  # or it would read stdin, with echo
+        try:
+            return getpass.getpass(prompt).encode()
+        except (getpass.GetPassWarning, EOFError):
+            cause = f"a passphrase is needed, and none was typed: use --{name}-file or --{name}-env"
+            raise UsageError(cause) from None
+
+
+def _passphrase(arguments: Namespace, name: str, prompt: str) -> bytes:
+    source = source_of(arguments, name)
+    if isinstance(source, str) and source not in os.environ:
+        raise UsageError(f"the variable {source!r} is not set, so there is no passphrase")
+    if source is None:
+        found = _asked(prompt, name)
+    else:
+        found = _from_file(source) if isinstance(source, Path) else os.fsencode(os.environ[source])
+    if not found:
+        raise UsageError("the passphrase is empty")
+    return found
+
+
+def new_passphrase(arguments: Namespace, name: str) -> bytes | None:
+    is_typed = source_of(arguments, name) is None
+    if is_typed and not arguments.encrypt:
+        return None
+    chosen = _passphrase(arguments, name, "New passphrase: ")
+    if is_typed and chosen != _asked("The same again: ", name):
+        raise UsageError("the two passphrases differ")
+    return chosen
+
+
+def unlocked(
+    arguments: Namespace, path: Path, load: Callable[[bytes, Passphrase], Loaded]
+) -> tuple[Loaded, bool]:
+    """What is in the file, and whether it was encrypted."""
+    asked = []
+
+    def passphrase() -> bytes:
+        asked.append(True)
+        return _passphrase(arguments, "passphrase", f"Passphrase of {path}: ")
+
+    loaded = key_files.read(path, lambda data: load(data, passphrase))
+    if not asked and source_of(arguments, "passphrase") is not None:
+        print(f"warning: {path} is not encrypted, so the passphrase is unused", file=sys.stderr)
+    return loaded, bool(asked)
+
+
+def secret_key(path: Path, arguments: Namespace) -> PrivateKey:
+    return unlocked(arguments, path, PrivateKey.load)[0]
