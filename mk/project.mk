@@ -2,9 +2,9 @@
 
 PYTHON_IN_VENV := .venv/bin/python
 SIGM4 := $(PYTHON_IN_VENV) -m mupq
-QUICKSTART_SCHEMES := perk-128-fast-3 cross-rsdp-1-fast qruov-1-q127-l3
+QUICKSTART_SCHEMES := ml-dsa-44 perk-128-fast-3 cross-rsdp-1-fast qruov-1-q127-l3
 CHARTED_SCHEMES := $(filter-out qruov-%,$(QUICKSTART_SCHEMES))
-C_FILES = $(filter-out common/thumb.h,$(shell find common crypto_sign examples host mupq tests -name build -prune -o -name '*.[ch]' -print))
+C_FILES = $(filter-out common/thumb.h,$(shell find boot common crypto_sign examples host mupq tests -name build -prune -o -name '*.[ch]' -print))
 
 .PHONY: setup setup-dev quickstart lint check check-full tables charts perm-tables
 setup:
@@ -32,6 +32,8 @@ lint: setup-dev
 	    $(or $($($(p).family).public_key_source),host/library/public_key.c) &&) true
 	@$(CPPCHECK) $(HAL_FLAGS) -DMAIN_SEED=0 -DMAIN_ROUNDS=1 $($(firstword $(LINTED)).includes:%=-I%) common/hal common/keccak \
 	    common/pqm4 common/sha2 common/aes -imupq/firmware/perm -imupq/firmware/crypto_kem mupq/firmware
+	@$(CPPCHECK) -Iboot -Icommon/sha2 $(crypto_sign/ml-dsa-44/m4stack.includes:%=-I%) boot examples/secure-boot \
+	    -Iexamples/discovery -DMCUBOOT_IMAGE_ACCESS_HOOKS -DVERSION='""'
 	@$(CPPCHECK) -DMAIN_SEED=0 -DMAIN_ROUNDS=1 -Itests/toy-kem mupq/firmware/crypto_kem
 	@$(CPPCHECK) $(crypto_sign/perk-256-short-5-fy/m4.includes:%=-I%) common/perm/m4 common/perm/avx2 \
 	    mupq/firmware/perm
@@ -51,7 +53,8 @@ check-full: check
 IN_TABLES := cd obj/tables && ../../$(SIGM4)
 IN_SCRATCH := cd obj/scratch && ../../$(SIGM4)
 VARIANTS_GLOBS = $(foreach f,$(FAMILIES),$($(f).variants:%='*-%'))
-LEVEL_1_GLOBS := 'perk-128-*-[35]' 'cross-*-1-*' 'qruov-1-*'
+VARYING_GLOBS := 'ml-dsa-*' # whose time to sign varies too much for ten rounds
+LEVEL_1_GLOBS := ml-dsa-44 'perk-128-*-[35]' 'cross-*-1-*' 'qruov-1-*'
 SCRATCH_AMOUNTS := 0 8192 16384 32768 65536 131072 294912
 
 tables: setup
@@ -60,6 +63,9 @@ tables: setup
 	$(IN_TABLES) bench --exclude $(VARIANTS_GLOBS) --no-aio --nostack --nospeed --nosize
 	$(IN_TABLES) bench $(VARIANTS_GLOBS) --impl m4 --no-aio --iterations 10 --nohashing
 	$(IN_TABLES) bench $(LEVEL_1_GLOBS) --impl 'm4*' --no-aio --iterations 10 --clock 168 \
+	    --nohashing --nostack --nosize
+	$(IN_TABLES) bench $(VARYING_GLOBS) --no-aio --iterations 1000 --nohashing --nostack --nosize
+	$(IN_TABLES) bench ml-dsa-44 --impl 'm4*' --no-aio --iterations 1000 --clock 168 \
 	    --nohashing --nostack --nosize
 	$(IN_TABLES) profile --exclude $(VARIANTS_GLOBS) --impl 'm4*' --ram 256 --summary profiles.csv >profiles.txt
 	$(IN_TABLES) profile $(VARIANTS_GLOBS) --impl m4 --summary variants.csv >>profiles.txt

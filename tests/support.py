@@ -1,3 +1,4 @@
+import ctypes
 import os
 import random
 import shutil
@@ -147,6 +148,25 @@ class Replay:
         return Failure(symptom)
 
 
+class Watched(ctypes.Structure):
+    """The context of programs/watched_reader.h."""
+
+    _fields_ = (
+        *((name, ctypes.c_void_p) for name in ("bytes", "times_read")),
+        *((name, ctypes.c_size_t) for name in ("length", "calls", "failing_call", "faults")),
+    )
+
+    @classmethod
+    def of(cls, data, failing_call):
+        given, counts = ctypes.create_string_buffer(data), ctypes.create_string_buffer(len(data))
+        watched = cls(*map(ctypes.addressof, (given, counts)), len(data), 0, failing_call)
+        watched.given, watched.counts = given, counts
+        return watched
+
+    def most_reads(self):
+        return max(self.counts.raw, default=0)
+
+
 def perm_sources(kernels):
     """The permutation library on the host, with the flags that it needs."""
     sources = set(ROOT.glob("common/perm/*.c"))
@@ -162,7 +182,7 @@ def flags_of(each):
 
 def installation_copy(folder):
     """A checkout that a test may add to. Returns the environment in which it runs."""
-    for name in "common", "crypto_sign", "host", "ldscripts", "mk", "mupq":
+    for name in "boot", "common", "crypto_sign", "host", "ldscripts", "mk", "mupq":
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in "Makefile", "LICENSE", "benchmarks.csv":
         shutil.copy(ROOT / name, folder)

@@ -84,10 +84,12 @@ function sigm4_sha256_blocks
     str.w   r10, [r0, #60]
 
     ldr.w   r12, [sp, #STATE]
-    movw    r1, #:lower16:sigm4_sha256_constants
-    movt    r1, #:upper16:sigm4_sha256_constants
+    movw    r1, #:lower16:(sigm4_sha256_constants - (.Lhere + 4))
+    movt    r1, #:upper16:(sigm4_sha256_constants - (.Lhere + 4))
     ldm.w   r12, {r4-r11}
-    add.w   r0, sp, #0
+.Lhere:
+    add     r1, pc
+    mov     r0, sp
     eor.w   r2, r5, r6
 3:  round   r4, r5, r7, r8, r9, r10, r11, r2, r3
     round   r11, r4, r6, r7, r8, r9, r10, r3, r2

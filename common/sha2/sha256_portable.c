@@ -7,7 +7,7 @@ typedef uint32_t word;
 #define SMALL_0 7, 18, 3
 #define SMALL_1 17, 19, 10
 
-static const word *const constants = sigm4_sha256_constants;
+#define constants sigm4_sha256_constants
 
 #include "sha2_compress.h"
 

@@ -8,6 +8,9 @@
 #define SHA256_BLOCK 64
 #define SHA512_BLOCK 128
 
+#ifdef __GNUC__ /* so that position-independent code needs no table of addresses */
+__attribute__((visibility("hidden")))
+#endif
 extern const uint32_t sigm4_sha256_constants[64];
 extern const uint64_t sigm4_sha512_constants[80];
 

@@ -9,4 +9,7 @@
 /* Sends a line on PA2 at 38400 baud. */
 void board_say(const char *line);
 
+/* The next byte on PA3, or -1 if none comes for a second. */
+int board_receive(void);
+
 #endif

@@ -1,40 +1,71 @@
-# make [SCHEME=name] builds build/<scheme>/flash.elf: bootloader, header and signed application.
+# make            builds build/<scheme>/flash.elf: the bootloader, and the signed application
+# make update     builds build/<scheme>/application-<version>.img, to send to that application
+# make measure    prints the bootloader's flash, and the time and RAM to check 300,000 bytes
+#
 # The key pair is made once, in that folder. `make clean` leaves it there.
 
-SCHEME ?= cross-rsdpg-1-fast
+SCHEME ?= ml-dsa-44
 SIGM4 ?= sigm4
+IMPL ?= $(if $(filter qruov-%,$(SCHEME)),m4,m4stack)
+RAM_KIB ?= $(if $(filter ml-dsa-44/m4stack,$(SCHEME)/$(IMPL)),8,112)
+VERSION ?= 1.0.0
+COUNTER ?= 1
 
 OUT := build/$(SCHEME)
-BOARD := ../discovery
-VERIFIER := $(OUT)/crypto_sign/$(SCHEME)/m4
-FLAGS := -mcpu=cortex-m4 -mthumb -O2
-LINK := arm-none-eabi-gcc $(FLAGS) -g -Wall -Wextra $(EXTRA_CFLAGS) \
-        -ffunction-sections -nostartfiles -Wl,--gc-sections -I$(BOARD) $(BOARD)/board.c
+KEY ?= $(OUT)/release.key
+TRUSTED ?= $(OUT)/release.pub
 
+BOARD := ../discovery
+VERIFIER := $(OUT)/crypto_sign/$(SCHEME)/$(IMPL)
+IMAGE := $(OUT)/application-$(VERSION).img
+FLAGS := -mcpu=cortex-m4 -mthumb -Os
+LINK := arm-none-eabi-gcc $(FLAGS) -g -Wall -Wextra $(EXTRA_CFLAGS) -ffunction-sections -fdata-sections \
+        -nostartfiles -Wl,--gc-sections -I$(BOARD) $(BOARD)/board.c flash.c
+SIGN := $(SIGM4) image sign $(KEY) --version $(VERSION) --security-counter $(COUNTER) \
+        --header-size 0x200 --pad-header --slot-size 0x60000 --overwrite-only
+
+# $(call checker,main,image,output). The export only verifies, so there is no randombytes to supply.
+checker = $(LINK) -Wl,--defsym=origin=0x08000000,--defsym=ram_kib=$(RAM_KIB) -T$(BOARD)/board.ld \
+          -I$(VERIFIER) -DIMAGE='"$(2)"' -o $(3) $(1) check.c contents.S $(OUT)/keys.c $(VERIFIER)/*.[cS]
+
+# Everything is built anew each time, since it depends on the variables.
 .DELETE_ON_ERROR:
 .PRECIOUS: $(OUT)/release.key
+.PHONY: update measure clean FORCE
 
-# The export only verifies, so there is no randombytes to supply.
-$(OUT)/flash.elf: bootloader.c contents.S $(OUT)/application.sig $(OUT)/public_key.c $(wildcard $(BOARD)/*)
-	$(LINK) -Wl,--defsym=origin=0x08000000 -T$(BOARD)/board.ld -I$(VERIFIER) -Wa,-I$(OUT) -o $@ \
-	    bootloader.c contents.S $(OUT)/public_key.c $(VERIFIER)/*.[cS]
+$(OUT)/flash.elf: $(IMAGE) $(OUT)/keys.c $(VERIFIER)/sigm4_image.h FORCE
+	$(call checker,bootloader.c,$<,$@)
 
-$(OUT)/application.bin: application.c $(wildcard $(BOARD)/*) | $(VERIFIER)/api.h
-	$(LINK) -Wl,--defsym=origin=0x08040000 -T$(BOARD)/board.ld -o $(@:.bin=.elf) $<
-	arm-none-eabi-objcopy -O binary $(@:.bin=.elf) $@
+update: $(IMAGE)
 
-$(OUT)/application.sig: $(OUT)/application.bin $(OUT)/release.key
-	$(SIGM4) sign $(OUT)/release.key $< --raw --output $@
+$(IMAGE): $(KEY) FORCE | $(OUT)
+	$(LINK) -Wl,--defsym=origin=0x08020200 -T$(BOARD)/board.ld -DVERSION='"$(VERSION)"' \
+	    -o $(OUT)/application.elf application.c
+	arm-none-eabi-objcopy -O binary $(OUT)/application.elf $(OUT)/application.bin
+	$(SIGN) $(OUT)/application.bin $@
 
-$(OUT)/public_key.c: $(OUT)/release.key
-	$(SIGM4) convert $(OUT)/release.pub $@ --to c --force
+measure: $(OUT)/flash.elf
+	yes | head -c 300000 >$(OUT)/large.bin
+	$(SIGN) $(OUT)/large.bin $(OUT)/large.img
+	$(call checker,measure.c,$(OUT)/large.img,$(OUT)/measure.elf)
+	@arm-none-eabi-objcopy -O binary -R .slot $< $(OUT)/bootloader.bin
+	@echo "Bytes of flash:"; wc -c <$(OUT)/bootloader.bin
+	@$(SIGM4) run $(OUT)/measure.elf </dev/null
 
-$(OUT)/release.key: | $(VERIFIER)/api.h
+$(OUT)/keys.c: $(TRUSTED) FORCE | $(OUT)
+	$(SIGM4) image keys $(TRUSTED) --output $@
+
+$(OUT)/release.pub: | $(OUT)/release.key
+	test -e $@ || $(SIGM4) pubkey $(OUT)/release.key
+
+$(OUT)/release.key: | $(OUT)
 	$(SIGM4) keygen $(SCHEME) $(OUT)/release
 
-$(VERIFIER)/api.h:
-	$(SIGM4) export $(OUT) $(SCHEME) --verify-only --cflags='$(FLAGS)' --force
+$(VERIFIER)/sigm4_image.h:
+	$(SIGM4) export $(OUT) $(SCHEME) --impl $(IMPL) --verify-only --image-checker --cflags='$(FLAGS)' --force
 
-.PHONY: clean
+$(OUT):
+	mkdir -p $@
+
 clean:
-	rm -rf $(OUT)/crypto_sign $(OUT)/public_key.c $(OUT)/application.* $(OUT)/flash.elf
+	rm -rf $(OUT)/crypto_sign $(OUT)/keys.c $(OUT)/application* $(OUT)/large.* $(OUT)/*.elf $(OUT)/bootloader.bin

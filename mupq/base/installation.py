@@ -6,4 +6,4 @@ VERSION = "0.1.0"
 PACKAGE = Path(__file__).resolve().parents[1]
 ROOT = PACKAGE / "sources" if (PACKAGE / "sources").is_dir() else PACKAGE.parent
 # crypto_kem is there only if a user has added it.
-SOURCE_FOLDERS = ["common", "crypto_kem", "crypto_sign", "host", "ldscripts", "mk"]
+SOURCE_FOLDERS = ["boot", "common", "crypto_kem", "crypto_sign", "host", "ldscripts", "mk"]

@@ -1,6 +1,6 @@
 """The CMakeLists.txt of an export."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from string import Template
 
 LIBRARY = Template("""\
@@ -20,7 +20,8 @@ set(declared "$${CMAKE_CURRENT_BINARY_DIR}/declared")
 file(GENERATE OUTPUT "$${declared}/randombytes.h" CONTENT
     "#include <stddef.h>\\n#include <stdint.h>\\nint randombytes(uint8_t *, size_t);\\n")
 target_include_directories($target SYSTEM PRIVATE "$${declared}")
-""")
+$hooks""")
+HOOK = Template('\ntarget_sources($target INTERFACE "$${CMAKE_CURRENT_SOURCE_DIR}/$name")\n')
 ASSEMBLY = """
 # Many toolchain files name the processor only to the C compiler.
 enable_language(ASM)
@@ -30,11 +31,13 @@ endif()
 """
 
 
-def text(target: str, files: Collection[str], flags: Sequence[str]) -> bytes:
+def text(target: str, files: Collection[str], flags: Sequence[str], hooks: Iterable[str]) -> bytes:
+    """Hooks are compiled with the target that links the library, since they need its headers."""
     sources = sorted(name for name in files if name.endswith((".c", ".S")))
     return LIBRARY.substitute(
         target=target,
         assembly=ASSEMBLY * any(name.endswith(".S") for name in sources),
         sources="\n    ".join(sources),
+        hooks="".join(HOOK.substitute(target=target, name=name) for name in hooks),
         flags=";".join(["-ffunction-sections", "-fdata-sections", *flags]),
     ).encode()

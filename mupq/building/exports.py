@@ -20,6 +20,15 @@ from mupq.model.families import SecretAddresses
 from mupq.model.implementation import Implementation
 
 SUPPLIED_BY_THE_USER = "randombytes.h"
+IMAGE_CHECKER = [
+    "boot/sigm4_image.c",
+    "boot/sigm4_image.h",
+    "common/sha2/sha2_blocks.h",
+    "common/sha2/sha256_constants.c",
+]
+SHA256_M4 = ["common/sha2/sha256_m4.S"]
+SHA256_PORTABLE = ["common/sha2/sha256_portable.c", "common/sha2/sha2_compress.h"]
+MCUBOOT_HOOK = ROOT / "boot/mcuboot/sigm4_mcuboot_hook.c"
 DIGESTS = "SHA256SUMS"  # by which a later export knows that nothing here was edited
 BUILT_SUFFIXES = {".c", ".h", ".s", ".S", ".mk"}
 REQUIRED_CALLS = {
@@ -60,6 +69,8 @@ class ExportOptions:
     force: bool
     jobs: int
     verify_only: bool = False
+    image_checker: bool = False
+    mcuboot: bool = False  # which needs the checker
 
 
 def can_bound_the_stack() -> bool:
@@ -78,6 +89,9 @@ def _stack_bounds(contents: Mapping[str, bytes], prefix: str, options: ExportOpt
             raise UsageError(f"an export needs a function {prefix}{missing[0]}, and there is none")
         if depths := [y for x, y in bounds.items() if re.match(f"{prefix}(?:{pattern})", x)]:
             text += f"#define CRYPTO_{name}_STACK_BYTES {max(depths)}\n"
+    if options.image_checker:  # whose reader of the signature is called by way of a pointer
+        reader = max(y for x, y in bounds.items() if x.endswith("read_signature"))
+        text += f"#define SIGM4_IMAGE_STACK_BYTES {bounds['sigm4_image_check'] + reader}\n"
     return text.encode()
 
 
@@ -101,6 +115,9 @@ def _contents(options: ExportOptions, implementation: Implementation) -> dict[st
     left_out = implementation.signing_only if options.verify_only else []
     sources = [x for x in implementation.sources if x not in left_out]
     files = implementation.with_headers([*sources, *hashing])
+    if options.image_checker:
+        names = IMAGE_CHECKER + (SHA256_PORTABLE if portable else SHA256_M4)
+        files = sorted({*files, *(implementation.tree.path / name for name in names)})
     contents = {file.name: file.read_bytes() for file in (*files, ROOT / "LICENSE")}
     if len(contents) != len(files) + 1:
         raise UsageError(f"{implementation} has two files of one name, so it cannot be made flat")
@@ -119,7 +136,11 @@ def _contents(options: ExportOptions, implementation: Implementation) -> dict[st
     if not implementation.is_host_only and can_bound_the_stack():
         added += _stack_bounds(contents, prefix, options) + b"\n"
     contents["api.h"] = _within_its_guard(contents["api.h"], added)
-    contents["CMakeLists.txt"] = cmake_lists.text(prefix[:-1], contents, implementation.host_flags)
+    hooks = {MCUBOOT_HOOK.name: MCUBOOT_HOOK.read_bytes()} if options.mcuboot else {}
+    contents["CMakeLists.txt"] = cmake_lists.text(
+        prefix[:-1], contents, implementation.host_flags, hooks
+    )
+    contents |= hooks
     sums = (f"{_digest(data)}  {name}\n" for name, data in sorted(contents.items()))
     return contents | {DIGESTS: "".join(sums).encode()}
 

@@ -22,7 +22,7 @@ LIBRARY = re.compile(r"mem(cpy|move|set|cmp)|__aeabi_\w+|__(popcount|clz|ctz)[sd
 CALLS = {ENUM_RELOC_TYPE_ARM[f"R_ARM_THM_{kind}"] for kind in ("CALL", "JUMP24", "JUMP19")}
 NODE = re.compile(r'node: \{ title: "(.*?)" label: ".*?\\n(\d+) bytes \((.*?)\)')
 EDGE = re.compile(r'edge: \{ sourcename: "(.*?)" targetname: "(.*?)"')
-READS = "pieces_read"  # ends the name of the one function that calls the caller's reader
+READS = "pieces_read", "image_read"  # end the names of the functions that call the caller's reader
 RANDOMBYTES_H = "#include <stddef.h>\n#include <stdint.h>\nint randombytes(uint8_t *, size_t);\n"
 
 

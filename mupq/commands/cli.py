@@ -7,6 +7,7 @@ Exit status: 0 passed, 1 a check failed, 2 wrong usage, a missing tool or anythi
 import gc
 import logging
 import os
+import re
 import signal
 import sys
 from argparse import ArgumentParser, Namespace
@@ -26,6 +27,7 @@ COMMANDS = [
     *("profile", "ct", "compare", "chart", "bench-perm", "perm-config", "bench-threads"),
     *("calibrate", "bench-board"),
     *("keygen", "pubkey", "sign", "verify", "convert"),
+    *("image sign", "image verify", "image show", "image keys"),
     *("library", "provider", "bench-tls", "doctor", "watch"),
 ]
 LOG_FILE = "mupq.log"
@@ -84,14 +86,19 @@ def _interrupt(number: int, _: FrameType | None) -> None:
 
 
 def _module(command: str) -> ModuleType:
-    return import_module(f"mupq.commands.{command.replace('-', '_')}")
+    return import_module(f"mupq.commands.{re.sub('[ -]', '_', command)}")
 
 
 def parse(words: Sequence[str]) -> tuple[str, Namespace]:
     parser = Parser(prog="sigm4", description="Post-quantum signatures for the Cortex-M4.")
     parser.add_argument("--version", action="version", version=f"sigm4 {VERSION}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name in [x for x in words[:1] if x in COMMANDS] or COMMANDS:  # loading all takes a while
+    group = [x for x in COMMANDS if words and x.startswith(f"{words[0]} ")]
+    if group and words[1:] and not words[1].startswith("-"):
+        words = [" ".join(words[:2]), *words[2:]]
+    elif group:
+        words = words[1:]
+    for name in [x for x in words[:1] if x in COMMANDS] or group or COMMANDS:  # all take a while
         module = _module(name)
         module.configure(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
     if not words or words[0] not in COMMANDS:

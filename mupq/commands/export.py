@@ -27,6 +27,8 @@ def configure(parser: ArgumentParser) -> None:
     add("--impl", metavar="NAME", action="append", help="default: m4")
     add("--force", action="store_true", help="overwrite even what is no unedited export")
     add("--verify-only", action="store_true", help="leave out key generation and signing")
+    add("--image-checker", action="store_true", help="add the checker of signed images")
+    add("--mcuboot", action="store_true", help="add that, and the hook by which MCUboot calls it")
     add(
         "--cflags",
         metavar="FLAGS",
@@ -44,7 +46,13 @@ def run(arguments: Namespace) -> bool:
     if arguments.verify_only and arguments.scratch:
         options.remark("--scratch changes nothing in a verifier")
     how = exports.ExportOptions(
-        arguments.scratch, arguments.cflags, arguments.force, arguments.jobs, arguments.verify_only
+        arguments.scratch,
+        arguments.cflags,
+        arguments.force,
+        arguments.jobs,
+        arguments.verify_only,
+        arguments.image_checker or arguments.mcuboot,
+        arguments.mcuboot,
     )
     with catalog.opened() as everything:
         chosen = catalog.select(everything, arguments.schemes, arguments.impl or ["m4"])

@@ -29,7 +29,7 @@ def elf_image(path: Path) -> Image:
     return Image(path, program.loaded(), program)
 
 
-def _hex_image(path: Path) -> Image:
+def hex_image(path: Path) -> Image:
     try:
         lines = [line.upper() for line in lines_of(read_at_most(path, MOST_BYTES))]
         records = IntelHex(io.StringIO("\n".join(lines)))
@@ -54,7 +54,7 @@ def read_image(path: Path, address: int | None, platform: Platform) -> Image:
     elif address is not None:
         raise UsageError(f"{path} cannot be given an address: only a .bin file has none of its own")
     else:
-        image = _hex_image(path) if ending in (".hex", ".ihex") else elf_image(path)
+        image = hex_image(path) if ending in (".hex", ".ihex") else elf_image(path)
     if not image.pieces and not image.program:
         raise UsageError(f"{path} is empty")
     return image

@@ -35,7 +35,7 @@ EXPORTED = ["perk-256-short-5", "cross-rsdp-1-fast", "cross-rsdpg-5-small", "qru
 def test_an_export_stands_alone_with_prefixed_symbols_and_no_static_data(here, scheme, name):
     check(*SIGM4, "export", "my firmware", scheme, "--impl", name, QUICK_BOUNDS)
     folder = here / "my firmware/crypto_sign" / scheme / name
-    assert {path.suffix for path in folder.iterdir()} <= {".c", ".h", ".S", ""}
+    assert {path.suffix for path in folder.iterdir()} <= {".c", ".h", ".S", ".txt", ""}
     (here / "randombytes.h").write_text(
         "#include <stdint.h>\n#include <stddef.h>\nint randombytes(uint8_t *, size_t);\n"
     )

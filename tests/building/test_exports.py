@@ -53,6 +53,29 @@ def test_a_verifier_replaces_a_whole_export_and_back(here):
     assert set(exported("qruov-1-q127-l3").iterdir()) == whole
 
 
+def test_the_hook_is_left_to_the_target_that_has_mcuboots_headers(here):
+    folder = exported("ml-dsa-44", "--verify-only", "--mcuboot")
+    library, hook = (
+        (folder / "CMakeLists.txt").read_text().split("target_sources(ml_dsa_44_m4 INTERFACE")
+    )
+    assert "sigm4_image.c" in library and "hook" not in library and "sigm4_mcuboot_hook.c" in hook
+    sources = set(folder.glob("*.[cS]")) - {folder / "sigm4_mcuboot_hook.c"}
+    check(
+        "arm-none-eabi-gcc",
+        *CORTEX_M4,
+        *STRICT,
+        "-fPIC",
+        "-Os",
+        "-r",
+        "-nostdlib",
+        *sources,
+        "-o",
+        "all.o",
+    )
+    relocations = check("arm-none-eabi-objdump", "-dr", "all.o")
+    assert "PREL" in relocations and not re.search("R_ARM_.*(ABS|GOT)", relocations)
+
+
 def test_cmake_builds_it_with_no_header_of_the_users(here):
     folder = exported("cross-rsdpg-1-fast", "--impl", "ref")
     Path("CMakeLists.txt").write_text(

@@ -9,6 +9,7 @@ from support import (
     HAS_AVX2,
     ONE_OF_EACH_FAMILY,
     OPENSSL,
+    QUICK_BOUNDS,
     ROOT,
     SEED,
     SIGM4,
@@ -22,6 +23,7 @@ from support import (
     perm_sources,
 )
 
+from mupq.signing.image_format import Image
 from mupq.studies import perm_codes
 
 SANITISED = ["-O1", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", *STRICT]
@@ -82,6 +84,21 @@ def test_the_permutation_decoders(seconds):
     Path("perm_config.h").write_text(perm_codes.header(79, perm_codes.Search(79).usual()))
     check(*CLANG, "-I.", *perm_sources("portable"), TESTS / "fuzz/perm_decoders.c")
     assert fuzz(seconds, 8000) > 50
+
+
+def test_the_image_checker(seconds):
+    stored = TESTS / "image-format-1"
+    words = "ml-dsa-44", "--impl", "ref", "--verify-only", "--image-checker", QUICK_BOUNDS
+    export = Path(check(*SIGM4, "export", ".", *words).strip())
+    check(*SIGM4, "image", "keys", stored / "release.pub", "--output", "keys.c")
+    image = Image.parse((stored / "app.img").read_bytes())
+    Path("good_image.inc").write_text(",".join(map(str, image.data[: image.signed_bytes])))
+    Path("corpus/good").write_bytes(image.data)
+    quick = export / "keccak_portable.c", export / "sha256_portable.c"  # which branch on nothing
+    check("clang", "-O2", "-c", *quick)
+    sources = *(set(export.glob("*.c")) - set(quick)), *Path().glob("*.o"), "keys.c"
+    check(*CLANG, "-I.", f"-I{export}", TESTS / "fuzz/images.c", *sources)
+    assert fuzz(seconds, 1500) > 100
 
 
 @needs_openssl

@@ -4,19 +4,12 @@ import ctypes
 from itertools import pairwise
 
 import pytest
-from support import DEFERRED, STRUCTURES, TESTS, all_schemes, check, seeded
+from support import DEFERRED, STRUCTURES, TESTS, Watched, all_schemes, check, seeded
 
 RATES = 136, 168
 NEVER = 2**40
 MESSAGE = b"a message"
 every_scheme = pytest.mark.parametrize("scheme", all_schemes(set(STRUCTURES) - set(DEFERRED)))
-
-
-class Watched(ctypes.Structure):
-    _fields_ = (
-        *((name, ctypes.c_void_p) for name in ("bytes", "times_read")),
-        *((name, ctypes.c_size_t) for name in ("length", "calls", "failing_call", "faults")),
-    )
 
 
 @pytest.fixture(scope="module")
@@ -101,11 +94,7 @@ class Reading:
         return -1 if self.library.verdict(signature, MESSAGE, pk) else 0
 
     def verdict(self, data, failing_call=NEVER):
-        given, times_read = (
-            ctypes.create_string_buffer(data),
-            ctypes.create_string_buffer(len(data)),
-        )
-        watched = Watched(*map(ctypes.addressof, (given, times_read)), len(data), 0, failing_call)
+        watched = Watched.of(data, failing_call)
         state, source, size = new_state(), (self.reader, ctypes.byref(watched)), len(self.signature)
         call = self.library.call
         if self.reads_key:
@@ -116,7 +105,7 @@ class Reading:
         verdict = call("crypto_sign_verify_final", state)
         assert verdict <= begun
         assert (watched.faults, any(state)) == (0, False)
-        assert set(times_read.raw) <= ({0, 1} if verdict else {1})
+        assert set(watched.counts.raw) <= ({0, 1} if verdict else {1})
         self.calls = watched.calls
         return verdict
 

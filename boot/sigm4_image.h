@@ -1,0 +1,74 @@
+/* Checks the post-quantum signature of an MCUboot image, as `sigm4 image sign` makes it.
+ *
+ * The image comes from a reader, so it may be in any memory. Every length and offset in it is taken
+ * as hostile. No byte is asked for twice, and none outside the slot. So the verdict is that on the
+ * bytes that the reader gave, and says nothing of what it gives later: after copying an image,
+ * check the copy.
+ *
+ * The unprotected TLVs behind the signed part are not read. */
+#ifndef SIGM4_IMAGE_H
+#define SIGM4_IMAGE_H
+
+#include <stdbool.h>
+
+#include "api.h"
+
+#ifndef CRYPTO_SIGN_IN_PIECES
+#error "the image checker needs a scheme that has the calls in pieces"
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SIGM4_IMAGE_MAGIC 0x96F3B83D /* the first word of an image */
+
+/* `sigm4 image keys` writes a C file that defines the two names below. */
+struct sigm4_image_key {
+    struct sigm4_image_signer {
+        uint8_t id[16];  /* the start of the SHA-256 of the key */
+        char scheme[32]; /* padded with zeros */
+    } signer;
+    uint8_t bytes[CRYPTO_PUBLICKEYBYTES];
+};
+
+extern const struct sigm4_image_key sigm4_image_keys[];
+extern const size_t sigm4_image_key_count;
+
+/* All of this is under the signature. */
+struct sigm4_image {
+    uint32_t load_address, flags;
+    uint32_t header_bytes, body_bytes; /* the body follows the header */
+    uint32_t signed_bytes;             /* those two, and the protected TLVs */
+    struct {
+        uint8_t major, minor;
+        uint16_t revision;
+        uint32_t build;
+    } version;
+    uint32_t security_counter; /* 0 if it has none */
+    size_t key;                /* which of the keys has signed it */
+};
+
+enum sigm4_image_status {
+    SIGM4_IMAGE_GOOD,
+    SIGM4_IMAGE_ABSENT,     /* the slot does not start with the magic number */
+    SIGM4_IMAGE_UNREADABLE, /* the reader failed */
+    SIGM4_IMAGE_MALFORMED,
+    SIGM4_IMAGE_UNSIGNED,
+    SIGM4_IMAGE_UNKNOWN_KEY,
+    SIGM4_IMAGE_FORGED /* the signature does not hold */
+};
+
+/* The reader's offsets count from the start of the slot. Unless the image is good, *image is left
+ * as zeros. api.h has a bound on the stack, SIGM4_IMAGE_STACK_BYTES. */
+#ifdef __GNUC__
+__attribute__((warn_unused_result))
+#endif
+enum sigm4_image_status
+sigm4_image_check(struct sigm4_image *image, crypto_sign_reader *reader, void *context,
+                  size_t slot_bytes, const struct sigm4_image_key *keys, size_t key_count);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

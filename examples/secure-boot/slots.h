@@ -1,0 +1,23 @@
+/* The flash, as the bootloader and the application share it.
+ *
+ *     sectors 0 to 4    the bootloader, of which the default takes only the first
+ *     sectors 5 to 7    the image that runs
+ *     sectors 8 to 10   an update
+ *     sector 11         the highest security counter so far */
+#ifndef SLOTS_H
+#define SLOTS_H
+
+#include "board.h"
+
+#define SECTOR_BYTES 0x20000
+#define SLOT_BYTES (3 * SECTOR_BYTES)
+#define RUNNING_SLOT 0x08020000
+#define UPDATE_SLOT (RUNNING_SLOT + SLOT_BYTES)
+#define COUNTER_LOG (UPDATE_SLOT + SLOT_BYTES)
+#define ERASED 0xFFFFFFFF
+
+/* Neither reports an error. What was written is checked by its signature instead. */
+void flash_erase(uint32_t sector_address);
+void flash_program(uint32_t address, uint32_t word);
+
+#endif

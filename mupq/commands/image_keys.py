@@ -1,0 +1,42 @@
+"""write the public keys that a bootloader trusts as a C file"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from mupq.base.errors import UsageError
+from mupq.base.outputs import Outputs, starting
+from mupq.commands import key_options, output_options
+from mupq.signing import PublicKey, image_files, key_files
+
+TABLE = starting("table of keys", r"/\* The keys that may sign an image")
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("keys", metavar="PUB", type=Path, nargs="+", help="all of one parameter set")
+    add(
+        "--output",
+        metavar="FILE.c",
+        type=output_options.file,
+        required=True,
+        help="for sigm4_image.h",
+    )
+    output_options.add_force(parser)
+
+
+def run(arguments: Namespace) -> bool:
+    keys: list[PublicKey] = []
+    for path in arguments.keys:
+        key = key_files.read(path, PublicKey.load)
+        if key in keys:
+            raise UsageError(f"{path} is the same key as {arguments.keys[keys.index(key)]}")
+        if keys and key.scheme != keys[0].scheme:
+            raise UsageError(
+                f"{path} is of {key.scheme}, but a bootloader has one set: {keys[0].scheme}"
+            )
+        keys.append(key)
+    output = Outputs(arguments.force, arguments.keys).claim(arguments.output, TABLE)
+    with key_options.usage_errors():
+        output.write(image_files.key_table(keys))
+    output_options.announce(output)
+    return True

@@ -1,0 +1,135 @@
+"""The signature in an MCUboot image, read as boot/sigm4_image.c reads it. docs/images.md has the
+bytes. Whatever is malformed raises ValueError."""
+
+import hashlib
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mupq.signing import armour
+from mupq.signing.keys import PublicKey
+
+MAGIC, PROTECTED_MAGIC, UNPROTECTED_MAGIC = 0x96F3B83D, 0x6908, 0x6907
+SECURITY_COUNTER, SIGNATURE = 0x50, 0x51A0  # types of TLV
+DOMAIN = b"sigm4 image 1".ljust(16, b"\0")
+HEADER = struct.Struct("<IIHHIIBBHI4x")
+HEAD = struct.Struct("<HH")  # of a TLV, and of an area of them
+SIGNER = struct.Struct("16s32s")
+MOST_AREA_BYTES = 0xFFFF
+
+
+class Header(NamedTuple):
+    magic: int
+    load_address: int
+    header_bytes: int
+    protected_bytes: int
+    body_bytes: int
+    flags: int
+    major: int
+    minor: int
+    revision: int
+    build: int
+
+
+class Tlv(NamedTuple):
+    type: int
+    at: int  # where its value starts
+    value: bytes
+
+
+def signer_of(key: PublicKey) -> bytes:
+    if len(name := key.scheme.encode()) > SIGNER.size - 17:
+        raise ValueError(f"the name {key.scheme} is too long for an image")
+    return SIGNER.pack(bytes.fromhex(key.fingerprint), name)
+
+
+def blank_tlv(key: PublicKey) -> bytes:
+    """With zeros for the signature."""
+    return signer_of(key) + bytes(armour.size_of("signature", key.scheme))
+
+
+def _tlvs(data: bytes, start: int, magic: int, name: str) -> Iterator[Tlv]:
+    if len(data) < start + HEAD.size:
+        raise ValueError(f"it is cut short before its {name} TLVs")
+    found, size = HEAD.unpack_from(data, start)
+    if found != magic or size < HEAD.size:
+        raise ValueError(f"it is malformed: its {name} TLVs are not where its header says")
+    if len(data) < start + size:
+        raise ValueError(f"it is cut short in its {name} TLVs")
+    at, end = start + HEAD.size, start + size
+    while at < end:
+        kind, length = HEAD.unpack_from(data, at) if end - at >= HEAD.size else (0, size)
+        at += HEAD.size
+        if length > end - at:
+            raise ValueError(f"it is malformed: one of its {name} TLVs goes beyond their end")
+        yield Tlv(kind, at, data[at : at + length])
+        at += length
+
+
+@dataclass(frozen=True, repr=False)
+class Image:
+    data: bytes
+    header: Header
+    protected: list[Tlv]
+
+    @classmethod
+    def parse(cls, data: bytes) -> "Image":
+        if not data.startswith(MAGIC.to_bytes(4, "little")):
+            raise ValueError("it is no MCUboot image: it does not start with the magic number")
+        if len(data) < HEADER.size:
+            raise ValueError("it is cut short in its header")
+        header = Header(*HEADER.unpack_from(data))
+        if header.header_bytes < HEADER.size:
+            raise ValueError("it is malformed: its header is too short")
+        start, size = header.header_bytes + header.body_bytes, header.protected_bytes
+        protected = list(_tlvs(data, start, PROTECTED_MAGIC, "protected")) if size else []
+        if size and HEAD.unpack_from(data, start)[1] != size:
+            raise ValueError("it is malformed: its protected TLVs have two different sizes")
+        counters, signatures = (
+            [len(x.value) for x in protected if x.type == kind]
+            for kind in (SECURITY_COUNTER, SIGNATURE)
+        )
+        if (
+            counters not in ([], [4])
+            or len(signatures) > 1
+            or min([*signatures, SIGNER.size]) < SIGNER.size
+        ):
+            raise ValueError("it is malformed: its signature or counter is repeated, or too short")
+        return cls(data, header, protected)
+
+    @property
+    def signed_bytes(self) -> int:
+        return self.header.header_bytes + self.header.body_bytes + self.header.protected_bytes
+
+    @property
+    def version(self) -> str:
+        return f"{self.header.major}.{self.header.minor}.{self.header.revision}+{self.header.build}"
+
+    @property
+    def security_counter(self) -> int | None:
+        values = (x.value for x in self.protected if x.type == SECURITY_COUNTER)
+        return next((int.from_bytes(x, "little") for x in values), None)
+
+    def unprotected(self) -> list[Tlv]:
+        return list(_tlvs(self.data, self.signed_bytes, UNPROTECTED_MAGIC, "unprotected"))
+
+    def _ours(self) -> Tlv:
+        for tlv in self.protected:
+            if tlv.type == SIGNATURE:
+                return tlv
+        raise ValueError("it has no post-quantum signature")
+
+    def signer(self) -> tuple[str, str]:
+        """The scheme and the key's fingerprint, as the image claims them."""
+        key, scheme = SIGNER.unpack_from(self._ours().value)
+        return scheme.rstrip(b"\0").decode("latin-1").encode("unicode_escape").decode(), key.hex()
+
+    def signature(self) -> bytes:
+        return self._ours().value[SIGNER.size :]
+
+    def statement(self) -> bytes:
+        """The message that is signed."""
+        _, at, value = self._ours()
+        signed = self.data[: at + SIGNER.size] + self.data[at + len(value) : self.signed_bytes]
+        return DOMAIN + value[: SIGNER.size] + hashlib.sha256(signed).digest()

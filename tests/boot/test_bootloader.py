@@ -1,0 +1,213 @@
+"""examples/secure-boot on the virtual board."""
+
+import copy
+import math
+import re
+import shlex
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from support import ROOT, SIGM4, VIRTUAL, check, refused, seeded, sigm4
+
+from mupq.base.errors import PowerCut
+from mupq.model.images import elf_image
+from mupq.signing import PrivateKey, image_files
+from mupq.signing.image_format import Image
+from mupq.virtual.board import VirtualBoard
+
+RUNNING, UPDATE, SECTOR = 0x20000, 0x80000, 0x20000  # from the start of the flash
+OPTIONS = ["--header-size=512", "--pad-header", "--slot-size=0x60000"]
+pytestmark = pytest.mark.xdist_group("bootloader")
+
+
+def copy_of_the_example(folder):
+    shutil.copytree(ROOT / "examples", folder / "examples", ignore=shutil.ignore_patterns("build"))
+    return folder / "examples/secure-boot"
+
+
+def make(folder, *words):
+    return check("make", "-s", f"SIGM4={shlex.join(SIGM4)}", *words, cwd=folder)
+
+
+def output_of(flash, given=b"", images=(), cut=0):
+    """Of one run from a flash file, up to its end or a power cut."""
+    board = VirtualBoard(
+        VIRTUAL, flash=flash, power_cut=cut, ends_at_hash=True, stdin=subprocess.PIPE
+    )
+    with board.load(images) as link:
+        link.write(given)
+        link.process.stdin.close()
+        output = b"".join(iter(lambda: link.read(300), b"")).decode()
+        if not link.has_succeeded():
+            raise link.failure("it stopped")
+    return output
+
+
+def versions_in(output):
+    assert "ERROR" not in output
+    return re.findall(r"version (\S+)", output)
+
+
+class Product:
+    """Shipped with version 1.0.0 at counter 5. It trusts a second key too."""
+
+    def __init__(self, folder):
+        self.folder, self.out = folder, folder / "build/ml-dsa-44"
+        self.spare = PrivateKey.generate("ml-dsa-44")
+        (folder / "spare.pem").write_bytes(self.spare.public_key().public_bytes_standard())
+        make(folder, "COUNTER=5", "TRUSTED=build/ml-dsa-44/release.pub spare.pem")
+        self.key = PrivateKey.load((self.out / "release.key").read_bytes())
+        self.application = (self.out / "application.bin").read_bytes()
+        output_of(folder / "shipped", images=[elf_image(self.out / "flash.elf")])
+        self.shipped = (folder / "shipped").read_bytes()
+
+    def update(self, version="2.0.0", counter=6, key=None, padding=0, options=OPTIONS):
+        key, body = key or self.key, self.application.replace(b"1.0.0", version.encode())
+        options = [*options, f"--version={version}", f"--security-counter={counter}"]
+        recipe = image_files.Recipe(
+            image_files.Contents(body + bytes(padding), None), key.public_key(), options, {}
+        )
+        return recipe.image(key.sign(recipe.statement()), False, None)
+
+    def flash(self, update=b"", at=UPDATE):
+        Path("flash").write_bytes(self.shipped[:at] + update + self.shipped[at + len(update) :])
+        return Path("flash")
+
+
+@pytest.fixture(scope="module")
+def product(tmp_path_factory):
+    return Product(copy_of_the_example(tmp_path_factory.mktemp("product")))
+
+
+def test_a_good_update_over_serial(here, product):
+    make(product.folder, "update", "VERSION=1.1.0", "COUNTER=5")
+    with (product.out / "application-1.1.0.img").open() as update:
+        output = check(*SIGM4, "run", "--flash", product.flash(), input=None, stdin=update)
+    assert versions_in(output) == ["1.0.0", "1.1.0"]
+    assert output_of(Path("flash")).splitlines()[:2] == [
+        "The signature holds",
+        "Hello from the signed application, version 1.1.0",
+    ]
+
+
+def test_the_targets_and_that_it_holds_no_signer(product):
+    flash, microseconds, ram = map(
+        int, re.findall(r"^\d+$", make(product.folder, "measure"), re.MULTILINE)
+    )
+    bound = re.search(r"IMAGE_STACK_BYTES (\d+)", next(product.out.rglob("api.h")).read_text())
+    assert 9000 < flash <= 16384 and 4000 < ram <= min(8192, int(bound[1]) + 200)
+    assert microseconds > 300000 / 64 * 2000 / 168  # which SHA-256 alone takes
+    symbols = check("arm-none-eabi-nm", product.out / "flash.elf")
+    assert not re.search("keypair|signing|randombytes", symbols)
+
+
+def test_keys_can_be_rotated_but_a_strangers_is_refused(here, product):
+    assert versions_in(output_of(product.flash(product.update(key=product.spare)))) == ["2.0.0"]
+    output = output_of(product.flash(product.update(key=PrivateKey.generate("ml-dsa-44"))))
+    assert (versions_in(output), "Its key is unknown" in output) == (["1.0.0"], True)
+    assert "refused" not in output_of(Path("flash"))
+
+
+def test_a_changed_bit_in_each_region(here, product):
+    random, good = seeded(), product.update()
+    image = Image.parse(good)
+    (_, counter, _), (_, ours, _) = image.protected
+    edges = (
+        0,
+        4,
+        20,
+        28,
+        32,
+        512,
+        counter - 8,
+        counter,
+        ours - 4,
+        ours,
+        ours + 16,
+        ours + 48,
+        image.signed_bytes,
+    )
+    for at in map(random.randrange, edges, edges[1:]):
+        changed = good[:at] + bytes([good[at] ^ 1 << random.randrange(8)]) + good[at + 1 :]
+        output = output_of(product.flash(changed))
+        assert (versions_in(output), "The update is refused" in output) == (["1.0.0"], True), at
+        output = output_of(product.flash(changed, RUNNING))
+        assert "ERROR the application is not started" in output and "Hello" not in output
+    refused(sigm4("run", "--flash", "flash"), 1, "not started")
+
+
+def test_a_truncated_image_and_one_for_another_bootloader(here, product):
+    good = product.update()
+    misplaced = product.update(options=["--header-size=32", *OPTIONS[1:]])
+    for update in good[:20], good[:700], good[: Image.parse(good).signed_bytes - 1], misplaced:
+        output = output_of(product.flash(), update)
+        assert (versions_in(output), "refused" in output) == (["1.0.0"] * 2, True)
+
+
+def test_no_rollback_even_without_the_running_image(here, product):
+    assert versions_in(output_of(product.flash(product.update(counter=6)))) == ["2.0.0"]
+    updated, old = as_left(product), product.update("1.5.0", counter=5)
+    output = output_of(updated.flash(old))
+    assert (versions_in(output), "counter is too low" in output) == (["2.0.0"], True)
+    assert "Hello" not in output_of(updated.flash(old, RUNNING))
+    updated.flash(bytes(4), RUNNING)
+    assert "Hello" not in output_of(as_left(product).flash(old))
+    assert versions_in(output_of(as_left(product).flash(product.update("3.0.0")))) == ["3.0.0"]
+
+
+def as_left(product):
+    """The product as the last run has left it."""
+    later = copy.copy(product)
+    later.shipped = Path("flash").read_bytes()
+    return later
+
+
+@pytest.mark.parametrize("padding", [0, SECTOR], ids=["over serial", "two sectors"])
+def test_a_power_cut_leaves_the_old_application_or_the_new(here, product, padding):
+    random, update = seeded(), product.update(padding=padding)
+    given, stored = (b"", update) if padding else (update, b"")
+    received, copied = (math.ceil(x / 4) for x in (len(given), Image.parse(update).signed_bytes))
+    sectors = 1 + padding // SECTOR
+    installed = received + sectors + copied  # and then come the counter, the mark and more erasing
+    erasures = [received + 1 + x * (1 + SECTOR // 4) for x in range(sectors)]
+    erasures += range(installed + 4, installed + 4 + sectors)
+    cuts = {
+        *erasures,
+        *(x + y for x in erasures for y in (-1, 1)),
+        *range(installed, installed + 4),
+    }
+    cuts |= {*random.sample(range(1, installed), 4 if padding else 30)}
+    cuts = sorted(cuts - {0, beyond := erasures[-1] + 1})
+    assert versions_in(output_of(product.flash(stored), given, cut=beyond))[-1] == "2.0.0"
+    start = product.flash(stored).read_bytes()
+
+    def survives(cut, second_cut):
+        (flash := here / f"cut {cut}").write_bytes(start)
+        with pytest.raises(PowerCut) as raised:
+            output_of(flash, given, cut=cut)
+        assert ("eras" in str(raised.value)) == (cut in erasures)
+        with suppress(PowerCut):  # while it recovers
+            output_of(flash, cut=second_cut)
+        versions = versions_in(output_of(flash))
+        return versions == ["2.0.0"] or (versions == ["1.0.0"] and cut <= received)
+
+    with ThreadPoolExecutor(8) as pool:  # a run mostly waits for an update that does not come
+        outcomes = pool.map(survives, cuts, random.choices(range(1, 20), k=len(cuts)))
+    assert dict(zip(cuts, outcomes, strict=True)) == dict.fromkeys(cuts, True)
+
+
+@pytest.mark.parametrize(
+    "scheme",
+    [
+        "cross-rsdpg-1-fast",
+        *(pytest.param(x, marks=pytest.mark.long) for x in ("perk-128-fast-3", "qruov-1-q127-l3")),
+    ],
+)
+def test_another_set(here, scheme):
+    folder = copy_of_the_example(here)
+    make(folder, f"SCHEME={scheme}")
+    assert versions_in(check(*SIGM4, "run", folder / "build" / scheme / "flash.elf")) == ["1.0.0"]
