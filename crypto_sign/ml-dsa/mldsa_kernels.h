@@ -22,6 +22,8 @@
 #ifndef __ASSEMBLER__
 #include "keccak.h"
 
+_Static_assert((INT32_C(-3) >> 1) + 2 == 0, "a signed shift rounds down");
+
 /* NTT (Algorithm 41). Coefficients below q give results below 5.1 q. */
 void mldsa_forward_layers(int32_t poly[MLDSA_N], const int32_t roots[MLDSA_N]);
 

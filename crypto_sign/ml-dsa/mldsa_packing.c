@@ -1,6 +1,6 @@
 #include "mldsa_packing.h"
 
-void mldsa_unpack_response(int32_t poly[MLDSA_N], const uint8_t *bytes) {
+void mldsa_unpack_response(int32_t *poly, const uint8_t *bytes) {
     mldsa_unpack(poly, bytes, MLDSA_Z_BITS, MLDSA_GAMMA1, 1);
 }
 

@@ -46,7 +46,7 @@ static ALWAYS_INLINE void mldsa_put(struct mldsa_putter *to, uint32_t value, uin
 }
 
 /* BitUnpack (Algorithm 19): `top` less each number, times `scale`. */
-static ALWAYS_INLINE void mldsa_unpack(int32_t poly[MLDSA_N], const uint8_t *bytes, uint32_t width,
+static ALWAYS_INLINE void mldsa_unpack(int32_t *poly, const uint8_t *bytes, uint32_t width,
                                        int32_t top, int32_t scale) {
     ROLLED
     for (const int32_t *end = poly + MLDSA_N; poly != end; poly += 8, bytes += width) {
@@ -59,7 +59,7 @@ static ALWAYS_INLINE void mldsa_unpack(int32_t poly[MLDSA_N], const uint8_t *byt
 }
 
 /* BitPack (Algorithm 17). */
-static ALWAYS_INLINE void mldsa_pack(uint8_t *bytes, const int32_t poly[MLDSA_N], uint32_t width,
+static ALWAYS_INLINE void mldsa_pack(uint8_t *bytes, const int32_t *poly, uint32_t width,
                                      int32_t top) {
     ROLLED
     for (const int32_t *end = poly + MLDSA_N; poly != end; poly += 8, bytes += width) {
@@ -75,7 +75,7 @@ static ALWAYS_INLINE void mldsa_pack(uint8_t *bytes, const int32_t poly[MLDSA_N]
 #define mldsa_absorb_high_bits MLDSA_NAME(absorb_high_bits)
 
 /* A polynomial of z or of y. */
-void mldsa_unpack_response(int32_t poly[MLDSA_N], const uint8_t *bytes);
+void mldsa_unpack_response(int32_t *poly, const uint8_t *bytes);
 
 /* w1Encode (Algorithm 28) of a polynomial of w. The room may be the polynomial itself. */
 void mldsa_absorb_high_bits(struct sponge *sponge, const int32_t w[MLDSA_N],

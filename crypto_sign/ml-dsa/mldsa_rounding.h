@@ -5,8 +5,12 @@
 
 #include "mldsa_ring.h"
 
+static inline int32_t mldsa_sign_bit(int32_t r) {
+    return (int32_t)((uint32_t)r >> 31);
+}
+
 static inline uint32_t mldsa_canonical(int32_t r) {
-    return (uint32_t)(r + (r >> 31 & MLDSA_Q));
+    return (uint32_t)(r + (-mldsa_sign_bit(r) & MLDSA_Q));
 }
 
 /* Power2Round (Algorithm 35). The low part comes as 2^12 - r0, which is how a key holds it. */
@@ -21,7 +25,7 @@ static inline uint32_t mldsa_round(int32_t r, uint32_t *low) {
  * below 2^25. */
 static inline uint32_t mldsa_nearest_step(int32_t r) {
     const uint32_t reciprocal = (uint32_t)((UINT64_C(1) << 48) / (2 * MLDSA_GAMMA2) + 1);
-    const uint32_t raised = (uint32_t)(r - (r >> 31) + MLDSA_Q - 1 + MLDSA_GAMMA2 - 1);
+    const uint32_t raised = (uint32_t)(r + mldsa_sign_bit(r) + MLDSA_Q - 1 + MLDSA_GAMMA2 - 1);
     return (uint32_t)((uint64_t)raised * reciprocal >> 48);
 }
 
@@ -35,7 +39,8 @@ static inline uint32_t mldsa_high_bits(int32_t r) {
 /* LowBits (Algorithm 38). The step at q - 1 counts as that at 0, which is one further away. */
 static inline int32_t mldsa_low_bits(int32_t r) {
     const int32_t step = (int32_t)mldsa_nearest_step(r) - MLDSA_STEPS;
-    return r - step * (2 * MLDSA_GAMMA2) - (step >> 31) + ((MLDSA_STEPS - 1 - step) >> 31);
+    return r - step * (2 * MLDSA_GAMMA2) + mldsa_sign_bit(step) -
+           mldsa_sign_bit(MLDSA_STEPS - 1 - step);
 }
 
 /* MakeHint (Algorithm 39): whether adding z changes the high bits. r + z must be in range too. */

@@ -50,7 +50,7 @@ void mldsa_add_matrix_entry(int32_t sum[MLDSA_WORDS(1)], const int32_t factor[ML
 void mldsa_sample_challenge(int32_t challenge[MLDSA_N],
                             const uint8_t commitment[MLDSA_COMMITMENT_BYTES],
                             struct sponge *stream) {
-    _Alignas(4) uint8_t signs[8], places[KECCAK_LANE_BYTES];
+    _Alignas(4) uint8_t signs[8], places[KECCAK_LANE_BYTES] = {0};
     memset(challenge, 0, MLDSA_POLY_BYTES);
     mldsa_begin_hash(stream, commitment, MLDSA_COMMITMENT_BYTES);
     mldsa_end_hash(signs, sizeof signs, stream);

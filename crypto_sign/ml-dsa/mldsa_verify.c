@@ -48,6 +48,7 @@ static bool transform_response(int32_t *z, const uint8_t *packed, bool is_checke
 /* Line 9: A z - c t1 2^d. */
 static bool compute_row(struct verifier *work, size_t row, const uint8_t *pk,
                         const struct parts *parts) {
+    /* cppcheck-suppress ctuuninitvar ; only an address is taken */
     int32_t *challenge = work->factors + MLDSA_KEEPS * MLDSA_N * MLDSA_COLUMNS;
     if (row == 0 || !MLDSA_KEEPS) {
         mldsa_sample_challenge(challenge, parts->commitment, &work->stream);
@@ -74,12 +75,14 @@ static NOINLINE enum mldsa_verdict verify(struct pieces *pieces, const struct pa
     if (verdict != MLDSA_ACCEPTED) {
         return verdict;
     }
-    for (size_t column = 0; MLDSA_KEEPS && column < MLDSA_COLUMNS; column++) {
+#if MLDSA_KEEPS
+    for (size_t column = 0; column < MLDSA_COLUMNS; column++) {
         const uint8_t *z = pieces_of_signature(pieces, MLDSA_AT_Z(column), room, MLDSA_BYTES(Z));
         if (!transform_response(work.factors + MLDSA_N * column, z, false)) {
             return MLDSA_RESPONSE_TOO_LARGE;
         }
     }
+#endif
     mldsa_begin_hash(&pieces->message, pieces->kept, MLDSA_DIGEST_BYTES);
     for (size_t row = 0, hint = 0; row < MLDSA_ROWS; row++) {
         if (!compute_row(&work, row, pieces->key.bytes, parts)) {

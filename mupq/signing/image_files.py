@@ -109,7 +109,7 @@ class Recipe:
         ):
             raise UsageError(
                 f"a signature of {self.key.scheme} has {len(ours) - image_format.SIGNER.size:,} "
-                f"bytes, and all the protected TLVs together may have {image_format.MOST_AREA_BYTES:,}: "
+                f"bytes, and all protected TLVs may have {image_format.MOST_AREA_BYTES:,}: "
                 + ("shorten yours" if self.tlvs else "take a set with a smaller signature")
             )
         with _workspace() as folder:

@@ -155,9 +155,9 @@ function mldsa_inverse_layers
     add.w   outer_roots, r1, #4 * 128
     add.w   inner_roots, r1, #4 * 256
     add.w   end, r1, #4 * 64
-1:  ldr.w   outer, [outer_roots, #-4]!
-    ldr.w   right, [inner_roots, #-4]
-    ldr.w   left, [inner_roots, #-8]!
+1:  ldr     outer, [outer_roots, #-4]!
+    ldr     right, [inner_roots, #-4]
+    ldr     left, [inner_roots, #-8]!
     ldr     x0, [poly]
     ldr     x1, [poly, #4]
     ldr     x2, [poly, #8]
