@@ -23,11 +23,12 @@ ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 REGION = re.compile(r"^(<!-- figures: (\S+) -->\n).*?^(<!-- end -->)$", re.MULTILINE | re.DOTALL)
 
-FAMILIES = {"perk": "PERK", "cross": "CROSS", "qruov": "QR-UOV"}
+FAMILIES = {"ml": "ML-DSA", "perk": "PERK", "cross": "CROSS", "qruov": "QR-UOV"}
 OPERATIONS = {"keypair": "key generation", "sign": "signing", "verify": "verification"}
 LEVELS = {"1": 1, "3": 3, "5": 5, "128": 1, "192": 3, "256": 5}  # as a set's name has them
+LEVELS |= {"44": 1, "65": 3, "87": 5}  # the first has level 2, and is listed with level 1
 VARIANTS = ["-fy", "-qo"]
-HEADLINE_SETS = ["perk-128-fast-3", "cross-rsdp-1-fast", "qruov-1-q127-l3"]
+HEADLINE_SETS = ["ml-dsa-44", "perk-128-fast-3", "cross-rsdp-1-fast", "qruov-1-q127-l3"]
 DEFAULT = "m4"
 FAST_MHZ = 168
 

@@ -1,6 +1,7 @@
 """Our figures beside those of other implementations, and beside the time of Keccak alone."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from statistics import geometric_mean
@@ -40,16 +41,17 @@ def points(figures: Iterable[Figure]) -> list[Point]:
     values = {
         figure.subject: figure.value for figure in figures if figure.platform == PEERS_PLATFORM
     }
-    keccak = {
+    shares = {  # and not cycles, since one profiled run may be far from the mean
         (x["scheme"], x["implementation"], x["operation"]): int(x["keccak_cycles"])
+        / int(x["modelled_cycles"])
         for x in _data("profiles.csv")
     }
     ours = [
         Point(
             *key,
-            values[scheme, name, f"{operation} cycles"],
+            cycles := values[scheme, name, f"{operation} cycles"],
             values[scheme, name, f"{operation} stack"],
-            keccak.get(key),
+            round(cycles * shares[key]) if key in shares else None,
         )
         for scheme, name in sorted({subject[:2] for subject in values})
         for operation in SIGNATURE.labels
@@ -82,7 +84,8 @@ def _rivals(point: Point, everything: list[Point]) -> Iterator[tuple[str, Point]
     alike = [x for x in everything if (x.scheme, x.operation) == (point.scheme, point.operation)]
     base = _base(point, everything)
     variant = f" `{point.scheme.removeprefix(base.scheme)}`" if base else ""
-    ours = f"{point.scheme.split('-')[0].upper()}{variant} `{point.name}` against"
+    family = re.sub(r"(.{3,}?)-.*", r"\1", point.scheme).upper()  # as in ML-DSA, or CROSS
+    ours = f"{family}{variant} `{point.name}` against"
     peers = [x for x in alike if x.rival_of == point.name]
     for rival in peers or [x for x in alike if x.name == DEFAULT != point.name]:
         yield f"{ours} `{rival.name}`", rival

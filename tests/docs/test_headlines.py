@@ -39,7 +39,7 @@ def test_each_table_stands_once(tables):
 def test_each_base_set_has_a_row_to_choose_from(sizes):
     rows = re.findall(r"^\| `(\S+)` \| \d", TEXTS["choosing-a-scheme.md"], re.MULTILINE)
     assert sorted(rows) == sorted(x for x in sizes if not x.endswith(("-fy", "-qo")))
-    assert len(rows) >= 45
+    assert len(rows) >= 48
 
 
 def test_an_edited_headline_is_noticed(tables):

@@ -155,7 +155,8 @@ def test_python_in_a_thread_of_128_kib(installed):
     prefix, names = installed
     environment = os.environ | {"SIGM4_LIBRARY": f"{prefix}/lib/libsigm4.so"}
     seeds = check(sys.executable, "-c", IN_A_SMALL_THREAD, *names, env=environment)
-    assert seeds.split() == ["00" * 16] * len(names)
+    drawn = dict(zip(names, seeds.split(), strict=True))  # Python draws ML-DSA's seed by itself
+    assert {seed for name, seed in drawn.items() if "ml-dsa" not in name} == {"00" * 16}
 
 
 @pytest.mark.long

@@ -234,7 +234,13 @@ def test_a_few_sets_are_held_to_the_committed_figures(here):
 
 
 def test_the_committed_charts_and_table_are_those_of_the_committed_figures(here):
-    words = "perk-128-fast-3", "cross-rsdp-1-fast", "--results", shutil.copy(COMMITTED, "copy.csv")
+    words = (
+        "ml-dsa-44",
+        "perk-128-fast-3",
+        "cross-rsdp-1-fast",
+        "--results",
+        shutil.copy(COMMITTED, "copy.csv"),
+    )
     check(*SIGM4, "chart", *words, "--table", "table.md")
     assert Path("table.md").read_text().split() == (ROOT / "docs/figures.md").read_text().split()
     assert {"m4stack", "cross-2.2-m4opt", "Keccak alone, in m4"} <= set(texts_in("chart.svg"))

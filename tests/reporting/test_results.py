@@ -174,13 +174,14 @@ def test_no_results_is_no_table(here):
     refused(sigm4("tables"), 1, "no results")
 
 
-def test_the_committed_tables_have_every_implementation_ten_times():
-    for name, pattern in ("md", "| {} (10 executions) | {} |"), ("csv", "{} (10 executions),{},"):
+def test_the_committed_tables_have_every_implementation_often_enough():
+    for name, pattern in ("md", "| {} ({} executions) | {} |"), ("csv", "{} ({} executions),{},"):
         text = (ROOT / f"benchmarks.{name}").read_text()
         assert "modelled" in text
         wanted = [(x, y) for x in SCHEMES for y in ("m4", "ref")] + [(x, "m4") for x in VARIANTS]
         wanted += [(x, "m4stack") for x in SCHEMES if not x.startswith("qruov")]
-        assert [pair for pair in wanted if pattern.format(*pair) not in text] == []
+        rows = (pattern.format(x, 1000 if x.startswith("ml-dsa") else 10, y) for x, y in wanted)
+        assert [row for row in rows if row not in text] == []
 
 
 def test_every_committed_implementation_has_at_most_32_kib_of_code_and_no_static_data(workshop):

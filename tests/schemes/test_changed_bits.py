@@ -1,4 +1,4 @@
-"""No bit of a signature can change, nor one of a key of PERK or CROSS. The implementations agree on
+"""No bit of a signature can change, nor one of a key but QR-UOV's. The implementations agree on
 which rule refuses."""
 
 import pytest

@@ -41,7 +41,7 @@ RARE_CASES = {
 }
 # Above level 1: each seed length and hash, the largest tree, and each place of a large public key.
 LARGER = ["perk-192-fast-3", "perk-256-fast-5", "cross-rsdp-3-fast", "cross-rsdpg-5-small"]
-LARGER += ["qruov-3-q7-l10", "qruov-5-q127-l3", "qruov-5-q7-l10"]
+LARGER += ["ml-dsa-87", "qruov-3-q7-l10", "qruov-5-q127-l3", "qruov-5-q7-l10"]
 ON_THE_BOARD = [*STRUCTURES, *ONE_OF_EACH_FAMILY, *LARGER]
 SANITISED = [*ONE_OF_EACH_FAMILY, "perk-128-short-5", "perk-192-fast-3", "cross-rsdp-1-fast"]
 SANITISED += ["cross-rsdp-5-small", "qruov-1-q31-l10", "qruov-1-q7-l10"]
