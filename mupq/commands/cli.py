@@ -96,6 +96,8 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
     group = [x for x in COMMANDS if words and x.startswith(f"{words[0]} ")]
     if group and words[1:] and not words[1].startswith("-"):
         words = [" ".join(words[:2]), *words[2:]]
+    elif group and not words[1:]:
+        raise UsageError(f"name one of these commands: {', '.join(group)}")
     elif group:
         words = words[1:]
     for name in [x for x in words[:1] if x in COMMANDS] or group or COMMANDS:  # all take a while

@@ -152,7 +152,8 @@ def test_every_implementation_on_the_virtual_board(here, scheme, names):
 def host_cases():
     """Every set with every build. In make check, the builds take turns with the structures, whose
     ref the board's check covers too, so that one ref is enough."""
-    quick = [(x, "avx2" if HAS_AVX2 else "ref") for x in STRUCTURES if x not in DEFERRED]
+    vectorised = {x.scheme for x in CATALOG if x.is_host_only and HAS_AVX2}
+    quick = [(x, "avx2" if x in vectorised else "ref") for x in STRUCTURES if x not in DEFERRED]
     usual = set(zip([*quick, (quick[0][0], "ref")], cycle(HOST_BUILDS)))
     for each, build in product(CATALOG, HOST_BUILDS):
         if each.name == "ref" or (each.is_host_only and HAS_AVX2):

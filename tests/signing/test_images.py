@@ -165,6 +165,7 @@ def test_each_mistake_has_its_own_message(key):
         ("keys my.pub cross.pub --output new", 2, "one set"),
         ("keys my.pub my.pub --output new", 2, "the same key"),
         ("shew", 2, "image show"),
+        ("", 2, "image sign, image verify"),
     ]:
         refused(image(words), status, phrase)
     assert not Path("new").exists()
