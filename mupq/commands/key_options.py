@@ -72,6 +72,10 @@ def _from_file(path: Path) -> bytes:
     first, *more = data.splitlines() or [b""]
     if any(map(bytes.strip, more)):
         raise UsageError(f"{path} has several lines, and a passphrase has one")
+    if first != first.strip():  # which may or may not be meant
+        raise UsageError(
+            f"{path} has white space around its passphrase: remove it, or use a variable"
+        )
     return first
 
 

@@ -159,7 +159,9 @@ def test_passphrases_from_a_file_and_the_environment(key, monkeypatch):
     refused(done, 0, "open.key is not encrypted")
     refused(sigm4("pubkey", "open.key", "--passphrase-env", "PHRASE"), 0, "passphrase is unused")
     assert Path("open.pub").read_text() == Path("new.pub").read_text()
+    Path("spaced").write_text("sesame \n")
     for words, cause in [
+        ("sign new.key file --passphrase-file spaced", "white space around"),
         ("sign new.key file", "use --passphrase-file"),
         ("sign new.key file --passphrase-file file", "passphrase is wrong"),
         ("sign new.key file --passphrase-env ABSENT", "'ABSENT' is not set"),
