@@ -33,20 +33,27 @@ static void squeeze_blocks(struct keccak_state *state, size_t rate, uint8_t *out
     HASH_TIMER_STOP;
 }
 
-/* `left` is what remains of the block. Samplers ask for a byte or two at a time, so the case of one
- * lane has a short way. */
+/* `left` is what remains of the block. Samplers ask for a few bytes at a time, so whatever takes
+ * one extraction has a short way. */
 static ALWAYS_INLINE size_t squeeze_more(struct sponge *sponge, size_t rate, size_t left,
                                          uint8_t *output, size_t length) {
-    const size_t position = rate - left, offset = position % KECCAK_LANE_BYTES;
-    if (left == 0 || length >= KECCAK_LANE_BYTES || length > KECCAK_LANE_BYTES - offset) {
+    _Alignas(4) uint8_t lanes[3 * KECCAK_LANE_BYTES];
+    const size_t position = rate - left, first = position / KECCAK_LANE_BYTES,
+                 offset = position % KECCAK_LANE_BYTES;
+    const bool is_whole = (offset | length % KECCAK_LANE_BYTES) == 0;
+    if (length - 1 >= left || (!is_whole && offset + length > sizeof lanes)) {
         sponge_squeeze(fips202_resume(sponge, rate, position), output, length);
         return rate - sponge->position;
     }
     HASH_TIMER_START;
-    _Alignas(4) uint8_t lane[KECCAK_LANE_BYTES];
-    keccak_extract_lanes(&sponge->state, position / KECCAK_LANE_BYTES, lane, 1);
-    for (size_t i = 0; i < length; i++) {
-        ((lone_byte *)output)[i] = lane[offset + i];
+    if (is_whole) {
+        keccak_extract_lanes(&sponge->state, first, output, length / KECCAK_LANE_BYTES);
+    } else {
+        keccak_extract_lanes(&sponge->state, first, lanes,
+                             (offset + length - 1) / KECCAK_LANE_BYTES + 1);
+        for (size_t i = 0; i < length; i++) {
+            ((lone_byte *)output)[i] = lanes[offset + i];
+        }
     }
     HASH_TIMER_STOP;
     return left - length;

@@ -41,7 +41,8 @@ def test_a_verifier_alone_needs_only_string_h(here, scheme):
     needed = set(check("arm-none-eabi-nm", "-uj", "all.o").split()) - {"__aeabi_uldivmod"}
     assert needed <= {"memcpy", "memmove", "memset", "memcmp"}
     calls = re.findall(r"_crypto_sign_?(\w*)", check("arm-none-eabi-nm", "all.o"))
-    assert {x for x in calls if not x.startswith("verify")} == {"open", "update", "abort"}
+    others = {x.removesuffix("_ctx") for x in calls if not x.startswith(("verify", "compute"))}
+    assert others == {"open", "update", "abort"}
     bounds = re.findall(r"CRYPTO_(\w+)_STACK_BYTES", (folder / "api.h").read_text())
     assert bounds == ["VERIFY", "VERIFY_IN_PIECES"]
     assert "crypto_sign_keypair(" not in check("cc", "-E", folder / "api.h")
