@@ -21,7 +21,7 @@ quickstart: setup
 lint: setup-dev
 	$(PYTHON_IN_VENV) -m ruff check .
 	$(PYTHON_IN_VENV) -m ruff format --check .
-	$(PYTHON_IN_VENV) -m mypy mupq *.py common/keccak/m4/generate.py docs/*.py
+	$(PYTHON_IN_VENV) -m mypy mupq *.py common/keccak/m4/*.py docs/*.py
 	.venv/bin/lint-imports --no-cache
 	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
 	@echo cppcheck; $(CPPCHECK) '-D_Noreturn=__attribute__((noreturn))' -Imupq/virtual mupq/virtual

@@ -4,36 +4,41 @@ A lane is two words, its even bits (half 0) and its odd bits (half 1): the Kecca
 interleaving. No rotation is ever executed. Each word has a *pending* left rotation, known here,
 and EOR and BIC bring their second operand into line for free (Adomnicai, ePrint 2023/773). The
 operand order is chosen so that the same rotations are pending after every round.
+This file says what is computed, and schedule.py turns that into instructions.
 """
 
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import partial, reduce
 from itertools import pairwise, product
+
+from schedule import HIGH, LOW, Machine, Pointee, Scheduler, Slot, Step, Value
 
 Column = tuple[int, int]  # x, half: names a parity word C or a word D of theta
 HalfPlane = tuple[int, int]  # y, half
 Position = tuple[int, int, int]  # x, y, half
 
 FIVE = range(5)
+HALVES = "even bits", "odd bits"
 COLUMNS: list[Column] = list(product(FIVE, (0, 1)))
 
-# Seven of the ten D words fit in registers. This order, found by search, moves few of them. It ends
-# in plane 0, where iota wants spare registers.
+# Seven of the ten D words fit in registers. This order, found by search, moves few of them, and
+# gives short code.
 HALF_PLANES: list[HalfPlane] = [
-    (1, 1), (4, 0), (2, 1), (3, 0), (0, 0), (3, 1), (2, 0), (4, 1), (1, 0), (0, 1),
+    (1, 1), (0, 0), (4, 1), (2, 0), (3, 1), (1, 0), (0, 1), (2, 1), (4, 0), (3, 0),
 ]  # fmt: skip
-FIRST_PARITY: Column = (0, 1)
+FIRST_PARITY: Column = (3, 0)
+D_REGISTERS = 7
+CHI_ORDER = [3, 1, 4, 2, 0]  # in which one spare register is enough, and iota comes last
 
-# r0 points at the state. The last half-plane stays in registers for the next round's parities.
-REGISTERS = [*range(1, 13), 14]
-KEPT_REGISTERS = REGISTERS[-5:]
-KEPT: list[Position] = [(x, *HALF_PLANES[-1]) for x in FIVE]
+# The last half-planes stay in registers for the next round's parities.
+KEPT: list[Position] = [(x, *half_plane) for half_plane in HALF_PLANES[-2:] for x in FIVE]
 
 # The frame: the state between two rounds, the address of the next round constants, spilled words.
 END_OF_CONSTANTS = 1  # with which none of them begins
-CONSTANTS_SLOT = 200
-FIRST_SPILL_SLOT = 204
+CONSTANTS_SLOT = Slot("sp", 200)
+FIRST_SPILL_OFFSET = 204
 
 
 def rho_offsets() -> dict[tuple[int, int], int]:
@@ -110,205 +115,171 @@ def find_stable_inheritance() -> tuple[Inheritance, dict[Position, int]]:
 INHERITANCE, PENDING = find_stable_inheritance()
 
 
-def plan_residents(order: list[HalfPlane]) -> list[set[Column]]:
+def plan_residents() -> list[set[Column]]:
     """The D words in registers during each half-plane: those needed soonest (Belady's rule)."""
     plan, held = [], set(COLUMNS)
-    for step, half_plane in enumerate(order):
-        uses = [column for later in order[step:] for column in d_needed(later)]
+    for step, half_plane in enumerate(HALF_PLANES):
+        uses = [column for later in HALF_PLANES[step:] for column in d_needed(later)]
         candidates = (held | set(d_needed(half_plane))) & set(uses)
-        held = set(sorted(candidates, key=uses.index)[: 6 if half_plane[0] == 0 else 7])
+        held = set(sorted(candidates, key=uses.index)[:D_REGISTERS])
         plan.append(held)
     return plan
 
 
-RESIDENTS = plan_residents(HALF_PLANES)
+RESIDENTS = plan_residents()
 SPILLED = sorted({column for old, new in pairwise(RESIDENTS) for column in new - old})
-FRAME_BYTES = FIRST_SPILL_SLOT + 4 * len(SPILLED) | 4  # with nine saved registers, 8-aligned
+FRAME_BYTES = FIRST_SPILL_OFFSET + 4 * len(SPILLED) | 4  # with nine saved registers, 8-aligned
 
 
 @dataclass(frozen=True)
 class Word:
-    register: int
+    value: Value
     pending: int
-
-    def __str__(self) -> str:
-        return "lr" if self.register == 14 else f"r{self.register}"
 
     def rotated(self, amount: int) -> "Word":
         return replace(self, pending=self.pending + amount)
 
 
-def address(base: str, position: Position) -> str:
+def slot_of(base: str, position: Position) -> Slot:
     x, y, half = position
-    return f"[{base}, #{8 * (x + 5 * y) + 4 * half}]"
+    return Slot(base, 8 * (x + 5 * y) + 4 * half)
 
 
-def spill_slot(column: Column) -> str:
-    return f"[sp, #{FIRST_SPILL_SLOT + 4 * SPILLED.index(column)}]"
+def spill_slot(column: Column) -> Slot | None:
+    return Slot("sp", FIRST_SPILL_OFFSET + 4 * SPILLED.index(column)) if column in SPILLED else None
 
 
-@dataclass
-class Code:
-    """A run of loads stalls for a cycle unless a store follows it, so stores wait for one."""
+class Round:
+    """The steps from the state at one base to the state at the other."""
 
-    lines: list[str] = field(default_factory=list)
-    live: set[int] = field(default_factory=set)
-    waiting: list[tuple[Word, str]] = field(default_factory=list)
+    def __init__(self, source: str, target: str, kept: dict[Position, Word]) -> None:
+        self.source, self.target, self.part = source, target, ""
+        self.steps: list[Step] = []
+        self.kept: dict[Position, Word] = {}
+        d_words = self.theta(kept)
+        for step in range(len(HALF_PLANES)):
+            self.half_plane(d_words, step)
 
-    def emit(self, mnemonic: str, *operands: object) -> None:
-        self.lines.append(f"    {mnemonic:<7} {', '.join(map(str, operands))}")
+    def read(self, at: Position) -> Word:
+        return Word(Value(slot_of(self.source, at)), PENDING[at])
 
-    def comment(self, text: str) -> None:
-        self.lines.append(f"    /* {text} */")
+    def combine(self, mnemonic: str, first: Word, second: Word) -> Word:
+        result, shift = Value(), (first.pending - second.pending) % 32
+        rotation = f"ror #{shift}" if shift else ""
+        self.steps.append(Step(mnemonic, result, [first.value, second.value], rotation, self.part))
+        return Word(result, first.pending)
 
-    def free_registers(self) -> list[int]:
-        busy = self.live | {word.register for word, _ in self.waiting}
-        return [register for register in REGISTERS if register not in busy]
+    def parity(self, kept: dict[Position, Word], column: Column) -> Word:
+        self.part = f"parity of column {column[0]}, {HALVES[column[1]]}"
+        planes = sorted(FIVE, key=lambda y: y != INHERITANCE.parity[column])
+        positions = [(column[0], y, column[1]) for y in planes]
+        words = [kept.get(at) or self.read(at) for at in positions]
+        return reduce(partial(self.combine, "eor"), words)
 
-    def claim(self, register: int | None, pending: int) -> Word:
-        register = register or self.free_registers()[0]
-        assert register in self.free_registers()
-        self.live.add(register)
-        return Word(register, pending)
+    def theta(self, kept: dict[Position, Word]) -> dict[Column, Word]:
+        """The ten parities form a cycle in which neighbours make a D word. Walk it once."""
+        x, half = FIRST_PARITY
+        parities = {FIRST_PARITY: self.parity(kept, FIRST_PARITY)}
+        parities[FIRST_PARITY].value.stays_long = True
+        d_words = {}
+        for _ in COLUMNS:
+            column, following = ((x + 1) % 5, half), ((x + 2) % 5, 1 - half)
+            if following not in parities:
+                parities[following] = self.parity(kept, following)
+            operands = [parities[name].rotated(amount) for name, amount in d_sources(*column)]
+            first, second = operands[::-1] if INHERITANCE.d[column] else operands
+            word = d_words[column] = self.combine("eor", first, second)
+            word.value.target, word.value.waits = spill_slot(column), True
+            word.value.stays_long = column in RESIDENTS[0]
+            x, half = following
+        self.steps.append(Step("flush", None, [], part=self.part))
+        return d_words
 
-    def release(self, *words: Word) -> None:
-        self.live -= {word.register for word in words}
+    def half_plane(self, d_words: dict[Column, Word], step: int) -> None:
+        y, half = HALF_PLANES[step]
+        self.part = f"plane {y}, {HALVES[half]}"
+        for column in RESIDENTS[step] - RESIDENTS[max(step - 1, 0)]:
+            stays = any(column in later for later in RESIDENTS[step + 1 : step + 2])
+            d_words[column] = Word(
+                Value(spill_slot(column), stays_long=stays), d_words[column].pending
+            )
+        inputs = [
+            self.combine("eor", d_words[at[::2]], self.read(at)).rotated(rho)
+            for at, rho in (rho_pi_source(x, y, half) for x in FIVE)
+        ]
+        outputs: dict[int, Word] = {}
+        for x in CHI_ORDER:
+            at, negated = (x, y, half), (x + 1) % 5
+            # Where the input at x + 2 is set, chi leaves the one at x + 1 as it was. Taking its
+            # output instead frees a register.
+            operand = outputs.get(negated, inputs[negated]) if at in KEPT else inputs[negated]
+            masked = self.combine("bic", inputs[(x + 2) % 5], operand)
+            first, second = (masked, inputs[x]) if INHERITANCE.chi[at] else (inputs[x], masked)
+            word = self.combine("eor", first, second)
+            if x == y == 0:
+                is_last = self.target == "r0" and (0, 1 - half) not in HALF_PLANES[step:]
+                word = self.combine("eor", word, self.constant(half, is_last))
+            assert word.pending % 32 == PENDING[at]
+            word.value.target = slot_of(self.target, at)
+            word.value.waits = at in KEPT or x == CHI_ORDER[-1]
+            outputs[x] = word
+            if at in KEPT:
+                self.kept[at] = word
 
-    def load(self, source: str, pending: int = 0, into: int | None = None) -> Word:
-        word = self.claim(into, pending)
-        self.emit("ldr.w", word, source)
-        return word
-
-    def store_waiting(self, keep: int) -> None:
-        while len(self.waiting) > keep:
-            self.emit("str.w", *self.waiting.pop(0))
-
-    def end_loads(self) -> None:
-        self.store_waiting(max(len(self.waiting) - 1, 0))
-
-    def combine(self, mnemonic: str, first: Word, second: Word, into: int | None = None) -> Word:
-        result = self.claim(into, first.pending)
-        shift = (first.pending - second.pending) % 32
-        self.emit(mnemonic, result, first, second, *([f"ror #{shift}"] if shift else []))
-        return result
-
-    def merge(self, first: Word, second: Word, into: int | None = None) -> Word:
-        """The XOR of two words that are not needed again."""
-        self.release(first, second)
-        return self.combine("eor.w", first, second, into)
-
-
-def parity(code: Code, source: str, kept: dict[Position, Word], column: Column) -> Word:
-    planes = sorted(FIVE, key=lambda y: y != INHERITANCE.parity[column])
-    positions = [(column[0], y, column[1]) for y in planes]
-    words = [kept.get(at) or code.load(address(source, at), PENDING[at]) for at in positions]
-    code.waiting.sort(key=lambda store: (store[0] not in words, store[0].register in code.live))
-    code.end_loads()
-    total = words[0]
-    for word in words[1:]:
-        total = code.merge(total, word)
-    return total
-
-
-def theta(code: Code, source: str, kept: dict[Position, Word]) -> dict[Column, Word]:
-    """The ten parities form a cycle in which neighbours make a D word. Walk it once."""
-    code.comment("theta")
-    x, half = FIRST_PARITY
-    parities = {FIRST_PARITY: parity(code, source, kept, FIRST_PARITY)}
-    d_words = {}
-    for step in range(10):
-        column, following = ((x + 1) % 5, half), ((x + 2) % 5, 1 - half)
-        if following not in parities:
-            parities[following] = parity(code, source, kept, following)
-        else:
-            code.store_waiting(keep=0 if column in SPILLED else 1)
-            code.release(parities[following])
-        if step > 0:
-            code.release(parities[x, half])
-        operands = [parities[name].rotated(amount) for name, amount in d_sources(*column)]
-        first, second = operands[::-1] if INHERITANCE.d[column] else operands
-        word = d_words[column] = code.combine("eor.w", first, second, code.free_registers()[-1])
-        if column in SPILLED:
-            code.waiting.append((word, spill_slot(column)))
-        if column not in RESIDENTS[0]:
-            code.release(word)
-        x, half = following
-    return d_words
-
-
-def chi(
-    code: Code, inputs: list[Word], constant: Word | None, step: int, target: str
-) -> dict[Position, Word]:
-    outputs = {}
-    for x in FIVE:
-        at = (x, *HALF_PLANES[step])
-        into = KEPT_REGISTERS[x] if at in KEPT else None
-        masked = code.combine("bic.w", inputs[(x + 2) % 5], inputs[(x + 1) % 5], into)
-        code.release(masked)
-        operands = (masked, inputs[x]) if INHERITANCE.chi[at] else (inputs[x], masked)
-        word = code.combine("eor.w", *operands, into)
-        if x == 0 and constant:
-            word = code.merge(word, constant, word.register)
-        assert word.pending % 32 == PENDING[at]
-        outputs[at] = word
-        code.waiting.append((word, address(target, at)))
-        if at not in KEPT:
-            code.release(word)
-            code.store_waiting(keep=x == 4)
-    code.release(*inputs)
-    return outputs
+    def constant(self, half: int, is_last: bool) -> Word:
+        """Fetches iota's constant. After the last of two rounds, it also looks for their end."""
+        pointer = Value(CONSTANTS_SLOT, CONSTANTS_SLOT)
+        constant = Value(Pointee(pointer, 8 * (self.target == "r0") + 4 * half, advances=False))
+        self.steps.append(Step("", None, [pointer, constant], part=self.part))
+        if is_last:
+            end = Value(Pointee(pointer, 16, advances=True))
+            self.steps.append(Step("cmp", None, [end, pointer], f"#{END_OF_CONSTANTS}", self.part))
+        return Word(constant, PENDING[0, 0, half])
 
 
-def half_plane(
-    code: Code, d_words: dict[Column, Word], step: int, source: str, target: str
-) -> dict[Position, Word]:
-    y, half = HALF_PLANES[step]
-    code.comment(f"plane {y}, {('even', 'odd')[half]} bits")
-    pointer = code.load(f"[sp, #{CONSTANTS_SLOT}]") if y == 0 else None
-    sources = [rho_pi_source(x, y, half) for x in FIVE]
-    words = [code.load(address(source, at), PENDING[at]) for at, _ in sources]
-    for column in sorted(RESIDENTS[step] - RESIDENTS[max(step - 1, 0)]):
-        highest = code.free_registers()[-1]
-        d_words[column] = code.load(spill_slot(column), d_words[column].pending, highest)
-    constant = None
-    second_round, last = target == "r0", step == len(HALF_PLANES) - 1
-    if pointer:
-        if not (second_round and last):
-            code.release(pointer)
-        slot = f"[{pointer}, #{8 * second_round + 4 * half}]"
-        constant = code.load(slot, PENDING[0, 0, half])
-    code.end_loads()
+@dataclass(frozen=True)
+class Handover:
+    """What one turn of the loop leaves to the next."""
 
-    inputs = []
-    for word, (at, rho) in zip(words, sources, strict=True):
-        code.release(word)
-        inputs.append(code.combine("eor.w", d_words[at[::2]], word, word.register).rotated(rho))
-    leaving = RESIDENTS[step] - (set() if last else RESIDENTS[step + 1])
-    code.release(*(d_words[column] for column in leaving))
-    if pointer and second_round and last:
-        end = code.claim(None, 0)
-        code.emit("ldr.w", end, f"[{pointer}, #16]!")
-        code.emit("str.w", pointer, f"[sp, #{CONSTANTS_SLOT}]")
-        code.emit("cmp.w", end, f"#{END_OF_CONSTANTS}")
-        code.release(pointer, end)
-    return chi(code, inputs, constant, step, target)
+    registers: dict[Position, int]  # of the kept words
+    unstored: list[Position]
+
+
+def two_rounds(entry: Handover) -> tuple[Machine, Handover]:
+    kept = {at: Word(Value(target=slot_of("r0", at)), PENDING[at]) for at in KEPT}
+    machine = Machine(
+        registers={kept[at].value: register for at, register in entry.registers.items()},
+        waiting=[kept[at].value for at in entry.unstored],
+    )
+    there = Round("r0", "sp", kept)
+    back = Round("sp", "r0", there.kept)
+    positions = {word.value: at for at, word in back.kept.items()}
+    Scheduler(machine, there.steps + back.steps, positions).run()
+    for value in [value for value in machine.waiting if value not in positions]:
+        machine.store(value)
+    registers = {at: machine.registers[value] for value, at in positions.items()}
+    return machine, Handover(registers, [positions[value] for value in machine.waiting])
+
+
+def closed_loop() -> tuple[Machine, Handover]:
+    """The loop must end with the kept words where it expects them. Repeat until it does."""
+    entry = Handover(dict(zip(KEPT, reversed(LOW + HIGH), strict=False)), KEPT)
+    for _ in range(10):
+        loop, following = two_rounds(entry)
+        if following == entry:
+            return loop, entry
+        entry = following
+    raise AssertionError("the registers do not settle: choose another order of the half-planes")
 
 
 def body() -> str:
-    code = Code()
-    kept = {
-        at: code.load(address("r0", at), PENDING[at], register)
-        for at, register in zip(KEPT, KEPT_REGISTERS, strict=True)
-    }
-    code.waiting = [(word, address("r0", at)) for at, word in kept.items()]
-    code.lines.append(".Ltwo_rounds:")
-    for source, target in ("r0", "sp"), ("sp", "r0"):
-        d_words = theta(code, source, kept)
-        for step in range(len(HALF_PLANES)):
-            kept = half_plane(code, d_words, step, source, target)
-    code.emit("bne.w", ".Ltwo_rounds")
-    code.store_waiting(keep=0)
-    return "\n".join(code.lines)
+    start, (loop, entry) = Machine(), closed_loop()
+    for at, register in entry.registers.items():
+        start.transfer("ldr", register, slot_of("r0", at))
+    loop.emit("bne", False, ".Ltwo_rounds")
+    for value in list(loop.waiting):
+        loop.store(value)
+    return "\n".join([*start.lines, "    .balign 4", ".Ltwo_rounds:", *loop.lines])
 
 
 def constant_table() -> str:
@@ -338,7 +309,7 @@ function keccak_permute
     movt    r1, #:upper16:(.Lconstants - (.Lhere + 4))
 .Lhere:
     add     r1, pc
-    str     r1, [sp, #{CONSTANTS_SLOT}]
+    str     r1, {CONSTANTS_SLOT}
 {body()}
     add.w   sp, sp, #{FRAME_BYTES}
     pop.w   {{r4-r11, pc}}
