@@ -21,9 +21,42 @@ static inline void store_unaligned_le32(lone_byte *bytes, uint32_t value) {
     }
 }
 
+typedef volatile uint32_t __attribute__((may_alias)) lone_word;
+
+/* Copies whole words to an aligned address, from the aligned words that hold them, and returns how
+ * many bytes those were. It reads none outside the source. Times `carrier`, a word falls into the
+ * part that completes the waiting one, and the part that waits next. */
+static ALWAYS_INLINE size_t copy_by_words(lone_byte *to, const lone_byte *from, size_t length) {
+    const size_t ahead = -(uintptr_t)from % 4, pairs = (length - ahead) / 8;
+    uint32_t waiting = 0, carrier = 1;
+    for (size_t i = 0; i < ahead; i++, carrier <<= 8) {
+        waiting += *from++ * carrier;
+    }
+    const lone_word *source = (const lone_word *)(const volatile void *)from;
+    lone_word *target = (lone_word *)(volatile void *)to;
+    ROLLED
+    for (const lone_word *end = source + 2 * pairs; source != end; source += 2, target += 2) {
+        const uint32_t a = source[0], b = source[1];
+        const uint64_t first = (uint64_t)a * carrier, second = (uint64_t)b * carrier;
+        target[0] = waiting | (uint32_t)first;
+        target[1] = (uint32_t)(first >> 32) | (uint32_t)second;
+        waiting = (uint32_t)(second >> 32);
+    }
+    return 8 * pairs;
+}
+
 /* The two may overlap if `to` is the lower. */
 static NOINLINE MAY_BE_UNUSED void copy_unaligned(lone_byte *to, const lone_byte *from,
                                                   size_t length) {
+#ifndef __OPTIMIZE_SIZE__
+    if (length >= 32 && (uintptr_t)from - (uintptr_t)to >= 4) {
+        for (; (uintptr_t)to % 4 != 0; length--) {
+            *to++ = *from++;
+        }
+        const size_t done = copy_by_words(to, from, length);
+        to += done, from += done, length -= done;
+    }
+#endif
     ROLLED
     for (const lone_byte *end = from + length / 4 * 4; from != end; from += 4, to += 4) {
         uint8_t a = from[0], b = from[1], c = from[2], d = from[3];

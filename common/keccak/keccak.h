@@ -21,6 +21,10 @@ void keccak_start(struct keccak_state *state, const uint64_t *lanes, size_t coun
 
 void keccak_permute(struct keccak_state *state);
 
+/* For a state's last permutation: only the first `count` lanes come out right. That is faster for
+ * up to ten, and more so for up to five. */
+void keccak_permute_partly(struct keccak_state *state, size_t count);
+
 /* Both work on `count` >= 1 lanes from lane `first` on. `bytes` may have any alignment. */
 void keccak_xor_lanes(struct keccak_state *state, size_t first, const uint8_t *bytes, size_t count);
 void keccak_extract_lanes(const struct keccak_state *state, size_t first, uint8_t *bytes,

@@ -8,6 +8,11 @@ void keccak_permute(struct keccak_state *state) {
     all_rounds(state->lanes);
 }
 
+void keccak_permute_partly(struct keccak_state *state, size_t count) {
+    (void)count;
+    keccak_permute(state);
+}
+
 void keccak_start(struct keccak_state *state, const uint64_t *lanes, size_t count) {
     *state = (struct keccak_state){{0}};
     for (size_t i = 0; i < count; i++) {

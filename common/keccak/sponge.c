@@ -109,6 +109,39 @@ void sponge_absorb_whole(struct sponge *sponge, const struct sponge_recipe *reci
     HASH_TIMER_STOP;
 }
 
+void sponge_absorb_around(struct sponge *sponge, const uint64_t *prefix, const uint8_t *head,
+                          uint16_t tail, const struct sponge_recipe *recipe, size_t prefix_lanes,
+                          size_t head_lanes) {
+    HASH_TIMER_START;
+    _Alignas(4) uint8_t last[LANE];
+    store_le64(last, tail | (uint32_t)recipe->suffix << 16);
+    keccak_start(&sponge->state, prefix, prefix_lanes);
+    sponge->position = sponge->rate = recipe->rate;
+    sponge->state.lanes[recipe->rate / LANE - 1] = recipe->closing;
+    keccak_xor_lanes(&sponge->state, prefix_lanes, last, 1);
+    keccak_xor_lanes(&sponge->state, 0, head, head_lanes);
+    HASH_TIMER_STOP;
+}
+
+void sponge_digest(struct sponge *sponge, uint8_t *output, size_t length) {
+    HASH_TIMER_START;
+    keccak_permute_partly(&sponge->state, length / LANE);
+    keccak_extract_lanes(&sponge->state, 0, output, length / LANE);
+    HASH_TIMER_STOP;
+}
+
+void sponge_next_block(struct sponge *sponge, size_t lanes) {
+    HASH_TIMER_START;
+    keccak_permute_partly(&sponge->state, lanes);
+    HASH_TIMER_STOP;
+}
+
+void sponge_read_lanes(const struct sponge *sponge, size_t first, uint8_t *output, size_t count) {
+    HASH_TIMER_START;
+    keccak_extract_lanes(&sponge->state, first, output, count);
+    HASH_TIMER_STOP;
+}
+
 void sponge_squeeze(struct sponge *sponge, uint8_t *output, size_t length) {
     HASH_TIMER_START;
     size_t position = sponge->position;

@@ -11,6 +11,10 @@
 #define sponge_prepare SIGM4_NAME(sponge_prepare)
 #define sponge_prepare_prefix SIGM4_NAME(sponge_prepare_prefix)
 #define sponge_absorb_whole SIGM4_NAME(sponge_absorb_whole)
+#define sponge_absorb_around SIGM4_NAME(sponge_absorb_around)
+#define sponge_digest SIGM4_NAME(sponge_digest)
+#define sponge_next_block SIGM4_NAME(sponge_next_block)
+#define sponge_read_lanes SIGM4_NAME(sponge_read_lanes)
 #define sponge_squeeze SIGM4_NAME(sponge_squeeze)
 #define sponge_squeeze_padded SIGM4_NAME(sponge_squeeze_padded)
 
@@ -44,6 +48,14 @@ void sponge_squeeze(struct sponge *sponge, uint8_t *output, size_t length);
 #define SPONGE_PADDING_BYTES KECCAK_LANE_BYTES
 void sponge_squeeze_padded(struct sponge *sponge, uint8_t *output, size_t length);
 
+/* In the place of the first and only squeeze, and faster: for whole lanes of one block. */
+void sponge_digest(struct sponge *sponge, uint8_t *output, size_t length);
+
+/* In the place of squeezing, for a caller that reads only some lanes of each block. Only the first
+ * `lanes` of the next block can be read, and unless those are all, no block may follow. */
+void sponge_next_block(struct sponge *sponge, size_t lanes);
+void sponge_read_lanes(const struct sponge *sponge, size_t first, uint8_t *output, size_t count);
+
 /* For many short inputs: what they have in common, already in the form that the state has. */
 struct sponge_recipe {
     uint64_t closing; /* the block's last lane, with the last bit of the padding */
@@ -62,6 +74,12 @@ void sponge_prepare_prefix(uint64_t *prefix, struct sponge *scratch, const uint8
 void sponge_absorb_whole(struct sponge *sponge, const struct sponge_recipe *recipe,
                          const uint64_t *prefix, size_t prefix_lanes, uint8_t *input,
                          size_t length);
+
+/* Likewise, for a prefix that was prepared with zeros in its first `head_lanes`. They become
+ * `head`, and the input ends with the two bytes of `tail`, low byte first. */
+void sponge_absorb_around(struct sponge *sponge, const uint64_t *prefix, const uint8_t *head,
+                          uint16_t tail, const struct sponge_recipe *recipe, size_t prefix_lanes,
+                          size_t head_lanes);
 
 /* Drops the unread part of the block that is being squeezed. */
 static inline void sponge_skip_to_block(struct sponge *sponge) {

@@ -15,5 +15,5 @@ void cross_open_stream(struct sponge *stream, const uint8_t seed[CROSS_DIGEST_BY
 
 void cross_end_hash(uint8_t digest[CROSS_DIGEST_BYTES], struct sponge *sponge) {
     finish(sponge, CROSS_TAG_HASH);
-    sponge_squeeze(sponge, digest, CROSS_DIGEST_BYTES);
+    sponge_digest(sponge, digest, CROSS_DIGEST_BYTES);
 }

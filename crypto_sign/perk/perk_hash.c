@@ -48,7 +48,7 @@ void perk_open_salted_stream(struct sponge *stream, struct perk_hasher *hasher,
 void perk_hash_node(uint8_t children[2 * PERK_SEED_BYTES], struct perk_hasher *hasher, size_t node,
                     const uint8_t seed[PERK_SEED_BYTES]) {
     absorb_seed(&hasher->sponge, &hasher->hash, hasher, (uint8_t)node, 1, seed, PERK_DOMAIN_TREE);
-    sponge_squeeze(&hasher->sponge, children, 2 * PERK_SEED_BYTES);
+    sponge_digest(&hasher->sponge, children, 2 * PERK_SEED_BYTES);
 }
 
 void perk_commit_party(uint8_t commitment[PERK_DIGEST_BYTES], struct perk_hasher *hasher,
@@ -63,7 +63,7 @@ void perk_commit_party(uint8_t commitment[PERK_DIGEST_BYTES], struct perk_hasher
         perk_end_digest(commitment, sponge, PERK_DOMAIN_COMMITMENT);
     } else {
         absorb_seed(sponge, &hasher->hash, hasher, numbers, 2, seed, PERK_DOMAIN_COMMITMENT);
-        sponge_squeeze(sponge, commitment, PERK_DIGEST_BYTES);
+        sponge_digest(sponge, commitment, PERK_DIGEST_BYTES);
     }
 }
 
@@ -102,5 +102,5 @@ void perk_end_digest(uint8_t output[PERK_DIGEST_BYTES], struct sponge *digest,
     const uint8_t last = (uint8_t)domain;
     sponge_absorb(digest, &last, 1);
     sponge_finish(digest, SPONGE_SHA3);
-    sponge_squeeze(digest, output, PERK_DIGEST_BYTES);
+    sponge_digest(digest, output, PERK_DIGEST_BYTES);
 }

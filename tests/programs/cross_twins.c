@@ -50,6 +50,18 @@ static void fill(uint8_t *bytes, size_t count, uint32_t modulus) {
         }                                                                                          \
     }
 
+/* Bytes of all ones make rejections, here in each place by turns. */
+#define COMPARE_SPREADS(name)                                                                      \
+    for (size_t place = 0; place < sizeof values - 2; place++) {                                   \
+        memcpy(a, values, sizeof a);                                                               \
+        a[place] = a[place + 1] = 0xFF;                                                            \
+        if (cross_##name((uint8_t *)tuned, tuned + 100, a) !=                                      \
+                twin_##name((uint8_t *)twin, twin + 100, a) ||                                     \
+            memcmp(tuned, twin, sizeof tuned) != 0) {                                              \
+            hal_send_str("ERROR " #name);                                                          \
+        }                                                                                          \
+    }
+
 int main(void) {
     hal_setup(CLOCK_BENCHMARK);
     hal_send_str("======");
@@ -57,6 +69,7 @@ int main(void) {
         fill(values, sizeof values, 256);
         COMPARE_SIEVES(sieve_values);
         COMPARE_SIEVES(sieve_exponents);
+        COMPARE_SPREADS(spread_values);
         fill(matrix, sizeof matrix, 127);
         fill(values, sizeof values, 127);
         fill(a, sizeof a, CROSS_Z);
@@ -69,8 +82,28 @@ int main(void) {
             halves[i] = (uint16_t)draw(CROSS_P);
         }
         COMPARE(multiply_halves, halves, halves + CROSS_HALF_ROWS);
+        static uint32_t sums[CROSS_LIFTED];
+        for (size_t i = 0; i < CROSS_LIFTED; i++) {
+            sums[i] = draw(1 << 24);
+        }
+        const struct cross_lift lift = {sums, a, halves + CROSS_LENGTH};
+        uint32_t beta = 1 + draw(CROSS_P - 1);
+        COMPARE(power_times, &lift, halves);
+        COMPARE(power_times_plus, &lift, halves, beta);
+        fill(values, sizeof values, 256);
+        COMPARE_SPREADS(spread_exponents);
 #else
         uint32_t beta = 1 + draw(CROSS_P - 1);
+        fill(b, sizeof b, trial == 1 ? 128 : 256);
+        for (size_t room = 1; room < 200; room++) {
+            uint8_t *out = (uint8_t *)tuned, *twin_out = (uint8_t *)twin;
+            ptrdiff_t done = cross_sieve_triples(out, out + room, b, 6) - out;
+            if (twin_sieve_triples(twin_out, twin_out + room, b, 6) != twin_out + done ||
+                (size_t)done > room + CROSS_MOST_TRIPLES_BEYOND ||
+                memcmp(tuned, twin, sizeof tuned) != 0) {
+                hal_send_str("ERROR sieve_triples");
+            }
+        }
         COMPARE(scale, a, values);
         COMPARE(scale_add, a, values, beta);
 #endif

@@ -24,7 +24,12 @@ int main(void) {
             randombytes(input, sizeof input);
             keccak_xor_lanes(&tuned, first, input + offset, count);
             twin_keccak_xor_lanes(&twin, first, input + offset, count);
+            struct keccak_state partly = tuned;
+            keccak_permute_partly(&partly, count);
             keccak_permute(&tuned);
+            if (memcmp(&partly, &tuned, count * KECCAK_LANE_BYTES) != 0) {
+                hal_send_str("ERROR in a partial permutation");
+            }
             twin_keccak_permute(&twin);
             keccak_extract_lanes(&tuned, first, output + offset, count);
             twin_keccak_extract_lanes(&twin, first, twin_output + offset, count);

@@ -24,21 +24,26 @@ HALVES = "even bits", "odd bits"
 COLUMNS: list[Column] = list(product(FIVE, (0, 1)))
 
 # Seven of the ten D words fit in registers. This order, found by search, moves few of them, and
-# gives short code.
+# gives short code. The even bits of plane 0 must come before its odd bits.
 HALF_PLANES: list[HalfPlane] = [
-    (1, 1), (0, 0), (4, 1), (2, 0), (3, 1), (1, 0), (0, 1), (2, 1), (4, 0), (3, 0),
+    (0, 0), (4, 0), (1, 1), (3, 0), (2, 1), (4, 1), (1, 0), (2, 0), (0, 1), (3, 1),
 ]  # fmt: skip
-FIRST_PARITY: Column = (3, 0)
+FIRST_PARITY: Column = (0, 1)
 D_REGISTERS = 7
 CHI_ORDER = [3, 1, 4, 2, 0]  # in which one spare register is enough, and iota comes last
 
 # The last half-planes stay in registers for the next round's parities.
 KEPT: list[Position] = [(x, *half_plane) for half_plane in HALF_PLANES[-2:] for x in FIVE]
 
-# The frame: the state between two rounds, the address of the next round constants, spilled words.
-END_OF_CONSTANTS = 1  # with which none of them begins
-CONSTANTS_SLOT = Slot("sp", 200)
-FIRST_SPILL_OFFSET = 204
+# A caller that reads only the first plane, or the first two, is spared the rest of the last round.
+# It says so by a *tag* in the low bits of the state's address: 2 for one plane, and 1 for two.
+TAG_BITS = 3
+
+# The frame has the state between two rounds, then these, then the spilled words. The limit is the
+# last value of the pointer, less the state's tag.
+CONSTANTS_SLOT = Slot("sp", 200)  # points at the odd half of the first constant of two rounds
+LIMIT_SLOT = Slot("sp", 204)
+FIRST_SPILL_OFFSET = 208
 
 
 def rho_offsets() -> dict[tuple[int, int], int]:
@@ -149,16 +154,17 @@ def spill_slot(column: Column) -> Slot | None:
     return Slot("sp", FIRST_SPILL_OFFSET + 4 * SPILLED.index(column)) if column in SPILLED else None
 
 
+def reloaded(d_words: dict[Column, Word], column: Column, stays_long: bool) -> Word:
+    return replace(d_words[column], value=Value(spill_slot(column), stays_long=stays_long))
+
+
 class Round:
     """The steps from the state at one base to the state at the other."""
 
-    def __init__(self, source: str, target: str, kept: dict[Position, Word]) -> None:
+    def __init__(self, source: str, target: str) -> None:
         self.source, self.target, self.part = source, target, ""
         self.steps: list[Step] = []
         self.kept: dict[Position, Word] = {}
-        d_words = self.theta(kept)
-        for step in range(len(HALF_PLANES)):
-            self.half_plane(d_words, step)
 
     def read(self, at: Position) -> Word:
         return Word(Value(slot_of(self.source, at)), PENDING[at])
@@ -192,17 +198,26 @@ class Round:
             word.value.target, word.value.waits = spill_slot(column), True
             word.value.stays_long = column in RESIDENTS[0]
             x, half = following
-        self.steps.append(Step("flush", None, [], part=self.part))
         return d_words
 
-    def half_plane(self, d_words: dict[Column, Word], step: int) -> None:
-        y, half = HALF_PLANES[step]
+    def all_planes(self, d_words: dict[Column, Word]) -> None:
+        d_words = dict(d_words)
+        for step, half_plane in enumerate(HALF_PLANES):
+            for column in RESIDENTS[step] - RESIDENTS[max(step - 1, 0)]:
+                stays = any(column in later for later in RESIDENTS[step + 1 : step + 2])
+                d_words[column] = reloaded(d_words, column, stays)
+            self.half_plane(d_words, *half_plane)
+
+    def early_plane(self, d_words: dict[Column, Word], y: int) -> None:
+        for half in 0, 1:
+            spilled = {column: reloaded(d_words, column, False) for column in SPILLED}
+            self.half_plane(d_words | spilled, y, half)
+
+    def half_plane(self, d_words: dict[Column, Word], y: int, half: int) -> None:
         self.part = f"plane {y}, {HALVES[half]}"
-        for column in RESIDENTS[step] - RESIDENTS[max(step - 1, 0)]:
-            stays = any(column in later for later in RESIDENTS[step + 1 : step + 2])
-            d_words[column] = Word(
-                Value(spill_slot(column), stays_long=stays), d_words[column].pending
-            )
+        pointer = Value(CONSTANTS_SLOT, CONSTANTS_SLOT)
+        if y == 0:  # first in the run of loads, so that the constant need not wait for it
+            self.steps.append(Step("", None, [pointer], part=self.part))
         inputs = [
             self.combine("eor", d_words[at[::2]], self.read(at)).rotated(rho)
             for at, rho in (rho_pi_source(x, y, half) for x in FIVE)
@@ -217,8 +232,7 @@ class Round:
             first, second = (masked, inputs[x]) if INHERITANCE.chi[at] else (inputs[x], masked)
             word = self.combine("eor", first, second)
             if x == y == 0:
-                is_last = self.target == "r0" and (0, 1 - half) not in HALF_PLANES[step:]
-                word = self.combine("eor", word, self.constant(half, is_last))
+                word = self.combine("eor", word, self.constant(pointer, half))
             assert word.pending % 32 == PENDING[at]
             word.value.target = slot_of(self.target, at)
             word.value.waits = at in KEPT or x == CHI_ORDER[-1]
@@ -226,14 +240,14 @@ class Round:
             if at in KEPT:
                 self.kept[at] = word
 
-    def constant(self, half: int, is_last: bool) -> Word:
-        """Fetches iota's constant. After the last of two rounds, it also looks for their end."""
-        pointer = Value(CONSTANTS_SLOT, CONSTANTS_SLOT)
-        constant = Value(Pointee(pointer, 8 * (self.target == "r0") + 4 * half, advances=False))
+    def constant(self, pointer: Value, half: int) -> Word:
+        """Fetches iota's. Once in two rounds, that moves the pointer on and compares it."""
+        is_first = self.target == "sp"
+        advances = is_first and half == 1
+        constant = Value(Pointee(pointer, (12 if is_first else 4) + 4 * half, advances))
         self.steps.append(Step("", None, [pointer, constant], part=self.part))
-        if is_last:
-            end = Value(Pointee(pointer, 16, advances=True))
-            self.steps.append(Step("cmp", None, [end, pointer], f"#{END_OF_CONSTANTS}", self.part))
+        if advances:
+            self.steps.append(Step("cmp", None, [pointer, Value(LIMIT_SLOT)], part=self.part))
         return Word(constant, PENDING[0, 0, half])
 
 
@@ -245,41 +259,66 @@ class Handover:
     unstored: list[Position]
 
 
-def two_rounds(entry: Handover) -> tuple[Machine, Handover]:
+def early_end(machine: Machine, d_words: dict[Column, Word]) -> list[str]:
+    """The first two planes of the last round, from the end of its theta."""
+    last = Round("sp", "r0")
+    last.early_plane(d_words, 0)
+    last.steps.append(Step("tst", None, [Value(LIMIT_SLOT)], "#1", last.part))
+    one_plane = len(last.steps)
+    last.early_plane(d_words, 1)
+    scheduler = Scheduler(machine, last.steps, [])
+    scheduler.flush()
+    scheduler.run(until=one_plane)
+    scheduler.flush()
+    machine.branch("beq", ".Ldone")
+    scheduler.run()
+    scheduler.flush()
+    return machine.lines
+
+
+def two_rounds(entry: Handover) -> tuple[list[str], Handover]:
     kept = {at: Word(Value(target=slot_of("r0", at)), PENDING[at]) for at in KEPT}
     machine = Machine(
         registers={kept[at].value: register for at, register in entry.registers.items()},
         waiting=[kept[at].value for at in entry.unstored],
     )
-    there = Round("r0", "sp", kept)
-    back = Round("sp", "r0", there.kept)
+    there, back = Round("r0", "sp"), Round("sp", "r0")
+    d_words = there.theta(kept)
+    first_theta = len(there.steps)
+    there.all_planes(d_words)
+    d_words = back.theta(there.kept)
+    second_theta = len(there.steps) + len(back.steps)
+    back.all_planes(d_words)
+
     positions = {word.value: at for at, word in back.kept.items()}
-    Scheduler(machine, there.steps + back.steps, positions).run()
+    scheduler = Scheduler(machine, there.steps + back.steps, positions)
+    for end in first_theta, second_theta:
+        scheduler.run(until=end)
+        scheduler.flush(but=1)  # the words of the state are about to be loaded again
+    early = early_end(machine.branch("bhi", ".Learly_end"), d_words)
+    scheduler.run()
     for value in [value for value in machine.waiting if value not in positions]:
         machine.store(value)
     registers = {at: machine.registers[value] for value, at in positions.items()}
-    return machine, Handover(registers, [positions[value] for value in machine.waiting])
+    following = Handover(registers, [positions[value] for value in machine.waiting])
+    machine.branch("bne", ".Ltwo_rounds")
+    scheduler.flush()
+    machine.branch("b", ".Ldone")
+    return [".Ltwo_rounds:", *machine.lines, *early, ".Ldone:"], following
 
 
-def closed_loop() -> tuple[Machine, Handover]:
+def body() -> str:
     """The loop must end with the kept words where it expects them. Repeat until it does."""
     entry = Handover(dict(zip(KEPT, reversed(LOW + HIGH), strict=False)), KEPT)
     for _ in range(10):
         loop, following = two_rounds(entry)
         if following == entry:
-            return loop, entry
+            start = Machine()
+            for at, register in entry.registers.items():
+                start.transfer("ldr", register, slot_of("r0", at))
+            return "\n".join([*start.lines, "    .balign 4", *loop])
         entry = following
     raise AssertionError("the registers do not settle: choose another order of the half-planes")
-
-
-def body() -> str:
-    start, (loop, entry) = Machine(), closed_loop()
-    for at, register in entry.registers.items():
-        start.transfer("ldr", register, slot_of("r0", at))
-    loop.emit("bne", False, ".Ltwo_rounds")
-    for value in list(loop.waiting):
-        loop.store(value)
-    return "\n".join([*start.lines, "    .balign 4", ".Ltwo_rounds:", *loop.lines])
 
 
 def constant_table() -> str:
@@ -305,23 +344,27 @@ def assembly() -> str:
 function keccak_permute
     save    r4, r5, r6, r7, r8, r9, r10, r11, lr
     reserve {FRAME_BYTES}
-    movw    r1, #:lower16:(.Lconstants - (.Lhere + 4))
-    movt    r1, #:upper16:(.Lconstants - (.Lhere + 4))
+    movw    r1, #:lower16:(.Lconstants - 12 - (.Lhere + 4))
+    movt    r1, #:upper16:(.Lconstants - 12 - (.Lhere + 4))
 .Lhere:
     add     r1, pc
+    and.w   r2, r0, #{TAG_BITS}
+    subs    r0, r2
+    subs    r2, r1, r2
+    adds    r2, #8 * 24
     str     r1, {CONSTANTS_SLOT}
+    str     r2, {LIMIT_SLOT}
 {body()}
     add.w   sp, sp, #{FRAME_BYTES}
     pop.w   {{r4-r11, pc}}
 end_function keccak_permute
 
-/* Those of iota, rotated as lane 0 is, and their end. They lie apart from the code, which may be in
- * memory that can only be executed. */
+/* Those of iota, rotated as lane 0 is. They lie apart from the code, which may be in memory
+ * that can only be executed. */
     .section .rodata.keccak_round_constants, "a", %progbits
     .balign 4
 .Lconstants:
 {constant_table()}
-    .word   {END_OF_CONSTANTS}
 
 /* How far each word of the state must be rotated to give its true value: left, or else right. */
 constant keccak_pending_rotations

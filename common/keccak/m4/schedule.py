@@ -44,10 +44,10 @@ class Pointee:
 
 @dataclass
 class Step:
-    """result = first OP shifted second. Without a mnemonic, it only has its operands loaded.
+    """result = first OP shifted second.
 
-    "cmp" compares its first operand with `shift`, and the flags then stay as they are. "flush"
-    makes all waiting stores but one.
+    Without a result it is a comparison, whose flags then stay as they are. Without a mnemonic
+    either, it only has its operands loaded.
     """
 
     mnemonic: str
@@ -71,6 +71,11 @@ class Machine:
     def emit(self, mnemonic: str, is_short: bool, *operands: object) -> None:
         mnemonic += ".n" if is_short else ".w"
         self.lines.append(f"    {mnemonic:<7} {', '.join(str(x) for x in operands if x)}")
+
+    def branch(self, mnemonic: str, label: str) -> "Machine":
+        """Returns the machine as it arrives at the label."""
+        self.emit(mnemonic, False, label)
+        return Machine(dict(self.registers), list(self.waiting), [f"{label}:"])
 
     def free(self) -> list[int]:
         return [register for register in LOW + HIGH if register not in self.registers.values()]
@@ -170,23 +175,28 @@ class Scheduler:
         registers = map(name_of, [self.claim(result), *sources])
         return machine.emit(step.mnemonic, False, *registers, step.shift)
 
-    def run(self) -> None:
+    def run(self, until: int | None = None) -> None:
+        """Goes on from where it last stopped."""
         machine = self.machine
-        for index, step in enumerate(self.steps):
-            self.now = index
+        for step in self.steps[self.now : until]:
             if not self.now or step.part != self.steps[self.now - 1].part:
                 machine.lines.append(f"    /* {step.part} */")
             if not set(step.operands) <= set(machine.registers):
                 self.run_of_loads()
-            if step.mnemonic == "cmp":
-                machine.emit("cmp", False, name_of(machine.registers[step.operands[0]]), step.shift)
-                machine.keeps_flags = True
-            elif step.mnemonic == "flush":
-                for value in self.by_urgency()[:-1]:
-                    machine.store(value)
-            elif step.result:
+            if step.result:
                 self.compute(step, step.result)
                 machine.waiting += [step.result] * bool(step.result.target)
                 if step.result.target and not step.result.waits:
                     machine.store(step.result)
-            self.forget_the_dead(self.now + 1)
+            elif step.mnemonic:
+                registers = [name_of(machine.registers[value]) for value in step.operands]
+                machine.emit(step.mnemonic, False, *registers, step.shift)
+                machine.keeps_flags = True
+            self.now += 1
+            self.forget_the_dead(self.now)
+
+    def flush(self, but: int = 0) -> None:
+        """Makes all waiting stores but so many."""
+        for value in self.by_urgency()[: max(len(self.machine.waiting) - but, 0)]:
+            self.machine.store(value)
+        self.forget_the_dead(self.now)

@@ -64,11 +64,8 @@ static void syndrome(void) {
 
 static void sampling(void) {
     static size_t calls;
-    cross_expand_seed(&rounds.masks.sponge, &rounds, seed, calls++ % CROSS_ROUNDS);
-    cross_reader_start(&rounds.masks, CROSS_WINDOW_EXPONENTS, CROSS_WINDOW_VALUES);
-    cross_sample_exponents(rounds.e.entries, CROSS_EXPONENTS, &rounds.masks);
-    cross_reader_next_window(&rounds.masks);
-    cross_sample_values(rounds.v.entries, CROSS_LENGTH, &rounds.masks);
+    cross_expand_seed(&rounds.usual.sponge, &rounds, seed, calls++ % CROSS_ROUNDS);
+    (void)cross_sample_usual_masks(&rounds.e, &rounds.v, &rounds.usual);
     (void)cross_seal(&rounds, 0, seed);
 }
 

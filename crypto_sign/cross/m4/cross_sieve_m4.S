@@ -104,3 +104,57 @@ end_function \name
 
 sieve cross_sieve_values, CROSS_VALUE_BITS, CROSS_P
 sieve cross_sieve_exponents, CROSS_EXPONENT_BITS, CROSS_Z
+
+#if CROSS_EXPONENT_BITS == 3
+
+#define groups r3
+#define zero r4
+#define word r5
+
+.macro offer_triple
+    cmp     largest, candidate
+    declassify_flags "a rejected candidate is thrown away"
+    strb    candidate, [out]
+    adcs    out, zero
+.endm
+
+.macro ten_triples first_bit
+    .set    .Lbit, \first_bit
+    .rept   10
+    ubfx    candidate, word, #.Lbit, #3
+    offer_triple
+    .set    .Lbit, .Lbit + 3
+    .endr
+    cmp     out, end
+.endm
+
+/* A candidate that has `bits` in this word, and the rest in the next. */
+.macro straddling_triple bits
+    lsrs    candidate, word, #32 - \bits
+    ldr     word, [words, #4 * (3 - \bits)]
+    bfi     candidate, word, #\bits, #3 - \bits
+    offer_triple
+.endm
+
+/* uint8_t *cross_sieve_triples(uint8_t *out, const uint8_t *end, const uint8_t *words,
+ *                              size_t groups) */
+function cross_sieve_triples
+    save    r4, r5, r6, r7, lr
+    movs    zero, #0
+    movs    largest, #CROSS_Z - 1
+1:  ldr     word, [words]
+    ten_triples 0
+    bcs     2f
+    straddling_triple 2
+    ten_triples 1
+    bcs     2f
+    straddling_triple 1
+    ten_triples 2
+    bcs     2f
+    adds    words, #12
+    subs    groups, #1
+    bne     1b
+2:  pop     {r4-r7, pc}
+end_function cross_sieve_triples
+
+#endif

@@ -1,4 +1,4 @@
-#include "cross_vectors.h"
+#include "cross_words.h"
 #include "declassify.h"
 
 /* x mod modulus, for x < 2 * modulus <= 254 */
@@ -33,6 +33,26 @@ uint8_t *cross_sieve_exponents(uint8_t *out, const uint8_t *end, const uint8_t *
     return sieve(out, end, words, span, CROSS_EXPONENT_BITS, CROSS_Z);
 }
 
+static ALWAYS_INLINE uint32_t spread_all(uint8_t *entries, uint32_t *maps, const uint8_t *words,
+                                         size_t at, size_t count, unsigned width,
+                                         uint32_t modulus) {
+    uint32_t any = 0;
+    memset(maps, 0, (count + 31) / 32 * sizeof *maps);
+    for (size_t i = 0; i * PER_WORD(width) < count; i++, at += STEP(width)) {
+        const size_t left = count - i * PER_WORD(width);
+        const uint32_t bits =
+            cross_bits_at(words, at) & MASK(left < PER_WORD(width) ? left * width : STEP(width));
+        any |= maps[i / PERIOD(width)] |=
+            spread(entries, i, bits, width, modulus) >> width << i % PERIOD(width);
+    }
+    return any;
+}
+
+uint32_t cross_spread_values(uint8_t *entries, uint32_t *maps, const uint8_t *words) {
+    return spread_all(entries, maps, words, CROSS_VALUES_FIRST_BIT, CROSS_USUAL_VALUES,
+                      CROSS_VALUE_BITS, CROSS_P);
+}
+
 void cross_multiply_bytes(uint32_t sums[CROSS_BYTE_COLUMNS], const uint8_t vector[CROSS_BYTE_ROWS],
                           const uint8_t *matrix) {
     for (size_t column = 0; column < CROSS_BYTE_COLUMNS; column++) {
@@ -55,6 +75,26 @@ void cross_subtract_exponents(uint8_t *difference, const uint8_t *a, const uint8
 
 #ifdef CROSS_SUBGROUP_RANK
 
+uint32_t cross_spread_exponents(uint8_t *entries, uint32_t *maps, const uint8_t *words) {
+    return spread_all(entries, maps, words, 0, CROSS_EXPONENTS + CROSS_SPARE_EXPONENTS,
+                      CROSS_EXPONENT_BITS, CROSS_Z);
+}
+
+void cross_power_times(uint16_t *out, const struct cross_lift *lift, const uint16_t *values) {
+    for (size_t j = 0; j < CROSS_LENGTH; j++) {
+        const uint32_t power = lift->powers[cross_lifted(lift, j)];
+        out[j] = (uint16_t)cross_reduce(power * values[j], CROSS_P);
+    }
+}
+
+void cross_power_times_plus(uint16_t *out, const struct cross_lift *lift, const uint16_t *values,
+                            uint32_t beta) {
+    for (size_t j = 0; j < CROSS_LENGTH; j++) {
+        const uint32_t power = lift->powers[cross_lifted(lift, j)];
+        out[j] = (uint16_t)cross_reduce(power * beta + values[j], CROSS_P);
+    }
+}
+
 void cross_multiply_halves(uint32_t sums[CROSS_HALF_COLUMNS],
                            const uint16_t vector[CROSS_HALF_ROWS], const uint16_t *matrix) {
     for (size_t column = 0; column < CROSS_HALF_COLUMNS; column++) {
@@ -68,6 +108,17 @@ void cross_multiply_halves(uint32_t sums[CROSS_HALF_COLUMNS],
 }
 
 #else
+
+uint8_t *cross_sieve_triples(uint8_t *out, const uint8_t *end, const uint8_t *words,
+                             size_t groups) {
+    for (size_t word = 0, at = 0; word < 3 * groups && out < end; word++) {
+        for (; at + 3 <= 32 * (word + 1); at += 3) {
+            *out = cross_bits_at(words, at) & 7;
+            out += is_accepted(*out, CROSS_Z);
+        }
+    }
+    return out;
+}
 
 /* Doubling modulo 127 rotates seven bits. */
 static uint8_t rotate(uint32_t value, uint32_t exponent) {

@@ -12,8 +12,8 @@ struct cross_kept_node {
 };
 
 struct cross_kept_round {
-    struct cross_exponents a;
-    struct cross_values u;
+    _Alignas(4) uint8_t a[CROSS_PADDED(CROSS_EXPONENTS)];
+    cross_value u[CROSS_PADDED(CROSS_LENGTH)];
 #ifdef CROSS_TREE_SLOTS
     uint8_t seal[CROSS_DIGEST_BYTES];
 #else /* the seals are parked in the signature */

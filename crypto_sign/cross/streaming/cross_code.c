@@ -11,10 +11,8 @@ static void expand_group(struct cross_group *group, struct cross_reader *reader)
     }
 }
 
+/* By multiplications, so that the exponent is no address. */
 static ALWAYS_INLINE uint32_t power_of_g(const struct cross_group *group, uint32_t exponent) {
-    if (CROSS_SECRET_ADDRESSES || !group->exponents_are_secret) {
-        return group->powers[exponent];
-    }
     uint32_t power = 1;
     for (unsigned bit = 0; bit < CROSS_EXPONENT_BITS; bit++) {
         uint32_t factor = 1 + (exponent >> bit & 1) * (group->powers[1 << bit] - 1u);
@@ -27,17 +25,17 @@ static ALWAYS_INLINE uint32_t power_of_g(const struct cross_group *group, uint32
 static ALWAYS_INLINE void exponentiate(uint16_t *out, const struct cross_exponents *e,
                                        const uint32_t *beta, const uint16_t *u,
                                        struct cross_group *group) {
-    const uint32_t *sums = group->sums->entries;
+    const struct cross_lift lift = {group->sums->entries, e->entries, group->powers};
     cross_times_b(group->sums, e, &group->b);
-    UNROLLED
-    for (size_t j = 0; j < CROSS_LIFTED; j++) {
-        uint32_t power = power_of_g(group, cross_reduce(sums[j], CROSS_Z));
-        out[j] = (uint16_t)cross_reduce(beta ? power * *beta + u[j] : power * u[j], CROSS_P);
-    }
-    UNROLLED
-    for (size_t j = CROSS_LIFTED; j < CROSS_LENGTH; j++) {
-        uint32_t power = power_of_g(group, e->entries[j - CROSS_LIFTED]);
-        out[j] = (uint16_t)cross_reduce(beta ? power * *beta + u[j] : power * u[j], CROSS_P);
+    if (!CROSS_SECRET_ADDRESSES && group->exponents_are_secret) {
+        for (size_t j = 0; j < CROSS_LENGTH; j++) {
+            uint32_t power = power_of_g(group, cross_lifted(&lift, j));
+            out[j] = (uint16_t)cross_reduce(beta ? power * *beta + u[j] : power * u[j], CROSS_P);
+        }
+    } else if (beta) {
+        cross_power_times_plus(out, &lift, u, *beta);
+    } else {
+        cross_power_times(out, &lift, u);
     }
 }
 
@@ -85,5 +83,16 @@ void cross_syndrome(struct cross_values *v, const struct cross_a *a, struct cros
     for (size_t j = 0; j < CROSS_REDUNDANCY; j++) {
         v->entries[j] =
             (cross_value)cross_reduce(sums->entries[j] + v->entries[CROSS_DIMENSION + j], CROSS_P);
+    }
+}
+
+/* That adds at most 508^2, which leaves it below 2^24.2. */
+void cross_syndrome_plus(struct cross_values *v, const struct cross_a *a, struct cross_sums *sums,
+                         uint32_t factor, const cross_value s[CROSS_REDUNDANCY]) {
+    cross_times_a(sums, v, a);
+    UNROLLED
+    for (size_t j = 0; j < CROSS_REDUNDANCY; j++) {
+        const uint32_t sum = sums->entries[j] + v->entries[CROSS_DIMENSION + j] + factor * s[j];
+        v->entries[j] = (cross_value)cross_reduce(sum, CROSS_P);
     }
 }

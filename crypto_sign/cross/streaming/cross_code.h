@@ -9,6 +9,7 @@
 #define cross_exp_times CROSS_NAME(exp_times)
 #define cross_exp_times_plus CROSS_NAME(exp_times_plus)
 #define cross_syndrome CROSS_NAME(syndrome)
+#define cross_syndrome_plus CROSS_NAME(syndrome_plus)
 
 /* Must start as zeros. */
 struct cross_group {
@@ -20,12 +21,6 @@ struct cross_group {
 #endif
 };
 
-/* x mod p or z, for x < 2^24.5. The reciprocal is too large by 111/127 or 154/509, so the
- * product is off by less than 1 / modulus, and the quotient is exact. */
-static ALWAYS_INLINE uint32_t cross_reduce(uint32_t x, uint32_t modulus) {
-    return x - modulus * (uint32_t)((uint64_t)x * (UINT32_MAX / modulus + 1) >> 32);
-}
-
 /* Sets up the group, and leaves the reader at the first row of A. */
 void cross_begin_code(struct cross_group *group, const uint8_t seed[CROSS_DIGEST_BYTES],
                       struct cross_reader *reader);
@@ -36,7 +31,9 @@ void cross_exp_times(struct cross_values *out, const struct cross_exponents *e,
 void cross_exp_times_plus(struct cross_values *out, const struct cross_exponents *e, uint32_t beta,
                           const struct cross_values *u, struct cross_group *group);
 
-/* Replaces the start of v by syn(v). */
+/* Replaces the start of v by syn(v), or by syn(v) + factor * s. */
 void cross_syndrome(struct cross_values *v, const struct cross_a *a, struct cross_sums *sums);
+void cross_syndrome_plus(struct cross_values *v, const struct cross_a *a, struct cross_sums *sums,
+                         uint32_t factor, const cross_value s[CROSS_REDUNDANCY]);
 
 #endif

@@ -1,5 +1,5 @@
 /* The arithmetic that each profile supplies. Vectors are aligned to 4 and padded to a multiple of
- * four entries. The kernels work on the padding too, and no entry is ever an address. */
+ * four entries. The kernels work on the padding too. No entry is an address, but in cross_lift. */
 #ifndef CROSS_KERNELS_H
 #define CROSS_KERNELS_H
 
@@ -10,6 +10,11 @@
 #define cross_subtract_exponents CROSS_NAME(subtract_exponents)
 #define cross_sieve_values CROSS_NAME(sieve_values)
 #define cross_sieve_exponents CROSS_NAME(sieve_exponents)
+#define cross_sieve_triples CROSS_NAME(sieve_triples)
+#define cross_spread_values CROSS_NAME(spread_values)
+#define cross_spread_exponents CROSS_NAME(spread_exponents)
+#define cross_power_times CROSS_NAME(power_times)
+#define cross_power_times_plus CROSS_NAME(power_times_plus)
 #define cross_scale CROSS_NAME(scale)
 #define cross_scale_add CROSS_NAME(scale_add)
 
@@ -26,6 +31,15 @@
 #define CROSS_BYTE_COLUMNS CROSS_PADDED(CROSS_REDUNDANCY)
 #endif
 
+/* Candidates beyond a vector's length, to take the place of rejected ones. A vector has more
+ * rejections than this about once in 30,000 times. */
+#define CROSS_SPARES(count) ((count) / 40 + 4)
+#define CROSS_USUAL_VALUES (CROSS_LENGTH + CROSS_SPARES(CROSS_LENGTH))
+#define CROSS_MOST_TRIPLES_BEYOND 10
+
+/* Where a round's values begin, from the last whole word of its stream before them. */
+#define CROSS_VALUES_FIRST_BIT (CROSS_WINDOW_EXPONENTS % 4 * 8)
+
 #ifndef __ASSEMBLER__
 
 struct cross_span {
@@ -39,6 +53,12 @@ uint8_t *cross_sieve_values(uint8_t *out, const uint8_t *end, const uint8_t *wor
                             struct cross_span *span);
 uint8_t *cross_sieve_exponents(uint8_t *out, const uint8_t *end, const uint8_t *words,
                                struct cross_span *span);
+
+/* Takes CROSS_USUAL_VALUES candidates as they are, from bit CROSS_VALUES_FIRST_BIT on. It may read
+ * the word behind the last, and it fills the last word of entries with zeros. Each 32 candidates
+ * get a map of those that are out of range: entry k of word i is bit i of the map's part k, where
+ * the parts are as wide as the entries. Returns the OR of the maps. */
+uint32_t cross_spread_values(uint8_t *entries, uint32_t *maps, const uint8_t *words);
 
 /* A matrix is strips of four columns, each from the top down, in the order that the Cortex-M4
  * loads them. Its padding is zero. In bytes, a word holds two columns of rows i and i + 2. */
@@ -56,6 +76,21 @@ void cross_subtract_exponents(uint8_t *difference, const uint8_t *a, const uint8
 
 #ifdef CROSS_SUBGROUP_RANK
 
+/* As cross_spread_values, for the exponents and their spares, from bit 0 on. */
+uint32_t cross_spread_exponents(uint8_t *entries, uint32_t *maps, const uint8_t *words);
+
+/* What gives the exponents of a whole vector: sums for the first, and then the given ones. */
+struct cross_lift {
+    const uint32_t *sums; /* not reduced */
+    const uint8_t *exponents;
+    const uint16_t *powers; /* of g. Here, and only here, an exponent is an address. */
+};
+
+/* out[j] = g^lift[j] * values[j], and g^lift[j] * beta + values[j], mod p. They may be in place. */
+void cross_power_times(uint16_t *out, const struct cross_lift *lift, const uint16_t *values);
+void cross_power_times_plus(uint16_t *out, const struct cross_lift *lift, const uint16_t *values,
+                            uint32_t beta);
+
 /* In halfwords, a word holds one column of rows i and i + 1. */
 static inline size_t cross_half_place(size_t row, size_t column) {
     return column / 4 * 4 * CROSS_HALF_ROWS + row / 2 * 8 + column % 4 * 2 + row % 2;
@@ -66,6 +101,11 @@ void cross_multiply_halves(uint32_t sums[CROSS_HALF_COLUMNS],
                            const uint16_t vector[CROSS_HALF_ROWS], const uint16_t *matrix);
 
 #else
+
+/* Appends the exponents that are in range, from `groups` >= 1 times three words, and returns `out`.
+ * It stops with the word in which `out` gets to `end`, so it may write CROSS_MOST_TRIPLES_BEYOND
+ * bytes from `end` on. A candidate belongs to the word in which it ends. */
+uint8_t *cross_sieve_triples(uint8_t *out, const uint8_t *end, const uint8_t *words, size_t groups);
 
 /* out[j] = 2^exponents[j] * values[j] mod 127 */
 void cross_scale(uint8_t *out, const uint8_t *exponents, const uint8_t *values);

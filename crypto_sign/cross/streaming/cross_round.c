@@ -6,7 +6,10 @@ void cross_begin_rounds(struct cross_rounds *rounds, const uint8_t matrix_seed[C
     cross_begin_code(&rounds->group, matrix_seed, &rounds->masks);
     cross_sample_a(&rounds->a, &rounds->masks);
     sponge_prepare(&rounds->recipe, &rounds->hash.sponge, CROSS_RATE, SPONGE_SHAKE);
-    memcpy(rounds->seeded + CROSS_SEEDED_AT_SALT, salt, CROSS_DIGEST_BYTES);
+    memset(rounds->committed, 0, CROSS_SEEDED_AT_SALT);
+    memcpy(rounds->committed + CROSS_SEEDED_AT_SALT, salt, CROSS_DIGEST_BYTES);
+    sponge_prepare_prefix(rounds->salted, &rounds->hash.sponge, rounds->committed,
+                          CROSS_SEEDED_BYTES / KECCAK_LANE_BYTES);
     memcpy(rounds->committed + CROSS_COMMITTED_AT_SALT, salt, CROSS_DIGEST_BYTES);
 }
 
@@ -16,13 +19,7 @@ void cross_hash_pair(uint8_t digest[CROSS_DIGEST_BYTES], const uint8_t left[CROS
     memcpy(rounds->hash.bytes + CROSS_DIGEST_BYTES, right, CROSS_DIGEST_BYTES);
     cross_absorb_tagged(&rounds->hash.sponge, &rounds->recipe, rounds->hash.bytes,
                         2 * CROSS_DIGEST_BYTES, CROSS_TAG_HASH);
-    sponge_squeeze(&rounds->hash.sponge, digest, CROSS_DIGEST_BYTES);
-}
-
-void cross_expand_seed(struct sponge *stream, struct cross_rounds *rounds,
-                       const uint8_t seed[CROSS_SEED_BYTES], size_t tag) {
-    memcpy(rounds->seeded, seed, CROSS_SEED_BYTES);
-    cross_absorb_tagged(stream, &rounds->recipe, rounds->seeded, CROSS_SEEDED_BYTES, tag);
+    sponge_digest(&rounds->hash.sponge, digest, CROSS_DIGEST_BYTES);
 }
 
 void cross_derive_betas(struct cross_rounds *rounds, const uint8_t head[CROSS_AT_H2]) {
@@ -30,27 +27,35 @@ void cross_derive_betas(struct cross_rounds *rounds, const uint8_t head[CROSS_AT
     cross_sample_betas(rounds->betas, rounds->h1, &rounds->masks);
 }
 
+/* Takes any number of rejections, and any end of a window. */
+static NOINLINE void sample_rare_masks(struct cross_rounds *rounds, size_t round,
+                                       const uint8_t *seed, bool wants_u) {
+    struct cross_reader *reader = &rounds->masks;
+    cross_expand_seed(&reader->sponge, rounds, seed, cross_masks_tag(round));
+    cross_reader_start(reader, CROSS_WINDOW_EXPONENTS, CROSS_WINDOW_VALUES);
+    cross_sample_exponents(rounds->e.entries, CROSS_EXPONENTS, reader);
+    if (wants_u) {
+        cross_reader_next_window(reader);
+        cross_sample_values(rounds->v.entries, CROSS_LENGTH, reader);
+    }
+}
+
 /* Sign, line 5; Verify, line 12. Sets e to a and, if it is wanted, v to u. */
 static void sample_masks(struct cross_rounds *rounds, size_t round, const uint8_t *seed,
                          bool wants_u) {
     struct cross_kept_round *kept = cross_kept(rounds, round);
-    struct cross_reader *reader = &rounds->masks;
     if (kept != NULL && rounds->kept_are_known) {
-        rounds->e = kept->a;
-        rounds->v = kept->u;
+        memcpy(rounds->e.entries, kept->a, sizeof kept->a);
+        memcpy(rounds->v.entries, kept->u, sizeof kept->u);
         return;
     }
-    cross_expand_seed(&reader->sponge, rounds, seed, cross_masks_tag(round));
-    cross_reader_start(reader, CROSS_WINDOW_EXPONENTS, CROSS_WINDOW_VALUES);
-    cross_sample_exponents(rounds->e.entries, CROSS_EXPONENTS, reader);
-    if (!wants_u) {
-        return;
+    cross_expand_seed(&rounds->usual.sponge, rounds, seed, cross_masks_tag(round));
+    if (!cross_sample_usual_masks(&rounds->e, wants_u ? &rounds->v : NULL, &rounds->usual)) {
+        sample_rare_masks(rounds, round, seed, wants_u);
     }
-    cross_reader_next_window(reader);
-    cross_sample_values(rounds->v.entries, CROSS_LENGTH, reader);
-    if (kept != NULL) {
-        kept->a = rounds->e;
-        kept->u = rounds->v;
+    if (wants_u && kept != NULL) {
+        memcpy(kept->a, rounds->e.entries, sizeof kept->a);
+        memcpy(kept->u, rounds->v.entries, sizeof kept->u);
     }
 }
 
@@ -66,7 +71,7 @@ const uint8_t *cross_seal(struct cross_rounds *rounds, size_t round,
     }
 #endif
     cross_expand_seed(&rounds->hash.sponge, rounds, seed, cross_commitment_tag(round));
-    sponge_squeeze(&rounds->hash.sponge, digest, CROSS_DIGEST_BYTES);
+    sponge_digest(&rounds->hash.sponge, digest, CROSS_DIGEST_BYTES);
     return digest;
 }
 
@@ -89,7 +94,7 @@ static void hash_commitment(uint8_t *commitment, struct cross_rounds *rounds, si
     cross_pack_values(rounds->committed, &rounds->v, CROSS_REDUNDANCY);
     cross_absorb_tagged(&rounds->hash.sponge, &rounds->recipe, rounds->committed,
                         CROSS_COMMITTED_BYTES, cross_commitment_tag(round));
-    sponge_squeeze(&rounds->hash.sponge, commitment, CROSS_DIGEST_BYTES);
+    sponge_digest(&rounds->hash.sponge, commitment, CROSS_DIGEST_BYTES);
 }
 
 /* Sign, lines 5 to 9, for cmt_0. */
@@ -151,15 +156,10 @@ enum cross_verdict cross_replay_closed(uint8_t commitment[CROSS_DIGEST_BYTES],
                                       CROSS_DIGEST_BYTES),
                   CROSS_DIGEST_BYTES);
 
-    /* syn(exp(d) * y) - beta * s. The last r entries go into the syndrome unchanged. */
+    /* syn(exp(d) * y) - beta * s. */
     cross_exp_times(&rounds->v, &rounds->e, &rounds->v, &rounds->group);
-    cross_value *tail = rounds->v.entries + CROSS_DIMENSION;
-    uint32_t minus_beta = CROSS_P - rounds->betas[round];
-    UNROLLED
-    for (size_t j = 0; j < CROSS_REDUNDANCY; j++) {
-        tail[j] = (cross_value)cross_reduce(tail[j] + minus_beta * rounds->key.s[j], CROSS_P);
-    }
-    cross_syndrome(&rounds->v, &rounds->a, &rounds->sums);
+    cross_syndrome_plus(&rounds->v, &rounds->a, &rounds->sums, CROSS_P - rounds->betas[round],
+                        rounds->key.s);
     hash_commitment(commitment, rounds, round);
     return CROSS_ACCEPTED;
 }

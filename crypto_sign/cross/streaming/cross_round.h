@@ -4,10 +4,10 @@
 
 #include "cross_budget.h"
 #include "cross_code.h"
+#include "cross_masks.h"
 #include "cross_transcript.h"
 #include "cross_verify.h"
 
-#define cross_expand_seed CROSS_NAME(expand_seed)
 #define cross_commit CROSS_NAME(commit)
 #define cross_seal CROSS_NAME(seal)
 #define cross_absorb_seal CROSS_NAME(absorb_seal)
@@ -19,8 +19,10 @@
 struct cross_rounds {
     struct sponge seals, responses; /* the long hashes of all Q, and of all y */
     struct sponge_recipe recipe;
+    uint64_t salted[CROSS_SEEDED_BYTES / KECCAK_LANE_BYTES]; /* room for a seed, and the salt */
     union { /* scratch, for one step at a time */
         struct cross_reader masks;
+        struct cross_mask_stream usual;
         struct cross_sums sums;
         struct {
             struct sponge sponge;
@@ -37,7 +39,6 @@ struct cross_rounds {
         struct cross_exponents x;        /* the signer's */
         cross_value s[CROSS_REDUNDANCY]; /* the verifier's */
     } key;
-    _Alignas(4) uint8_t seeded[CROSS_SEEDED_BYTES + CROSS_TAG_ROOM];       /* a seed, the salt */
     _Alignas(4) uint8_t committed[CROSS_COMMITTED_BYTES + CROSS_TAG_ROOM]; /* f, d, the salt */
     _Alignas(4) uint8_t h1[CROSS_DIGEST_BYTES];
     uint8_t opened[CROSS_CHALLENGE_BYTES];
@@ -54,8 +55,12 @@ static inline struct cross_kept_round *cross_kept(const struct cross_rounds *rou
 }
 
 /* Makes `stream` that of a seed, the salt and a tag. */
-void cross_expand_seed(struct sponge *stream, struct cross_rounds *rounds,
-                       const uint8_t seed[CROSS_SEED_BYTES], size_t tag);
+static inline void cross_expand_seed(struct sponge *stream, const struct cross_rounds *rounds,
+                                     const uint8_t seed[CROSS_SEED_BYTES], size_t tag) {
+    sponge_absorb_around(stream, rounds->salted, seed, (uint16_t)tag, &rounds->recipe,
+                         CROSS_SEEDED_BYTES / KECCAK_LANE_BYTES,
+                         CROSS_SEED_BYTES / KECCAK_LANE_BYTES);
+}
 
 /* Given a round's seed: computes P; computes Q; also absorbs it; computes and absorbs y. What they
  * return is valid until the next call. */

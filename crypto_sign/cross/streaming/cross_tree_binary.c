@@ -76,8 +76,10 @@ static void descend(struct cross_tree *tree, struct cross_rounds *rounds) {
         return;
     }
     cross_expand_seed(&rounds->hash.sponge, rounds, tree->seeds[top - 1], number_of(tree, node));
-    sponge_squeeze(&rounds->hash.sponge, tree->seeds[top], CROSS_SEED_BYTES);
-    sponge_squeeze(&rounds->hash.sponge, tree->seeds[top - 1], CROSS_SEED_BYTES);
+    const size_t lanes = CROSS_SEED_BYTES / KECCAK_LANE_BYTES;
+    sponge_next_block(&rounds->hash.sponge, 2 * lanes);
+    sponge_read_lanes(&rounds->hash.sponge, 0, tree->seeds[top], lanes);
+    sponge_read_lanes(&rounds->hash.sponge, lanes, tree->seeds[top - 1], lanes);
     if (right != NULL) {
         memcpy(right[-1].seed, tree->seeds[top], CROSS_SEED_BYTES);
         memcpy(right->seed, tree->seeds[top - 1], CROSS_SEED_BYTES);

@@ -1,11 +1,4 @@
-/* Packing goes a word of entries at a time: four bytes, or two halfwords. After PERIOD words the
- * packed bits are again at the start of a word, so within a period every shift is a constant. */
-#include "cross_vectors.h"
-
-#define MASK(width) ((UINT32_C(1) << (width)) - 1)
-#define PER_WORD(width) ((width) > 8 ? 2u : 4u)
-#define STEP(width) (PER_WORD(width) * (width))
-#define PERIOD(width) ((width) > 8 ? 16u : 8u)
+#include "cross_words.h"
 
 /* Closes the gaps between the entries in word `index`. */
 static ALWAYS_INLINE uint32_t gather(const void *entries, size_t index, unsigned width) {
@@ -14,30 +7,8 @@ static ALWAYS_INLINE uint32_t gather(const void *entries, size_t index, unsigned
         return pair[0] | (uint32_t)pair[1] << width;
     }
     uint32_t word = load_le32((const uint8_t *)entries + 4 * index), odd = word & 0xFF00FF00;
-    word = (word ^ odd) | odd >> (8 - width);
+    word = width == 7 ? word - (odd >> 1) : (word | word >> (8 - width)) & 0x00010001 * MASK(2 * width);
     return (word & 0xFFFF) | word >> 16 << 2 * width;
-}
-
-/* Sets word `index` from packed bits. Returns nonzero if an entry is out of range: the moduli are
- * so close below 2^width that adding the difference carries just those into bit `width`. */
-static ALWAYS_INLINE uint32_t spread(void *entries, size_t index, uint32_t bits, unsigned width,
-                                     uint32_t modulus) {
-    const uint32_t mask = MASK(width), halves = 0x00010001;
-    const uint32_t each = width > 8 ? halves : 0x01010101;
-    uint32_t word;
-    if (width > 8) {
-        word = (bits & mask) | (bits << (16 - width) & mask << 16);
-    } else {
-        word = (bits & 0xFFFF) | (bits << (16 - 2 * width) & 0xFFFF0000);
-        word = (word & halves * mask) | (word << (8 - width) & halves * mask << 8);
-    }
-    if (width > 8 && !is_little_endian()) {
-        ((uint16_t *)entries)[2 * index] = (uint16_t)word;
-        ((uint16_t *)entries)[2 * index + 1] = (uint16_t)(word >> 16);
-    } else {
-        store_le32((uint8_t *)entries + 4 * index, word);
-    }
-    return (word + each * (mask + 1 - modulus)) & each << width;
 }
 
 /* Packs `words` of entries behind `filled` < 32 bits that are `waiting`, and returns the bits that
