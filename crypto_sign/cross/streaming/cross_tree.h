@@ -42,7 +42,7 @@ struct cross_tree {
 
 /* The signer's three passes. The first starts from `root`, which the flat tree then reuses for each
  * round's seed. It gives the top digest and absorbs every Q, the second absorbs every y, and both
- * may park what is public in the signature. The third fills that in from its path on. */
+ * may park their results in the signature. The third fills that in from its path on. */
 void cross_tree_commit(uint8_t top[CROSS_DIGEST_BYTES], uint8_t *signature, struct cross_tree *tree,
                        struct cross_rounds *rounds);
 void cross_tree_respond(uint8_t *signature, struct cross_tree *tree, struct cross_rounds *rounds);

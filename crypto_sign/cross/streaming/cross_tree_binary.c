@@ -11,6 +11,14 @@
 #define BLOCK (CROSS_ROUNDS <= PARKING ? 1 : CROSS_ROUNDS <= 2 * PARKING ? 2 : 4)
 _Static_assert(CROSS_ROUNDS <= BLOCK * PARKING && CROSS_ROUNDS <= 1024, "room for the walks");
 
+/* What the blocks leave of the answers holds the seed of each aligned group of rounds, from the first
+ * pass to the second. Those seeds are SECRET, until the third pass writes over them. */
+#define BLOCKS ((CROSS_ROUNDS + BLOCK - 1) / BLOCK)
+#define SEED_ROOM (2 * (PARKING - (BLOCKS > PARKED_IN_PATH ? BLOCKS : PARKED_IN_PATH)))
+#define GROUP_IF_ROOM(size, otherwise) (CROSS_ROUNDS <= (size)*SEED_ROOM ? (size) : (otherwise))
+#define GROUP GROUP_IF_ROOM(1, GROUP_IF_ROOM(2, GROUP_IF_ROOM(4, GROUP_IF_ROOM(8, 1024))))
+#define PARKS_SEEDS (GROUP < CROSS_ROUNDS)
+
 /* Down the right edge hang perfect trees, each with all its leaves at one depth. */
 static void number_nodes(struct cross_tree *tree) {
     uint16_t leaves[CROSS_DEPTHS] = {0};
@@ -155,6 +163,10 @@ static uint8_t *parked(uint8_t *signature, struct cross_node block) {
                : signature + CROSS_AT_SEALS + (index - PARKED_IN_PATH) * CROSS_DIGEST_BYTES;
 }
 
+static uint8_t *parked_seed(uint8_t *signature, struct cross_node group) {
+    return signature + CRYPTO_BYTES - ((size_t)group.start / GROUP + 1) * CROSS_SEED_BYTES;
+}
+
 static uint8_t *next_digest(struct cross_tree *tree) {
     return tree->digests[tree->to_join];
 }
@@ -211,6 +223,10 @@ static void digest_subtree(uint8_t *digest, struct cross_tree *tree, struct cros
 void cross_tree_commit(uint8_t top[CROSS_DIGEST_BYTES], uint8_t *signature, struct cross_tree *tree,
                        struct cross_rounds *rounds) {
     for (plant(tree); tree->to_visit > 0; tree->to_visit--) {
+        const struct cross_node node = descend_to(tree, GROUP, rounds);
+        if (PARKS_SEEDS && node.start % GROUP == 0) {
+            copy_unaligned(parked_seed(signature, node), current_seed(tree), CROSS_SEED_BYTES);
+        }
         struct cross_node leaf = descend_to(tree, 1, rounds);
         cross_absorb_seal(rounds, leaf.start, current_seed(tree));
         cross_commit(next_digest(tree), rounds, leaf.start, current_seed(tree));
@@ -219,10 +235,13 @@ void cross_tree_commit(uint8_t top[CROSS_DIGEST_BYTES], uint8_t *signature, stru
     memcpy(top, tree->digests[0], CROSS_DIGEST_BYTES);
 }
 
-/* SeedLeaves again, for the first responses. */
+/* SeedLeaves again, below the parked seeds, for the first responses. */
 void cross_tree_respond(uint8_t *signature, struct cross_tree *tree, struct cross_rounds *rounds) {
-    (void)signature; /* which is full of blocks */
     for (plant(tree); tree->to_visit > 0; tree->to_visit--) {
+        const struct cross_node node = descend_to(tree, GROUP, NULL);
+        if (PARKS_SEEDS && node.start % GROUP == 0) {
+            copy_unaligned(current_seed(tree), parked_seed(signature, node), CROSS_SEED_BYTES);
+        }
         size_t round = descend_to(tree, 1, rounds).start;
         cross_absorb_response(rounds, round, current_seed(tree));
     }
