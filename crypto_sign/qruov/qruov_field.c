@@ -3,15 +3,21 @@
 #define BITS QRUOV_DIGIT_BITS
 
 #ifndef QRUOV_AVX2
+/* A pair is a word, and later pairs follow from earlier ones as the numbers do. */
 void qruov_prepare(struct qruov_prepared *prepared, const uint8_t *elements, size_t count) {
-    for (size_t k = 0; k < count; k++) {
-        uint32_t numbers[2 * QRUOV_DEGREE - 1];
-        qruov_project(numbers, elements + k * QRUOV_DEGREE);
+    enum {
+        L = QRUOV_DEGREE
+    };
+    ROLLED
+    for (; count > 0; count--, prepared++, elements += L) {
+        uint32_t numbers[2 * L - 1], pairs[2 * L - 2];
+        qruov_project(numbers, elements);
         FLATTENED
-        for (size_t i = 0; i < 2 * QRUOV_DEGREE - 2; i++) {
-            uint32_t low = numbers[i + !is_little_endian()], high = numbers[i + is_little_endian()];
-            uint32_t pair = low | high << 16;
-            COPY_WORD(prepared[k].pairs[i], &pair);
+        for (size_t i = 0; i < 2 * L - 2; i++) {
+            pairs[i] = i < L ? numbers[i + !is_little_endian()] | numbers[i + is_little_endian()]
+                                                                      << 16
+                             : QRUOV_F_A * pairs[QRUOV_F_E + i - L] + pairs[i - L];
+            COPY_WORD(prepared->pairs[i], &pairs[i]);
         }
     }
 }

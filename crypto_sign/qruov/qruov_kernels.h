@@ -13,10 +13,16 @@
 #define qruov_dot QRUOV_NAME(dot)
 #define qruov_times_matrix QRUOV_NAME(times_matrix)
 #define qruov_times_fours QRUOV_NAME(times_fours)
-#define qruov_find_holes QRUOV_NAME(find_holes)
+#define qruov_scale_twice QRUOV_NAME(scale_twice)
+#define qruov_mirror QRUOV_NAME(mirror)
+#define qruov_add_multiple QRUOV_NAME(add_multiple)
+#define qruov_add_hole QRUOV_NAME(add_hole)
+#define qruov_take_block QRUOV_NAME(take_block)
 #define qruov_dot_digits QRUOV_NAME(dot_digits)
 
 #ifndef __ASSEMBLER__
+
+#include "sponge.h"
 
 #ifdef QRUOV_AVX2
 #define QRUOV_SLACK 32 /* bytes that a kernel may read behind its digits */
@@ -48,6 +54,14 @@ void qruov_scale(struct qruov_sum *sums, const struct qruov_prepared *factor,
 void qruov_dot(struct qruov_sum *sum, const struct qruov_prepared *factors, const uint8_t *elements,
                size_t count);
 
+/* A symmetric matrix is multiplied from its upper triangle, so each element serves both sides. */
+struct qruov_sides {
+    struct qruov_sum *row_sum;
+    const struct qruov_prepared *row_factor;
+    struct qruov_sum *sums; /* and the factors, from column 0 on */
+    const struct qruov_prepared *factors;
+};
+
 #ifdef QRUOV_AVX2
 
 /* sums[i] += factors[k] * rows[k][i], for rows of M elements */
@@ -69,12 +83,34 @@ struct qruov_four {
 void qruov_times_fours(struct qruov_sum sums[QRUOV_M], const struct qruov_four *factors,
                        const uint8_t *rows, size_t count);
 
+#else
+
+/* For so long a product it pays to use an element twice once it is loaded. */
+#define QRUOV_HAS_TWICE
+
+/* sums[2k + i] += factors[i] * elements[k], for i < 2 */
+void qruov_scale_twice(struct qruov_sum *sums, const struct qruov_prepared factors[2],
+                       const uint8_t *elements, size_t count);
+
+/* sums[column + k] += row_factor * elements[k], and row_sum += factors[column + k] * elements[k].
+ * The row's sum must be none of those others. */
+void qruov_mirror(const struct qruov_sides *sides, size_t column, const uint8_t *elements,
+                  size_t count);
+
+/* sum += value * x^d * a factor, given its pairs from number d on */
+void qruov_add_hole(struct qruov_sum *sum, const uint16_t (*pairs)[2], uint32_t value);
+
+/* terms[(2l - 1) k + c] += multiplier * digit c of row[k], for k < M */
+void qruov_add_multiple(uint32_t *terms, const uint8_t row[QRUOV_OILS], uint32_t multiplier);
+
 #endif
 
 /* These two are for public streams, and take blocks that are aligned to 4. */
 
-/* Cuts each byte down to a symbol, lists the places of those that are q, and returns how many. */
-size_t qruov_find_holes(uint8_t block[QRUOV_BLOCK], uint8_t places[QRUOV_BLOCK]);
+/* Reads the sponge's block, each byte cut down to a symbol. Lists the places of those that are q,
+ * and returns how many. */
+size_t qruov_take_block(uint8_t block[QRUOV_BLOCK], uint8_t places[QRUOV_BLOCK],
+                        const struct sponge *stream);
 
 uint32_t qruov_dot_digits(const uint8_t a[QRUOV_BLOCK], const uint8_t b[QRUOV_BLOCK]);
 

@@ -10,15 +10,31 @@
 
 #define L QRUOV_DEGREE
 
+#ifdef QRUOV_HAS_TWICE
+#define ROWS_AT_ONCE 2
+#else
+#define ROWS_AT_ONCE 1
+#endif
+
 /* For one equation. All but the finished C is secret. */
 struct generator {
     uint8_t e[QRUOV_V][QRUOV_OILS];
-    struct qruov_sum sums[QRUOV_M];
-    struct qruov_row_vector row;
     union {
+        struct {
+            struct qruov_sum sums[QRUOV_M * ROWS_AT_ONCE]; /* those of the rows by turns */
+            struct qruov_prepared factors[ROWS_AT_ONCE];
+        };
         uint32_t polynomials[QRUOV_M][2 * L - 1];
+    };
+#ifdef QRUOV_HAS_TWICE /* the columns of E are multiplied where they lie */
+    union {
+        struct qruov_row_vector row;
         uint8_t c[QRUOV_C_DIGITS];
     };
+#else
+    struct qruov_row_vector row;
+    uint8_t c[QRUOV_C_DIGITS];
+#endif
 };
 
 static void read_b(struct generator *work, struct qruov_reader *reader) {
@@ -36,24 +52,107 @@ static void read_b(struct generator *work, struct qruov_reader *reader) {
 #endif
 }
 
-static NOINLINE void subtract_row(struct generator *work, size_t row, struct qruov_reader *reader,
-                                  const uint8_t *trapdoor) {
+/* The next elements of T, from this place on. */
+static ALWAYS_INLINE const uint8_t *read_t(struct qruov_reader *reader, size_t *count, size_t row,
+                                           size_t column) {
+    uint8_t *elements = qruov_read(reader, count);
+    for (size_t c = 0; column == row && c < L; c++) {
+        elements[c] = (uint8_t)qruov_reduce(QRUOV_HALF * elements[c]);
+    }
+    return elements;
+}
+
+static ALWAYS_INLINE void read_row(struct generator *work, size_t row,
+                                   struct qruov_reader *reader) {
     begin_row(&work->row, row);
     for (size_t column = row, count; (count = QRUOV_V - column) > 0; column += count) {
-        uint8_t *elements = qruov_read(reader, &count);
-        for (size_t c = 0; column == row && c < L; c++) {
-            elements[c] = (uint8_t)qruov_reduce(QRUOV_HALF * elements[c]);
-        }
+        const uint8_t *elements = read_t(reader, &count, row, column);
         extend_row(&work->row, column, elements, L, count);
     }
+}
+
+#ifdef QRUOV_HAS_TWICE
+
+/* Adds each of two elements, times one row of S, to its sums. */
+static ALWAYS_INLINE void add_both(struct generator *work, const uint8_t *first,
+                                   const uint8_t *second, const uint8_t *trapdoor_row) {
+    qruov_prepare(&work->factors[0], first, 1);
+    qruov_prepare(&work->factors[1], second, 1);
+    qruov_scale_twice(work->sums, work->factors, trapdoor_row, QRUOV_M);
+}
+
+static const uint8_t zero[L];
+
+/* One row of T is kept, and the next meets it as it is squeezed. */
+static void multiply_rows(struct generator *work, size_t row, struct qruov_reader *reader,
+                          const uint8_t *trapdoor) {
+    read_row(work, row, reader);
+    memset(work->sums, 0, sizeof work->sums);
+    add_both(work, work->row.elements[row], zero, trapdoor + row * QRUOV_OILS);
+    for (size_t column = row + 1, count; (count = QRUOV_V - column) > 0;) {
+        const uint8_t *elements = read_t(reader, &count, row + 1, column);
+        for (; count > 0; count--, column++, elements += L) {
+            add_both(work, work->row.elements[column], elements, trapdoor + column * QRUOV_OILS);
+        }
+    }
+}
+
+static void multiply_columns(struct generator *work, size_t k, const uint8_t *trapdoor) {
+    memset(work->sums, 0, sizeof work->sums);
+    for (size_t row = 0; row < QRUOV_V; row++) {
+        const uint8_t *first = &work->e[row][k * L];
+        add_both(work, first, k + 1 < QRUOV_M ? first + L : zero, trapdoor + row * QRUOV_OILS);
+    }
+}
+
+#else
+
+static void multiply_rows(struct generator *work, size_t row, struct qruov_reader *reader,
+                          const uint8_t *trapdoor) {
+    read_row(work, row, reader);
     multiply_row(work->sums, &work->row, row, trapdoor);
+}
+
+static void multiply_columns(struct generator *work, size_t k, const uint8_t *trapdoor) {
+    begin_row(&work->row, 0);
+    extend_row(&work->row, 0, (const uint8_t *)work->e + k * L, QRUOV_OILS, QRUOV_V);
+    multiply_row(work->sums, &work->row, 0, trapdoor);
+}
+
+#endif
+
+static NOINLINE void subtract_rows(struct generator *work, size_t first,
+                                   struct qruov_reader *reader, const uint8_t *trapdoor) {
+    multiply_rows(work, first, reader, trapdoor);
     ROLLED
-    for (size_t k = 0; k < QRUOV_M; k++) {
-        qruov_subtract_sum(&work->e[row][k * L], &work->e[row][k * L], &work->sums[k]);
+    for (size_t row = first; row < first + ROWS_AT_ONCE && row < QRUOV_V; row++) {
+        const struct qruov_sum *sum = &work->sums[row - first];
+        ROLLED
+        for (size_t k = 0; k < QRUOV_M; k++, sum += ROWS_AT_ONCE) {
+            qruov_subtract_sum(&work->e[row][k * L], &work->e[row][k * L], sum);
+        }
     }
 }
 
 #ifdef QRUOV_HAS_HOLES
+static ALWAYS_INLINE void add_multiple(uint32_t *restrict terms, const uint8_t *restrict row,
+                                       uint32_t multiplier) {
+#ifdef QRUOV_HAS_TWICE
+    qruov_add_multiple(terms, row, multiplier);
+#else
+    ROLLED
+    for (size_t k = 0; k < QRUOV_M; k++, terms += 2 * L - 1, row += L * QRUOV_INTERLEAVED) {
+        uint32_t sums[L];
+        for (size_t c = 0; c < L; c++) {
+            sums[c] = terms[c] + multiplier * row[c * QRUOV_INTERLEAVED];
+        }
+        for (size_t c = 0; c < L; c++) {
+            terms[c] = sums[c];
+        }
+    }
+#endif
+}
+
 /* A hole is a multiple of a power of x, so its product only shifts. Those of one row are summed as
  * polynomials, and reduced by f once. */
 static NOINLINE void subtract_holes(struct generator *work, struct qruov_reader *reader,
@@ -69,17 +168,7 @@ static NOINLINE void subtract_holes(struct generator *work, struct qruov_reader 
                 hole.column % QRUOV_INTERLEAVED;
             uint32_t factor =
                 qruov_reduce((QRUOV_Q - hole.value) * (hole.column == row ? QRUOV_HALF : 1));
-            ROLLED
-            for (size_t k = 0; k < QRUOV_M; k++, element += L * QRUOV_INTERLEAVED) {
-                uint32_t *restrict terms = work->polynomials[k] + hole.digit;
-                uint32_t sums[L];
-                for (size_t c = 0; c < L; c++) {
-                    sums[c] = terms[c] + factor * element[c * QRUOV_INTERLEAVED];
-                }
-                for (size_t c = 0; c < L; c++) {
-                    terms[c] = sums[c];
-                }
-            }
+            add_multiple((uint32_t *)work->polynomials + hole.digit, element, factor);
         }
         ROLLED
         for (size_t k = 0; k < QRUOV_M; k++) {
@@ -105,16 +194,20 @@ static NOINLINE void subtract_holes(struct generator *work, struct qruov_reader 
 static void derive_c(struct generator *work, const uint8_t *trapdoor) {
     memset(work->c, 0, sizeof work->c);
     for (size_t k = 0; k < QRUOV_M; k++) {
-        begin_row(&work->row, 0);
-        extend_row(&work->row, 0, (const uint8_t *)work->e + k * L, QRUOV_OILS, QRUOV_V);
-        multiply_row(work->sums, &work->row, 0, trapdoor);
+        if (k % ROWS_AT_ONCE == 0) {
+            multiply_columns(work, k, trapdoor);
+        }
         ROLLED
         for (size_t j = 0; j < QRUOV_M; j++) {
             size_t row = j < k ? j : k, column = j + k - row;
             uint8_t *entry = work->c + (row * (2 * QRUOV_M - 1 - row) / 2 + column) * L;
+            const struct qruov_sum *sum = &work->sums[j * ROWS_AT_ONCE + k % ROWS_AT_ONCE];
+            uint32_t digits[L];
             for (size_t c = 0; c < L; c++) {
-                uint32_t digit = work->sums[j].projections[qruov_dual(c)] << (j == k);
-                entry[c] = (uint8_t)qruov_reduce(entry[c] + digit);
+                digits[c] = entry[c] + (sum->projections[qruov_dual(c)] << (j == k));
+            }
+            for (size_t c = 0; c < L; c++) {
+                ((lone_byte *)entry)[c] = (uint8_t)qruov_reduce(digits[c]);
             }
         }
     }
@@ -126,8 +219,8 @@ static NOINLINE void derive_equation(uint8_t *pk, size_t i, const uint8_t *trapd
     qruov_open_matrix(reader, i, QRUOV_B);
     read_b(work, reader);
     qruov_open_matrix(reader, i, QRUOV_A);
-    for (size_t row = 0; row < QRUOV_V; row++) {
-        subtract_row(work, row, reader, trapdoor);
+    for (size_t row = 0; row < QRUOV_V; row += ROWS_AT_ONCE) {
+        subtract_rows(work, row, reader, trapdoor);
     }
 #ifdef QRUOV_HAS_HOLES
     subtract_holes(work, reader, trapdoor);

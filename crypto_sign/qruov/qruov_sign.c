@@ -4,7 +4,7 @@
  */
 #include "pieces.h"
 #include "qruov_matrices.h"
-#include "qruov_sample.h"
+#include "qruov_row.h"
 #include "qruov_system.h"
 #include "randombytes.h"
 #include "wipe_stack.h"
@@ -28,30 +28,46 @@ struct signer {
 
 struct equation {
     struct qruov_sum w[QRUOV_V], g[QRUOV_M];
-    uint8_t minus_w[QRUOV_VINEGARS];
-    struct qruov_factors factors;
+    struct qruov_row_vector minus_w;
 };
 
 #ifdef QRUOV_HAS_HOLES
 static void add_hole(struct qruov_sum *restrict sum, const struct qruov_hole *hole,
                      const struct qruov_prepared *restrict factor) {
     const uint16_t(*pairs)[2] = factor->pairs + hole->digit;
-    for (size_t c = 0; c < L; c++) {
-        sum->projections[c] += hole->value * (c == 0 ? pairs[0][0] : pairs[c - 1][1]);
-    }
+#ifdef QRUOV_HAS_TWICE
+    qruov_add_hole(sum, pairs, hole->value);
+#else
+    const uint32_t a = sum->projections[0] + hole->value * pairs[0][0],
+                   b = sum->projections[1] + hole->value * pairs[0][1],
+                   c = sum->projections[2] + hole->value * pairs[1][1];
+    *sum = (struct qruov_sum){{a, b, c}};
+#endif
 }
 #endif
+
+static ALWAYS_INLINE void mirror(const struct qruov_sides *sides, size_t column,
+                                 const uint8_t *elements, size_t count) {
+#ifdef QRUOV_HAS_TWICE
+    qruov_mirror(sides, column, elements, count);
+#else
+    qruov_scale(sides->sums + column, sides->row_factor, elements, count);
+    qruov_dot(sides->row_sum, sides->factors + column, elements, count);
+#endif
+}
 
 static NOINLINE void multiply_a(struct qruov_sum w[QRUOV_V], struct qruov_reader *reader,
                                 const struct qruov_prepared y[QRUOV_V]) {
     for (size_t row = 0; row < QRUOV_V; row++) {
+        const struct qruov_sides sides = {&w[row], &y[row], w, y};
         for (size_t column = row, count; (count = QRUOV_V - column) > 0; column += count) {
             const uint8_t *elements = qruov_read(reader, &count);
             size_t diagonal = column == row; /* which has no mirror image */
-            qruov_dot(&w[row], &y[column], elements, count);
+            if (diagonal) {
+                qruov_dot(&w[row], &y[row], elements, 1);
+            }
             if (count > diagonal) {
-                qruov_scale(&w[column + diagonal], &y[row], elements + diagonal * L,
-                            count - diagonal);
+                mirror(&sides, column + diagonal, elements + diagonal * L, count - diagonal);
             }
         }
     }
@@ -85,22 +101,24 @@ static NOINLINE void multiply_b(struct qruov_sum g[QRUOV_M], struct qruov_reader
 /* Equation i gives its own row of the system and its own constant: Sign's matrix A and vector c. */
 static NOINLINE void linearise(struct signer *signer, size_t i, struct equation *work,
                                struct qruov_reader *reader) {
-    memset(work, 0, offsetof(struct equation, minus_w));
+    memset(work->w, 0, sizeof work->w);
     qruov_open_matrix(reader, i, QRUOV_A);
     multiply_a(work->w, reader, signer->prepared);
-    qruov_open_matrix(reader, i, QRUOV_B);
-    multiply_b(work->g, reader, signer->prepared);
     uint32_t minus_constant = 0;
+    begin_row(&work->minus_w, 0);
     ROLLED
     for (size_t j = 0; j < QRUOV_V; j++) {
-        uint8_t *element = work->minus_w + j * L;
+        uint8_t element[L];
         qruov_subtract_sum(element, NULL, &work->w[j]);
         for (size_t c = 0; c < L; c++) {
             minus_constant += (uint32_t)signer->s[j * L + c] * element[qruov_dual(c)];
         }
+        set_element(&work->minus_w, j, element);
     }
     signer->minus_constants[i] = (uint8_t)qruov_reduce(minus_constant);
-    qruov_add_products(work->g, work->minus_w, signer->trapdoor.digits, QRUOV_V, &work->factors);
+    multiply_row(work->g, &work->minus_w, 0, signer->trapdoor.digits);
+    qruov_open_matrix(reader, i, QRUOV_B);
+    multiply_b(work->g, reader, signer->prepared);
     ROLLED
     for (size_t k = 0; k < QRUOV_M; k++) {
         for (size_t c = 0; c < L; c++) {
@@ -136,6 +154,7 @@ static NOINLINE bool find_preimage(struct signer *signer, struct pieces *pieces)
     signer->public_seed = pieces->kept;
     qruov_end_digest(signer->digest, &pieces->message);
     qruov_derive_trapdoor(&signer->trapdoor, pieces->key.bytes, stream);
+    arrange(&signer->trapdoor);
     sample_from(s, QRUOV_VINEGARS, QRUOV_BUDGET_VINEGARS, signer->seeds.vinegar, stream);
     sample_from(signer->filler, QRUOV_OILS, QRUOV_BUDGET_OILS, signer->seeds.filler, stream);
     qruov_prepare(signer->prepared, s, QRUOV_V);
@@ -158,7 +177,7 @@ static NOINLINE bool find_preimage(struct signer *signer, struct pieces *pieces)
     qruov_prepare(signer->prepared, oil, QRUOV_M);
     for (size_t j = 0; j < QRUOV_V; j++) {
         struct qruov_sum sum = {{0}};
-        qruov_dot(&sum, signer->prepared, signer->trapdoor.digits + j * QRUOV_OILS, QRUOV_M);
+        qruov_dot(&sum, signer->prepared, row_of(&signer->trapdoor, j, signer->target), QRUOV_M);
         qruov_subtract_sum(s + j * L, s + j * L, &sum);
     }
     uint32_t sign = 1 + (qruov_mask_if_negative(s) & (QRUOV_Q - 2));

@@ -9,6 +9,7 @@
 
 void REAL(qruov_sample)(uint8_t *, size_t, size_t, struct sponge *);
 void REAL(sponge_squeeze)(struct sponge *, uint8_t *, size_t);
+void REAL(sponge_read_lanes)(const struct sponge *, size_t, uint8_t *, size_t);
 
 int zero_vinegar, extra_holes;
 
@@ -20,11 +21,21 @@ void WRAPPER(qruov_sample)(uint8_t *digits, size_t count, size_t budget, struct 
 }
 
 /* One symbol in sixteen more is a hole, so that every public matrix runs out of spares. */
-void WRAPPER(sponge_squeeze)(struct sponge *sponge, uint8_t *output, size_t length) {
-    REAL(sponge_squeeze)(sponge, output, length);
+static void add_holes(const struct sponge *sponge, uint8_t *output, size_t length) {
     for (size_t i = 0; extra_holes && sponge->rate == SHAKE128_RATE && i < length; i++) {
         output[i] |= output[i] % 16 == 5 ? 0xFF : 0;
     }
+}
+
+void WRAPPER(sponge_squeeze)(struct sponge *sponge, uint8_t *output, size_t length) {
+    REAL(sponge_squeeze)(sponge, output, length);
+    add_holes(sponge, output, length);
+}
+
+void WRAPPER(sponge_read_lanes)(const struct sponge *sponge, size_t first, uint8_t *output,
+                                size_t count) {
+    REAL(sponge_read_lanes)(sponge, first, output, count);
+    add_holes(sponge, output, count * KECCAK_LANE_BYTES);
 }
 
 /* A as the signer and key generation read it. */

@@ -14,15 +14,15 @@
 #define MOST 9
 
 static _Alignas(4) uint8_t digits[4 * MOST * QRUOV_OILS], blocks[2][QRUOV_BLOCK];
-static struct qruov_prepared prepared[MOST];
-static struct qruov_sum tuned[QRUOV_M + MOST], twin[QRUOV_M + MOST];
+static struct qruov_prepared prepared[MOST + 1];
+static struct qruov_sum tuned[2 * (QRUOV_M + MOST)], twin[2 * (QRUOV_M + MOST)];
 
 #define COMPARE(name, ...)                                                                         \
     do {                                                                                           \
         uint64_t started = hal_get_time();                                                         \
-        qruov_##name(tuned, __VA_ARGS__);                                                          \
+        qruov_##name((void *)tuned, __VA_ARGS__);                                                  \
         send_unsignedll(#name, hal_get_time() - started);                                          \
-        twin_##name(twin, __VA_ARGS__);                                                            \
+        twin_##name((void *)twin, __VA_ARGS__);                                                    \
         if (memcmp(tuned, twin, sizeof tuned) != 0) {                                              \
             hal_send_str("ERROR " #name);                                                          \
         }                                                                                          \
@@ -37,13 +37,28 @@ static __attribute__((noipa)) void compare_products(size_t count) {
         ((uint16_t *)fours)[i] = digits[i];
     }
     COMPARE(times_fours, fours, digits, count);
+#else
+    COMPARE(scale_twice, prepared, digits + count, count);
+    COMPARE(add_hole, prepared->pairs + count, digits[count]);
+    COMPARE(add_multiple, digits + count, digits[0]);
+    const struct qruov_sides sides = {tuned, prepared, tuned, prepared},
+                             twin_sides = {twin, prepared, twin, prepared};
+    uint64_t started = hal_get_time();
+    qruov_mirror(&sides, MOST + 1 - count, digits + count, count);
+    send_unsignedll("mirror", hal_get_time() - started);
+    twin_mirror(&twin_sides, MOST + 1 - count, digits + count, count);
+    if (memcmp(tuned, twin, sizeof tuned) != 0) {
+        hal_send_str("ERROR mirror");
+    }
 #endif
 }
 
 static __attribute__((noipa)) void compare_blocks(void) {
     uint8_t places[2][QRUOV_BLOCK] = {{0}};
-    memcpy(blocks[1], blocks[0], QRUOV_BLOCK);
-    if (qruov_find_holes(blocks[0], places[0]) != twin_find_holes(blocks[1], places[1]) ||
+    struct sponge stream = {0};
+    keccak_xor_lanes(&stream.state, 0, blocks[0], QRUOV_BLOCK / KECCAK_LANE_BYTES);
+    if (qruov_take_block(blocks[0], places[0], &stream) !=
+            twin_take_block(blocks[1], places[1], &stream) ||
         memcmp(places[0], places[1], QRUOV_BLOCK) != 0 ||
         memcmp(blocks[0], blocks[1], QRUOV_BLOCK) != 0 ||
         qruov_dot_digits(blocks[0], digits) != twin_dot_digits(blocks[0], digits)) {
@@ -59,7 +74,7 @@ int main(void) {
         for (size_t i = 0; i < sizeof digits; i++) {
             digits[i] = trial == 0 ? QRUOV_Q : digits[i] & QRUOV_Q;
         }
-        qruov_prepare(prepared, digits + 100, MOST);
+        qruov_prepare(prepared, digits + 100, MOST + 1);
         for (size_t count = 1; count <= MOST; count++) {
             compare_products(count);
             randombytes(blocks[0], QRUOV_BLOCK);

@@ -31,7 +31,8 @@ ONE_FOR_EACH_Q = ["qruov-1-q127-l3", "qruov-1-q31-l10", "qruov-1-q7-l10"]
 
 class Signed:
     def __init__(self, workshop, scheme):
-        wraps = f"-Wl,--wrap={scheme.replace('-', '_')}_ref_sample,--wrap=sigm4_sponge_squeeze"
+        sample = f"{scheme.replace('-', '_')}_ref_sample"
+        wraps = f"-Wl,--wrap={sample},--wrap=sigm4_sponge_squeeze,--wrap=sigm4_sponge_read_lanes"
         self.library = workshop.library(scheme, TESTS / "programs/qruov_hooks.c", wraps, "-O3")
         self.numbers = {k.removeprefix("QRUOV_"): v for k, v in self.library.numbers.items()}
         self.q, self.degree, self.v, self.m, self.salt = (

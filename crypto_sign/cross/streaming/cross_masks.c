@@ -6,7 +6,7 @@
 #define BLOCK_LANES (CROSS_RATE / KECCAK_LANE_BYTES)
 #define MOST_PERIODS (CROSS_USUAL_VALUES / 32 + 1) /* a period has 32 entries */
 
-_Static_assert(CROSS_USUAL_EXPONENTS * CROSS_EXPONENT_BITS <= 8 * CROSS_WINDOW_EXPONENTS &&
+_Static_assert(CROSS_USUAL_EXPONENTS *CROSS_EXPONENT_BITS <= 8 * CROSS_WINDOW_EXPONENTS &&
                    CROSS_USUAL_VALUES * CROSS_VALUE_BITS <= 8 * CROSS_WINDOW_VALUES,
                "the usual candidates lie within their windows");
 _Static_assert(CROSS_EXPONENT_LANES <= BLOCK_LANES &&

@@ -17,7 +17,7 @@
                               : CROSS_EXPONENTS + CROSS_SPARE_EXPONENTS)
 
 /* The exponents are in the lanes before the first of these, and the values between the others. */
-#define CROSS_EXPONENT_LANES CROSS_LANES_FOR(CROSS_USUAL_EXPONENTS * CROSS_EXPONENT_BITS)
+#define CROSS_EXPONENT_LANES CROSS_LANES_FOR(CROSS_USUAL_EXPONENTS *CROSS_EXPONENT_BITS)
 #define CROSS_VALUES_FIRST_LANE (CROSS_WINDOW_EXPONENTS / KECCAK_LANE_BYTES)
 #define CROSS_VALUES_END_LANE                                                                      \
     CROSS_LANES_FOR(8 * CROSS_WINDOW_EXPONENTS + CROSS_USUAL_VALUES * CROSS_VALUE_BITS)
@@ -25,7 +25,8 @@
 struct cross_mask_stream {
     struct sponge sponge;
     /* Either vector's lanes, and the slack that cross_bits_at reads. */
-    _Alignas(4) uint8_t lanes[CROSS_VALUES_END_LANE - CROSS_VALUES_FIRST_LANE + 1][KECCAK_LANE_BYTES];
+    _Alignas(
+        4) uint8_t lanes[CROSS_VALUES_END_LANE - CROSS_VALUES_FIRST_LANE + 1][KECCAK_LANE_BYTES];
 };
 
 /* After the sponge has absorbed its input. `u` may be NULL. Returns false if too many candidates

@@ -20,7 +20,7 @@ struct cross_rounds {
     struct sponge seals, responses; /* the long hashes of all Q, and of all y */
     struct sponge_recipe recipe;
     uint64_t salted[CROSS_SEEDED_BYTES / KECCAK_LANE_BYTES]; /* room for a seed, and the salt */
-    union { /* scratch, for one step at a time */
+    union {                                                  /* scratch, for one step at a time */
         struct cross_reader masks;
         struct cross_mask_stream usual;
         struct cross_sums sums;

@@ -11,8 +11,8 @@
 #define BLOCK (CROSS_ROUNDS <= PARKING ? 1 : CROSS_ROUNDS <= 2 * PARKING ? 2 : 4)
 _Static_assert(CROSS_ROUNDS <= BLOCK * PARKING && CROSS_ROUNDS <= 1024, "room for the walks");
 
-/* What the blocks leave of the answers holds the seed of each aligned group of rounds, from the first
- * pass to the second. Those seeds are SECRET, until the third pass writes over them. */
+/* What the blocks leave of the answers holds the seed of each aligned group of rounds, from the
+ * first pass to the second. Those seeds are SECRET, until the third pass writes over them. */
 #define BLOCKS ((CROSS_ROUNDS + BLOCK - 1) / BLOCK)
 #define SEED_ROOM (2 * (PARKING - (BLOCKS > PARKED_IN_PATH ? BLOCKS : PARKED_IN_PATH)))
 #define GROUP_IF_ROOM(size, otherwise) (CROSS_ROUNDS <= (size)*SEED_ROOM ? (size) : (otherwise))

@@ -7,7 +7,8 @@ static ALWAYS_INLINE uint32_t gather(const void *entries, size_t index, unsigned
         return pair[0] | (uint32_t)pair[1] << width;
     }
     uint32_t word = load_le32((const uint8_t *)entries + 4 * index), odd = word & 0xFF00FF00;
-    word = width == 7 ? word - (odd >> 1) : (word | word >> (8 - width)) & 0x00010001 * MASK(2 * width);
+    word = width == 7 ? word - (odd >> 1)
+                      : (word | word >> (8 - width)) & 0x00010001 * MASK(2 * width);
     return (word & 0xFFFF) | word >> 16 << 2 * width;
 }
 

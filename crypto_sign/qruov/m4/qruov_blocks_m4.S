@@ -1,46 +1,103 @@
 /* A block of a public stream, four symbols a register. */
+#include "keccak_names.h"
 #include "qruov_kernels.h"
 #include "thumb.h"
 
 #define EACH_BYTE(value) (0x01010101 * (value))
 
-/* size_t qruov_find_holes(uint8_t *block, uint8_t *places)
- * Adding 1 carries a q into bit b. A word that has one is listed out of line. */
-function qruov_find_holes
+#define block r0
+#define places r1
+#define state r2
+#define rotations r3
+#define low r4
+#define high r5
+#define first r6
+#define second r7
+#define start r8 /* of the block */
+#define end lr
+
+/* As in keccak_lanes_m4.S, which explains the form of a lane. */
+.macro exchange shift, mask
+    eor.w   r12, high, low, lsr #\shift
+    and.w   r12, r12, #\mask
+    eor.w   high, high, r12
+    eor.w   low, low, r12, lsl #\shift
+.endm
+
+/* Adding 1 carries a q into bit b. A lane that has one is listed out of line. */
+.macro take_lane index
+    ldr     low, [state, #8 * \index]
+    ldr     high, [state, #8 * \index + 4]
+    ldrb    first, [rotations, #2 * \index]
+    ldrb    second, [rotations, #2 * \index + 1]
+    rors    low, first
+    rors    high, second
+    exchange 1, 0x55555555
+    exchange 2, 0x33333333
+    exchange 4, 0x0F0F0F0F
+    exchange 8, 0x00FF00FF
+    pkhbt   first, low, high, lsl #16
+    pkhtb   second, high, low, asr #16
+    and.w   first, first, #EACH_BYTE(QRUOV_Q)
+    and.w   second, second, #EACH_BYTE(QRUOV_Q)
+    str     first, [block, #8 * \index]
+    str     second, [block, #8 * \index + 4]
+    add.w   first, first, #EACH_BYTE(1)
+    add.w   second, second, #EACH_BYTE(1)
+    orr.w   low, first, second
+    tst.w   low, #EACH_BYTE(QRUOV_Q + 1)
+    bne.w   .Llist\index
+.Llisted\index:
+.endm
+
+.macro list_word word, offset
+    ands.w  \word, \word, #EACH_BYTE(QRUOV_Q + 1)
+    beq     3f
+2:  rbit    high, \word
+    clz     high, high
+    add.w   high, low, high, lsr #3
+    .if     \offset
+    adds    high, #\offset
+    .endif
+    strb    high, [places], #1
+    subs    high, \word, #1
+    ands    \word, high
+    bne     2b
+3:
+.endm
+
+/* size_t qruov_take_block(uint8_t *block, uint8_t *places, const struct sponge *stream) */
+function qruov_take_block
     save    r4, r5, r6, r7, r8, r9, lr
-    mov     r12, r1
-    mov.w   lr, #0 /* the place of the six words */
-    .balign 4
-1:  ldm.w   r0, {r4-r9}
-    .set    .Lword, 0
-    .irp    word, r4, r5, r6, r7, r8, r9
-    and.w   \word, \word, #EACH_BYTE(QRUOV_Q)
-    add.w   r2, \word, #EACH_BYTE(1)
-    ands.w  r2, r2, #EACH_BYTE(QRUOV_Q + 1)
-    bne.w   .Llist_\word
-.Llisted_\word:
+    movw    rotations, #:lower16:(keccak_pending_rotations + 50 - (.Lhere + 4))
+    movt    rotations, #:upper16:(keccak_pending_rotations + 50 - (.Lhere + 4))
+.Lhere:
+    add     rotations, pc
+    mov     start, block
+    mov     r9, places
+    add.w   end, block, #QRUOV_BLOCK
+1:  .irp    index, 0, 1, 2
+    take_lane \index
     .endr
-    stm.w   r0!, {r4-r9}
-    add.w   lr, lr, #24
-    cmp.w   lr, #QRUOV_BLOCK
-    bne.w   1b
-    sub.w   r0, r1, r12
+    adds    state, #3 * 8
+    adds    rotations, #3 * 2
+    adds    block, #3 * 8
+    cmp     block, end
+    bne     1b
+    sub.w   r0, places, r9
     pop.w   {r4-r9, pc}
 
-    .irp    word, r4, r5, r6, r7, r8, r9
-.Llist_\word:
-    rbit    r3, r2
-    clz     r3, r3
-    add.w   r3, lr, r3, lsr #3
-    adds    r3, #4 * .Lword
-    strb    r3, [r1], #1
-    subs    r3, r2, #1
-    ands    r2, r3
-    beq     .Llisted_\word
-    b.w     .Llist_\word
-    .set    .Lword, .Lword + 1
+    .irp    index, 0, 1, 2
+.Llist\index:
+    sub.w   low, block, start
+    .if     \index
+    adds    low, #8 * \index
+    .endif
+    list_word first, 0
+    list_word second, 4
+    b.w     .Llisted\index
     .endr
-end_function qruov_find_holes
+end_function qruov_take_block
 
 .macro four_digits a, b
     uxtb16  r2, \a

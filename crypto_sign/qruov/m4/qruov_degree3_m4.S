@@ -20,37 +20,53 @@
     smlabt  \c, \last, r7, \c
 .endm
 
-/* Runs `body`, four times to a turn of the loop as far as that goes. */
-.macro repeat body
-    subs    count, #4
-    bcc     2f
+/* Runs `body` for each element, four to a turn of the loop as far as that goes. `advance` moves the
+ * pointers over a number of them. */
+.macro repeat body, advance
+    subs.w  count, #4
+    bcc.w   2f
     .balign 4
-1:  .rept   4
-    \body
+1:  .irp    index, 0, 1, 2, 3
+    \body   \index
     .endr
-    subs    count, #4
-    bcs     1b
+    \advance 4
+    subs.w  count, #4
+    bcs.w   1b
 2:  adds    count, #4
-    beq     4f
-    .balign 4
-3:  \body
-    subs    count, #1
-    bne     3b
+    beq.w   4f
+3:  \body   0
+    \advance 1
+    subs.w  count, #1
+    bne.w   3b
 4:
 .endm
 
-.macro scale_one
-    ldrb.w  r11, [elements, #1]
-    ldr.w   r8, [sums], #12
-    ldrb    r12, [elements], #3
-    ldr     r9, [sums, #-8]
-    ldrb    r1, [elements, #-1]
-    ldr     r10, [sums, #-4]
-    orr.w   r11, r12, r11, lsl #16
-    product r8, r9, r10, r11, r1
-    str     r8, [sums, #-12]
-    str     r9, [sums, #-8]
-    str     r10, [sums, #-4]
+/* A store is free after a run of loads, so the last sum waits in lr for the next run. */
+.macro scale_one index
+    ldrb.w  r1, [elements, #3 * \index]
+    ldrb.w  r11, [elements, #3 * \index + 1]
+    ldrb.w  r12, [elements, #3 * \index + 2]
+    ldr.w   r8, [sums, #12 * \index]
+    ldr.w   r9, [sums, #12 * \index + 4]
+    ldr.w   r10, [sums, #12 * \index + 8]
+    .if     \index
+    str.w   lr, [sums, #12 * \index - 4]
+    .endif
+    orr.w   r11, r1, r11, lsl #16
+    smlad   r8, r11, r4, r8
+    smlad   r9, r11, r5, r9
+    smlabb  r1, r12, r6, r8
+    str.w   r1, [sums, #12 * \index]
+    smlabb  r1, r12, r7, r9
+    str.w   r1, [sums, #12 * \index + 4]
+    smlad   r10, r11, r6, r10
+    smlabt  lr, r12, r7, r10
+.endm
+
+.macro advance_scale by
+    str.w   lr, [sums, #12 * \by - 4]
+    adds.w  sums, #12 * \by
+    adds.w  elements, #3 * \by
 .endm
 
 /* void qruov_scale(struct qruov_sum *sums, const struct qruov_prepared *factor,
@@ -58,20 +74,25 @@
 function qruov_scale
     save    r4, r5, r6, r7, r8, r9, r10, r11, lr
     ldm     factors, {r4-r7}
-    repeat  scale_one
+    repeat  scale_one, advance_scale
     pop.w   {r4-r11, pc}
 end_function qruov_scale
 
-.macro dot_one
-    ldrb    r11, [elements], #3
-    ldr.w   r4, [factors], #16
-    ldrb    lr, [elements, #-2]
-    ldrb    r12, [elements, #-1]
-    ldr     r5, [factors, #-12]
-    ldr     r6, [factors, #-8]
-    ldr     r7, [factors, #-4]
+.macro dot_one index
+    ldrb.w  r11, [elements, #3 * \index]
+    ldrb.w  lr, [elements, #3 * \index + 1]
+    ldrb.w  r12, [elements, #3 * \index + 2]
+    ldr.w   r4, [factors, #16 * \index]
+    ldr.w   r5, [factors, #16 * \index + 4]
+    ldr.w   r6, [factors, #16 * \index + 8]
+    ldr.w   r7, [factors, #16 * \index + 12]
     orr.w   r11, r11, lr, lsl #16
     product r8, r9, r10, r11, r12
+.endm
+
+.macro advance_dot by
+    adds.w  factors, #16 * \by
+    adds.w  elements, #3 * \by
 .endm
 
 /* void qruov_dot(struct qruov_sum *sum, const struct qruov_prepared *factors,
@@ -79,8 +100,8 @@ end_function qruov_scale
 function qruov_dot
     save    r4, r5, r6, r7, r8, r9, r10, r11, lr
     ldm     sums, {r8-r10}
-    repeat  dot_one
-    stm     sums, {r8-r10}
+    repeat  dot_one, advance_dot
+    stm.w   sums, {r8-r10}
     pop.w   {r4-r11, pc}
 end_function qruov_dot
 

@@ -52,7 +52,38 @@ void qruov_times_fours(struct qruov_sum sums[QRUOV_M], const struct qruov_four *
 }
 #endif
 
-size_t qruov_find_holes(uint8_t block[QRUOV_BLOCK], uint8_t places[QRUOV_BLOCK]) {
+#ifdef QRUOV_HAS_TWICE
+void qruov_scale_twice(struct qruov_sum *sums, const struct qruov_prepared factors[2],
+                       const uint8_t *elements, size_t count) {
+    for (size_t i = 0; i < 2 * count; i++) {
+        qruov_scale(&sums[i], &factors[i % 2], elements + i / 2 * L, 1);
+    }
+}
+
+void qruov_mirror(const struct qruov_sides *sides, size_t column, const uint8_t *elements,
+                  size_t count) {
+    qruov_scale(sides->sums + column, sides->row_factor, elements, count);
+    qruov_dot(sides->row_sum, sides->factors + column, elements, count);
+}
+
+void qruov_add_hole(struct qruov_sum *sum, const uint16_t (*pairs)[2], uint32_t value) {
+    for (size_t c = 0; c < L; c++) {
+        sum->projections[c] += value * pairs[c / 2 * 2][c % 2];
+    }
+}
+
+void qruov_add_multiple(uint32_t *terms, const uint8_t row[QRUOV_OILS], uint32_t multiplier) {
+    for (size_t k = 0; k < QRUOV_M; k++) {
+        for (size_t c = 0; c < L; c++) {
+            terms[(2 * L - 1) * k + c] += multiplier * row[k * L + c];
+        }
+    }
+}
+#endif
+
+size_t qruov_take_block(uint8_t block[QRUOV_BLOCK], uint8_t places[QRUOV_BLOCK],
+                        const struct sponge *stream) {
+    sponge_read_lanes(stream, 0, block, QRUOV_BLOCK / KECCAK_LANE_BYTES);
     size_t count = 0;
     for (size_t i = 0; i < QRUOV_BLOCK; i++) {
         if ((block[i] &= QRUOV_Q) == QRUOV_Q) {

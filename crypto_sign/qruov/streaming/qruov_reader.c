@@ -10,8 +10,8 @@ void qruov_open_public_stream(struct sponge *stream, const uint8_t seed[QRUOV_PU
 }
 
 size_t qruov_next_block(struct qruov_block *block, size_t digits, struct sponge *stream) {
-    sponge_squeeze(stream, block->symbols, QRUOV_BLOCK);
-    size_t holes = qruov_find_holes(block->symbols, block->holes);
+    sponge_next_block(stream, QRUOV_BLOCK / KECCAK_LANE_BYTES);
+    size_t holes = qruov_take_block(block->symbols, block->holes, stream);
     while (holes > 0 && block->holes[holes - 1] >= digits) {
         holes--;
     }
@@ -33,7 +33,7 @@ void qruov_open_matrix(struct qruov_reader *reader, size_t equation, enum qruov_
 }
 
 /* Moves the start of an element that the block cuts off to just before the next block. */
-static void refill(struct qruov_reader *reader, size_t left_over) {
+static NOINLINE void refill(struct qruov_reader *reader, size_t left_over) {
     struct qruov_block *block = &reader->block;
     memcpy(block->before, block->symbols + QRUOV_BLOCK - sizeof block->before,
            sizeof block->before);
@@ -42,9 +42,13 @@ static void refill(struct qruov_reader *reader, size_t left_over) {
     reader->unsqueezed -= reader->unsqueezed < QRUOV_BLOCK ? reader->unsqueezed : QRUOV_BLOCK;
     holes = holes < QRUOV_MOST_HOLES - reader->holes ? holes : QRUOV_MOST_HOLES - reader->holes;
     reader->holes += holes;
-    copy_unaligned(reader->list_end, block->holes, holes);
-    reader->list_end += holes;
-    *reader->list_end++ = QRUOV_END_OF_BLOCK;
+    lone_byte *list = reader->list_end;
+    reader->list_end += holes + 1;
+    ROLLED
+    for (size_t i = 0; i < holes; i++) {
+        list[i] = block->holes[i];
+    }
+    list[holes] = QRUOV_END_OF_BLOCK;
 }
 
 uint8_t *qruov_read(struct qruov_reader *reader, size_t *count) {
