@@ -4,7 +4,7 @@
 
 #define VERIFIER_STORAGE
 
-#include "perk_verifier.h"
+#include "perk_verifier_serial.h"
 
 static inline void begin_parties(struct verifier *verifier, const struct round *round) {
     (void)verifier, (void)round;

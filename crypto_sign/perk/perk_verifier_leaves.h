@@ -7,7 +7,7 @@
     _Alignas(4) uint8_t leaves[PERK_PARTIES][PERK_SEED_BYTES];                                     \
     uint8_t first_commitment[PERK_DIGEST_BYTES];
 
-#include "perk_verifier.h"
+#include "perk_verifier_serial.h"
 
 _Static_assert(PERK_VERIFIER_BATCH == 1, "a second round would overwrite the leaves");
 

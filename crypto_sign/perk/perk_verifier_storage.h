@@ -4,6 +4,7 @@
 #define PERK_VERIFIER_STORAGE_H
 
 #include "perk_budget.h"
+#include "perk_field.h"
 #include "perk_verify.h"
 
 struct verifier;
@@ -19,6 +20,11 @@ static inline void recall_party(struct verifier *verifier, const struct round *r
  * point to `room`. */
 static inline const uint8_t *commitment_of(struct verifier *verifier, const struct round *round,
                                            size_t index, uint8_t room[PERK_DIGEST_BYTES]);
+
+/* The digests need not have absorbed what these two add until the rounds are ended. */
+static inline void add_to_h1(struct verifier *verifier, const uint8_t *commitment);
+static inline void add_to_h2(struct verifier *verifier, const union perk_vector *s);
+static inline void end_rounds(struct verifier *verifier);
 
 /* In return, a policy may have p_0 decoded again, into the party's permutation. */
 static enum perk_verdict decode_first(struct verifier *verifier, const struct round *round);

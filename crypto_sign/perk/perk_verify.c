@@ -75,7 +75,7 @@ static enum perk_verdict absorb_chain(struct verifier *verifier, const struct ro
         } else if ((verdict = decode_vector(verifier, round, s)) != PERK_ACCEPTED) {
             return verdict;
         }
-        perk_absorb_elements(&verifier->h2, s->entries, PERK_LENGTH);
+        add_to_h2(verifier, s);
     }
     return PERK_ACCEPTED;
 }
@@ -85,12 +85,11 @@ static void absorb_parties(struct verifier *verifier, const struct round *round,
                            uint8_t room[PERK_DIGEST_BYTES]) {
     plant_tree(verifier, round);
     for (size_t i = PERK_PARTIES; i-- > 0;) {
-        sponge_absorb(&verifier->pieces->message,
-                      i == round->hidden
-                          ? pieces_of_signature(verifier->pieces, perk_opening_place(round->number),
-                                                room, PERK_DIGEST_BYTES)
-                          : commitment_of(verifier, round, i, room),
-                      PERK_DIGEST_BYTES);
+        add_to_h1(verifier,
+                  i == round->hidden
+                      ? pieces_of_signature(verifier->pieces, perk_opening_place(round->number),
+                                            room, PERK_DIGEST_BYTES)
+                      : commitment_of(verifier, round, i, room));
     }
 }
 
@@ -107,7 +106,7 @@ static void absorb_round(struct verifier *verifier, const struct round *round,
         }
     }
     perk_commit_round(commitment, &party->hasher, round->number, u);
-    sponge_absorb(&verifier->pieces->message, commitment, PERK_DIGEST_BYTES);
+    add_to_h1(verifier, commitment);
 }
 
 /* Verify, line 3 and step 2 (verification), for a batch of rounds. */
@@ -183,6 +182,7 @@ static NOINLINE enum perk_verdict verify(struct pieces *pieces, struct perk_room
             return verdict;
         }
     }
+    end_rounds(&verifier);
     bool digests_agree = digest_is(&pieces->message, PERK_DOMAIN_H1, h1) &&
                          digest_is(&verifier.h2, PERK_DOMAIN_H2, h2);
     return digests_agree ? PERK_ACCEPTED : PERK_WRONG_DIGEST;

@@ -43,9 +43,9 @@ const char *sigm4_cpu(void) {
 
 __typeof__(sponge_run_jobs) sigm4_run_jobs_x4, sigm4_run_jobs_x8;
 
-void sponge_run_jobs(const struct sponge_job *jobs, size_t count, size_t rate,
-                     size_t output_bytes) {
+void sponge_run_jobs(const struct sponge_job *jobs, size_t count, size_t rate, size_t output_bytes,
+                     struct sponge_rider *riders) {
     (count > 4 && sigm4_level() == SIGM4_AVX512 ? sigm4_run_jobs_x8 : sigm4_run_jobs_x4)(
-        jobs, count, rate, output_bytes);
+        jobs, count, rate, output_bytes, riders);
 }
 #endif

@@ -44,7 +44,7 @@ void cross_open_seeds(struct cross_masks *masks, struct cross_rounds *rounds, co
         (void)cross_sample_exponents(masks[i].a.entries + CROSS_LIFTED, CROSS_EXPONENTS,
                                      rounds->streams[i], CROSS_WINDOW_EXPONENTS);
         if (!cross_sample_values(masks[i].u.entries, CROSS_LENGTH, second, LIKELY_WINDOW)) {
-            sponge_run_jobs(&rounds->masking.jobs[i], 1, CROSS_RATE, CROSS_STREAM_BYTES);
+            sponge_run_jobs(&rounds->masking.jobs[i], 1, CROSS_RATE, CROSS_STREAM_BYTES, NULL);
             (void)cross_sample_values(masks[i].u.entries, CROSS_LENGTH, second,
                                       CROSS_WINDOW_VALUES);
         }

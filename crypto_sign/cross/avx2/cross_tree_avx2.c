@@ -126,7 +126,7 @@ void cross_tree_fold(struct cross_tree *tree) {
             (struct sponge_job){input, sponge_pad(input, length + 2, CROSS_RATE, SPONGE_SHAKE),
                                 &digests[quarter * CROSS_DIGEST_BYTES]};
     }
-    sponge_run_jobs(jobs, CROSS_QUARTERS, CROSS_RATE, CROSS_DIGEST_BYTES);
+    sponge_run_jobs(jobs, CROSS_QUARTERS, CROSS_RATE, CROSS_DIGEST_BYTES, NULL);
     cross_hash(tree->digests[0], digests, sizeof digests, NULL, 0);
 }
 

@@ -14,8 +14,13 @@
 
 struct perk_batch {
     struct sponge_batch queue;
-    union { /* nearly always enough for a mask, and mostly for a permutation */
+    struct sponge_rider *riders; /* the caller's, or NULL */
+    size_t unlucky_count;
+    uint8_t unlucky[PERK_PARTIES]; /* the parties whose first keys have two that are equal */
+    union {
+        /* Nearly always enough for a mask, and mostly for a permutation. */
         uint16_t words[PERK_WHOLE_BLOCKS(2 * PERK_LENGTH) / 2];
+        uint8_t two_tries[PERK_WHOLE_BLOCKS(4 * PERK_LENGTH)];
         union perk_vector vector;
     } streams[SPONGE_BATCH];
     uint8_t nodes[2 * PERK_PARTIES - 1][PERK_SEED_BYTES];

@@ -12,10 +12,15 @@ static ALWAYS_INLINE void queue(struct perk_batch *batch, void *output, const ui
 
 #define INPUT_BYTES(count) (PERK_DIGEST_BYTES + (count) + PERK_SEED_BYTES + 1)
 
+static void begin(struct perk_batch *batch, size_t rate, enum sponge_suffix suffix,
+                  size_t input_bytes, size_t output_bytes) {
+    sponge_batch_begin(&batch->queue, rate, suffix, input_bytes, output_bytes);
+    batch->queue.riders = batch->riders;
+}
+
 /* Zeros stand for the seeds that the verifier lacks: leaving one out would save no time. */
 static void grow(struct perk_batch *batch, const struct perk_tree *tree, const uint8_t *salt) {
-    sponge_batch_begin(&batch->queue, PERK_HASH_RATE, SPONGE_SHA3, INPUT_BYTES(1),
-                       2 * PERK_SEED_BYTES);
+    begin(batch, PERK_HASH_RATE, SPONGE_SHA3, INPUT_BYTES(1), 2 * PERK_SEED_BYTES);
     memset(batch->nodes[0], 0, PERK_SEED_BYTES);
     if (tree->copath == NULL) {
         memcpy(batch->nodes[0], tree->root, PERK_SEED_BYTES);
@@ -42,7 +47,7 @@ static void squeeze(struct perk_batch *batch, size_t first, const uint8_t *salt,
     sponge_batch_flush(&batch->queue);
 }
 
-/* Where the blocks at hand do not suffice, these two start again with the party's own stream. */
+/* Where the blocks at hand do not suffice, a party starts again with its own stream. */
 static void derive_masks(struct perk_batch *batch, struct perk_kept_party *parties, size_t first,
                          struct perk_party *scratch) {
     squeeze(batch, first, scratch->hasher.salt, PERK_DOMAIN_MASK);
@@ -58,6 +63,12 @@ static void derive_masks(struct perk_batch *batch, struct perk_kept_party *parti
     }
 }
 
+static void derive_alone(uint8_t p[PERK_LENGTH], struct perk_batch *batch, size_t party,
+                         struct perk_party *scratch) {
+    perk_party_derive_permutation(scratch, perk_batch_seed(batch, party));
+    memcpy(p, scratch->permutation, PERK_LENGTH);
+}
+
 static void derive_permutations(struct perk_batch *batch, struct perk_kept_party *parties,
                                 size_t first, struct perk_party *scratch) {
     squeeze(batch, first, scratch->hasher.salt, PERK_DOMAIN_STREAM);
@@ -67,30 +78,53 @@ static void derive_permutations(struct perk_batch *batch, struct perk_kept_party
 #ifdef PERK_FISHER_YATES
         if (perm_draw_lemire(p, 0, PERM_RISING, keys) == PERK_LENGTH) {
             perm_inside_out(p, p, scratch->method, &scratch->sorter.scratch);
-            continue;
+        } else {
+            derive_alone(p, batch, first + i, scratch);
         }
 #else
-        if (perm_from_keys(p, keys, PERM_BY_SORTING, &scratch->sorter.scratch)) {
-            continue;
+        if (!perm_from_keys(p, keys, PERM_BY_SORTING, &scratch->sorter.scratch)) {
+            batch->unlucky[batch->unlucky_count++] = (uint8_t)(first + i);
         }
 #endif
-        perk_party_derive_permutation(scratch, perk_batch_seed(batch, first + i));
-        memcpy(p, scratch->permutation, PERK_LENGTH);
+    }
+}
+
+/* Up to one party in six needs its second keys, so these too are squeezed side by side. */
+static void try_again(struct perk_batch *batch, struct perk_kept_party *parties,
+                      struct perk_party *scratch) {
+    begin(batch, PERK_STREAM_RATE, SPONGE_SHAKE, INPUT_BYTES(0),
+          sizeof batch->streams[0].two_tries);
+    for (size_t first = 0; first < batch->unlucky_count; first += SPONGE_BATCH) {
+        const uint8_t *unlucky = batch->unlucky + first;
+        const size_t left = batch->unlucky_count - first;
+        const size_t count = left < SPONGE_BATCH ? left : SPONGE_BATCH;
+        for (size_t i = 0; i < count; i++) {
+            queue(batch, &batch->streams[i], scratch->hasher.salt, 0, 0,
+                  perk_batch_seed(batch, unlucky[i]), PERK_DOMAIN_STREAM);
+        }
+        sponge_batch_flush(&batch->queue);
+        for (size_t i = 0; i < count; i++) {
+            uint8_t *p = parties[unlucky[i]].permutation;
+            if (!perm_from_keys(p, batch->streams[i].two_tries + 2 * PERK_LENGTH, PERM_BY_SORTING,
+                                &scratch->sorter.scratch)) {
+                derive_alone(p, batch, unlucky[i], scratch);
+            }
+        }
     }
 }
 
 void perk_batch_derive(struct perk_batch *batch, struct perk_kept_party parties[PERK_PARTIES],
                        size_t round, const struct perk_tree *tree, struct perk_party *scratch) {
     const uint8_t *salt = scratch->hasher.salt;
+    batch->unlucky_count = 0;
     grow(batch, tree, salt);
-    sponge_batch_begin(&batch->queue, PERK_STREAM_RATE, SPONGE_SHAKE, INPUT_BYTES(0),
-                       sizeof batch->streams[0].words);
+    begin(batch, PERK_STREAM_RATE, SPONGE_SHAKE, INPUT_BYTES(0), sizeof batch->streams[0].words);
     for (size_t first = 0; first < PERK_PARTIES; first += SPONGE_BATCH) {
         derive_masks(batch, parties, first, scratch);
         derive_permutations(batch, parties, first, scratch);
     }
-    sponge_batch_begin(&batch->queue, PERK_HASH_RATE, SPONGE_SHA3, INPUT_BYTES(2),
-                       PERK_DIGEST_BYTES);
+    try_again(batch, parties, scratch);
+    begin(batch, PERK_HASH_RATE, SPONGE_SHA3, INPUT_BYTES(2), PERK_DIGEST_BYTES);
     for (size_t i = 1; i < PERK_PARTIES; i++) {
         queue(batch, batch->commitments[i], salt, round | i << 8, 2, perk_batch_seed(batch, i),
               PERK_DOMAIN_COMMITMENT);
