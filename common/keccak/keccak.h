@@ -30,4 +30,8 @@ void keccak_xor_lanes(struct keccak_state *state, size_t first, const uint8_t *b
 void keccak_extract_lanes(const struct keccak_state *state, size_t first, uint8_t *bytes,
                           size_t count);
 
+/* As extracting lanes of `other` and XORing them in, but without making bytes of them. */
+void keccak_xor_state(struct keccak_state *state, size_t first, const struct keccak_state *other,
+                      size_t other_first, size_t count);
+
 #endif

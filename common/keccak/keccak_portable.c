@@ -33,3 +33,10 @@ void keccak_extract_lanes(const struct keccak_state *state, size_t first, uint8_
         store_le64(bytes + KECCAK_LANE_BYTES * i, state->lanes[first + i]);
     }
 }
+
+void keccak_xor_state(struct keccak_state *state, size_t first, const struct keccak_state *other,
+                      size_t other_first, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        state->lanes[first + i] ^= other->lanes[other_first + i];
+    }
+}

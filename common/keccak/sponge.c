@@ -130,6 +130,23 @@ void sponge_digest(struct sponge *sponge, uint8_t *output, size_t length) {
     HASH_TIMER_STOP;
 }
 
+void sponge_absorb_digest(struct sponge *sponge, struct sponge *other, size_t length) {
+    HASH_TIMER_START;
+    const size_t lanes = length / LANE, first = sponge->position / LANE;
+    const size_t room = sponge->rate / LANE - first;
+    keccak_permute_partly(&other->state, lanes);
+    keccak_xor_state(&sponge->state, first, &other->state, 0, smaller(lanes, room));
+    sponge->position += (uint32_t)length;
+    if (lanes >= room) {
+        keccak_permute(&sponge->state);
+        sponge->position -= sponge->rate;
+        if (lanes > room) {
+            keccak_xor_state(&sponge->state, 0, &other->state, room, lanes - room);
+        }
+    }
+    HASH_TIMER_STOP;
+}
+
 void sponge_next_block(struct sponge *sponge, size_t lanes) {
     HASH_TIMER_START;
     keccak_permute_partly(&sponge->state, lanes);

@@ -13,6 +13,7 @@
 #define sponge_absorb_whole SIGM4_NAME(sponge_absorb_whole)
 #define sponge_absorb_around SIGM4_NAME(sponge_absorb_around)
 #define sponge_digest SIGM4_NAME(sponge_digest)
+#define sponge_absorb_digest SIGM4_NAME(sponge_absorb_digest)
 #define sponge_next_block SIGM4_NAME(sponge_next_block)
 #define sponge_read_lanes SIGM4_NAME(sponge_read_lanes)
 #define sponge_squeeze SIGM4_NAME(sponge_squeeze)
@@ -50,6 +51,9 @@ void sponge_squeeze_padded(struct sponge *sponge, uint8_t *output, size_t length
 
 /* In the place of the first and only squeeze, and faster: for whole lanes of one block. */
 void sponge_digest(struct sponge *sponge, uint8_t *output, size_t length);
+
+/* Absorbs that digest of `other`. All that was absorbed before must be whole lanes. */
+void sponge_absorb_digest(struct sponge *sponge, struct sponge *other, size_t length);
 
 /* In the place of squeezing, for a caller that reads only some lanes of each block. Only the first
  * `lanes` of the next block can be read, and unless those are all, no block may follow. */

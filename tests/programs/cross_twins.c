@@ -70,6 +70,7 @@ int main(void) {
         COMPARE_SIEVES(sieve_values);
         COMPARE_SIEVES(sieve_exponents);
         COMPARE_SPREADS(spread_values);
+        COMPARE_SPREADS(spread_exponents);
         fill(matrix, sizeof matrix, 127);
         fill(values, sizeof values, 127);
         fill(a, sizeof a, CROSS_Z);
@@ -90,8 +91,6 @@ int main(void) {
         uint32_t beta = 1 + draw(CROSS_P - 1);
         COMPARE(power_times, &lift, halves);
         COMPARE(power_times_plus, &lift, halves, beta);
-        fill(values, sizeof values, 256);
-        COMPARE_SPREADS(spread_exponents);
 #else
         uint32_t beta = 1 + draw(CROSS_P - 1);
         fill(b, sizeof b, trial == 1 ? 128 : 256);

@@ -9,6 +9,8 @@ void twin_keccak_start(struct keccak_state *, const uint64_t *, size_t);
 void twin_keccak_permute(struct keccak_state *);
 void twin_keccak_xor_lanes(struct keccak_state *, size_t, const uint8_t *, size_t);
 void twin_keccak_extract_lanes(const struct keccak_state *, size_t, uint8_t *, size_t);
+void twin_keccak_xor_state(struct keccak_state *, size_t, const struct keccak_state *, size_t,
+                           size_t);
 
 int main(void) {
     static struct keccak_state tuned, twin;
@@ -24,6 +26,8 @@ int main(void) {
             randombytes(input, sizeof input);
             keccak_xor_lanes(&tuned, first, input + offset, count);
             twin_keccak_xor_lanes(&twin, first, input + offset, count);
+            keccak_xor_state(&tuned, first, &tuned_before, KECCAK_LANES - count, count);
+            twin_keccak_xor_state(&twin, first, &twin_before, KECCAK_LANES - count, count);
             struct keccak_state partly = tuned;
             keccak_permute_partly(&partly, count);
             keccak_permute(&tuned);

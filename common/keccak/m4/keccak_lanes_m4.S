@@ -163,3 +163,39 @@ function keccak_extract_lanes
     extract_lanes 1
 2:  extract_lanes 0
 end_function keccak_extract_lanes
+
+/* Undoes the other word's rotation, and gives it that of this one. */
+.macro xor_word offset
+    ldr     low, [r2, #4 * \offset]
+    ldr     high, [state, #4 * \offset]
+    ldrb    r6, [r3, #\offset]
+    ldrb    r7, [rotations, #\offset]
+    .if     \offset
+    str.w   r12, [state]
+    .endif
+    add     r6, r7
+    rors    low, r6
+    eor.w   r12, high, low
+.endm
+
+/* void keccak_xor_state(struct keccak_state *state, size_t first, const struct keccak_state *other,
+ *                       size_t other_first, size_t count) */
+function keccak_xor_state
+    save    r4, r5, r6, r7, lr
+    add.w   r2, r2, r3, lsl #3
+    subs    r3, r1
+    seek_first_lane 0
+    ldr.w   lr, [sp, #20]
+    add.w   r3, rotations, r3, lsl #1
+    adds    r3, #50
+1:  xor_word 0
+    xor_word 1
+    str.w   r12, [state, #4]
+    adds    state, #8
+    adds    r2, #8
+    adds    rotations, #2
+    adds    r3, #2
+    subs    lr, lr, #1
+    bne     1b
+    pop     {r4-r7, pc}
+end_function keccak_xor_state

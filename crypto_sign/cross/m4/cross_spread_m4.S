@@ -67,6 +67,13 @@
     add.w   word, word, r12, lsl #1
     add.w   r12, word, #0x01010101 * (128 - \modulus)
     and.w   r12, r12, #0x80808080
+    .elseif \width == 3
+    pkhbt   word, word, word, lsl #10
+    and.w   r12, word, #0x00380038
+    and.w   word, word, #0x00070007
+    add.w   word, word, r12, lsl #5
+    add.w   r12, word, #0x01010101 * (8 - \modulus)
+    and.w   r12, r12, #0x08080808
     .else
     pkhbt   word, word, word, lsl #7
     bic.w   word, word, #0xFE00FE00
@@ -116,7 +123,5 @@ end_function \name
     .set    .Lcount, CROSS_USUAL_VALUES
     .set    .Lfirst_bit, CROSS_VALUES_FIRST_BIT
 spread cross_spread_values, .Lcount, CROSS_VALUE_BITS, CROSS_P, .Lfirst_bit
-#ifdef CROSS_SUBGROUP_RANK
-    .set    .Lcount, CROSS_EXPONENTS + CROSS_SPARES(CROSS_EXPONENTS)
+    .set    .Lcount, CROSS_SPREAD_EXPONENTS
 spread cross_spread_exponents, .Lcount, CROSS_EXPONENT_BITS, CROSS_Z, 0
-#endif

@@ -53,6 +53,11 @@ uint32_t cross_spread_values(uint8_t *entries, uint32_t *maps, const uint8_t *wo
                       CROSS_VALUE_BITS, CROSS_P);
 }
 
+uint32_t cross_spread_exponents(uint8_t *entries, uint32_t *maps, const uint8_t *words) {
+    return spread_all(entries, maps, words, 0, CROSS_SPREAD_EXPONENTS, CROSS_EXPONENT_BITS,
+                      CROSS_Z);
+}
+
 void cross_multiply_bytes(uint32_t sums[CROSS_BYTE_COLUMNS], const uint8_t vector[CROSS_BYTE_ROWS],
                           const uint8_t *matrix) {
     for (size_t column = 0; column < CROSS_BYTE_COLUMNS; column++) {
@@ -74,11 +79,6 @@ void cross_subtract_exponents(uint8_t *difference, const uint8_t *a, const uint8
 }
 
 #ifdef CROSS_SUBGROUP_RANK
-
-uint32_t cross_spread_exponents(uint8_t *entries, uint32_t *maps, const uint8_t *words) {
-    return spread_all(entries, maps, words, 0, CROSS_EXPONENTS + CROSS_SPARE_EXPONENTS,
-                      CROSS_EXPONENT_BITS, CROSS_Z);
-}
 
 void cross_power_times(uint16_t *out, const struct cross_lift *lift, const uint16_t *values) {
     for (size_t j = 0; j < CROSS_LENGTH; j++) {

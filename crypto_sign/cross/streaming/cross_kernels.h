@@ -35,6 +35,9 @@
  * rejections than this about once in 30,000 times. */
 #define CROSS_SPARES(count) ((count) / 40 + 4)
 #define CROSS_USUAL_VALUES (CROSS_LENGTH + CROSS_SPARES(CROSS_LENGTH))
+#define CROSS_SPREAD_EXPONENTS                                                                     \
+    (CROSS_EXPONENTS + (CROSS_EXPONENT_BITS / 7) * CROSS_SPARES(CROSS_EXPONENTS))
+#define CROSS_MOST_MAPS (CROSS_USUAL_VALUES / 32 + 1)
 #define CROSS_MOST_TRIPLES_BEYOND 10
 
 /* Where a round's values begin, from the last whole word of its stream before them. */
@@ -60,6 +63,10 @@ uint8_t *cross_sieve_exponents(uint8_t *out, const uint8_t *end, const uint8_t *
  * the parts are as wide as the entries. Returns the OR of the maps. */
 uint32_t cross_spread_values(uint8_t *entries, uint32_t *maps, const uint8_t *words);
 
+/* As cross_spread_values, for CROSS_SPREAD_EXPONENTS from bit 0 on. Those of three bits have no
+ * spares, since they are sampled by cross_sieve_triples. */
+uint32_t cross_spread_exponents(uint8_t *entries, uint32_t *maps, const uint8_t *words);
+
 /* A matrix is strips of four columns, each from the top down, in the order that the Cortex-M4
  * loads them. Its padding is zero. In bytes, a word holds two columns of rows i and i + 2. */
 static inline size_t cross_byte_place(size_t row, size_t column) {
@@ -75,9 +82,6 @@ void cross_multiply_bytes(uint32_t sums[CROSS_BYTE_COLUMNS], const uint8_t vecto
 void cross_subtract_exponents(uint8_t *difference, const uint8_t *a, const uint8_t *b);
 
 #ifdef CROSS_SUBGROUP_RANK
-
-/* As cross_spread_values, for the exponents and their spares, from bit 0 on. */
-uint32_t cross_spread_exponents(uint8_t *entries, uint32_t *maps, const uint8_t *words);
 
 /* What gives the exponents of a whole vector: sums for the first, and then the given ones. */
 struct cross_lift {

@@ -4,7 +4,6 @@
 #include "declassify.h"
 
 #define BLOCK_LANES (CROSS_RATE / KECCAK_LANE_BYTES)
-#define MOST_PERIODS (CROSS_USUAL_VALUES / 32 + 1) /* a period has 32 entries */
 
 _Static_assert(CROSS_USUAL_EXPONENTS *CROSS_EXPONENT_BITS <= 8 * CROSS_WINDOW_EXPONENTS &&
                    CROSS_USUAL_VALUES * CROSS_VALUE_BITS <= 8 * CROSS_WINDOW_VALUES,
@@ -18,11 +17,18 @@ static ALWAYS_INLINE void drop_entry(uint8_t *entries, size_t index, size_t word
     uint8_t *at = entries + index * size / 4 * 4, *const last = entries + 4 * (words - 1);
     const uint32_t below = MASK(index * size % 4 * 8), first = load_le32(at);
     uint32_t waiting = (first & below) | (first >> 8 * size & ~below);
-    ROLLED
-    for (; at != last; at += 4) {
-        uint32_t next = load_le32(at + 4);
+    if ((last - at) % 8 != 0) {
+        const uint32_t next = load_le32(at + 4);
         store_le32(at, waiting | next << (32 - 8 * size));
         waiting = next >> 8 * size;
+        at += 4;
+    }
+    ROLLED
+    for (; at != last; at += 8) {
+        const uint32_t next = load_le32(at + 4), after = load_le32(at + 8);
+        store_le32(at, waiting | next << (32 - 8 * size));
+        store_le32(at + 4, next >> 8 * size | after << (32 - 8 * size));
+        waiting = after >> 8 * size;
     }
     store_le32(at, waiting);
 }
@@ -61,7 +67,7 @@ static bool is_any(uint32_t rejections) {
 }
 
 static bool sample_values(uint8_t *u, const uint8_t *words) {
-    uint32_t maps[MOST_PERIODS];
+    uint32_t maps[CROSS_MOST_MAPS];
     return !is_any(cross_spread_values(u, maps, words)) ||
            drop_rejected(u, CROSS_LENGTH, maps, CROSS_VALUE_BITS);
 }
@@ -71,7 +77,7 @@ static bool sample_exponents(uint8_t *a, const uint8_t *words) {
     return cross_sieve_triples(a, a + CROSS_EXPONENTS, words, CROSS_USUAL_EXPONENTS / 32) >=
            a + CROSS_EXPONENTS;
 #else
-    uint32_t maps[MOST_PERIODS];
+    uint32_t maps[CROSS_MOST_MAPS];
     return !is_any(cross_spread_exponents(a, maps, words)) ||
            drop_rejected(a, CROSS_EXPONENTS, maps, CROSS_EXPONENT_BITS);
 #endif

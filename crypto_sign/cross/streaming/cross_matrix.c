@@ -32,40 +32,67 @@ static ALWAYS_INLINE void multiply(uint32_t *sums, const void *vector, const uin
     }
 }
 
-#define PUT_IN_A(a, row, column, entry)                                                            \
-    put(a, (column)*CROSS_DIMENSION + (row), CROSS_VALUE_BITS, entry)
-#define PUT_IN_B(b, row, column, entry)                                                            \
-    put(b, (column)*CROSS_EXPONENTS + (row), CROSS_EXPONENT_BITS, entry)
+static ALWAYS_INLINE void put_row(uint8_t *packed, size_t row, const void *entries, size_t rows,
+                                  size_t columns, unsigned width) {
+    for (size_t column = 0; column < columns; column++) {
+        put(packed, column * rows + row, width, entry_of(entries, column, width));
+    }
+}
+
+#define PUT_IN_A(a, row, entries)                                                                  \
+    put_row(a, row, entries, CROSS_DIMENSION, CROSS_REDUNDANCY, CROSS_VALUE_BITS)
+#define PUT_IN_B(b, row, entries)                                                                  \
+    put_row(b, row, entries, CROSS_EXPONENTS, CROSS_LIFTED, CROSS_EXPONENT_BITS)
 #define TIMES_A(sums, v, a)                                                                        \
     multiply(sums, v, a, CROSS_DIMENSION, CROSS_REDUNDANCY, CROSS_VALUE_BITS)
 #define TIMES_B(sums, e, b) multiply(sums, e, b, CROSS_EXPONENTS, CROSS_LIFTED, CROSS_EXPONENT_BITS)
 
-#elif defined(CROSS_SUBGROUP_RANK)
+#else
 
-#define PUT_IN_A(a, row, column, entry) (a)[cross_half_place(row, column)] = (entry)
-#define PUT_IN_B(b, row, column, entry) (b)[cross_byte_place(row, column)] = (entry)
+/* Two neighbouring columns of a row are neighbours in the matrix too. */
+static void put_bytes(uint8_t *matrix, size_t row, const uint8_t entries[CROSS_BYTE_COLUMNS]) {
+    uint8_t *place = matrix + cross_byte_place(row, 0);
+    ROLLED
+    for (size_t column = 0; column < CROSS_BYTE_COLUMNS; column += 4) {
+        const uint32_t four = load_le32(entries + column);
+        store_le16(place, (uint16_t)four);
+        store_le16(place + cross_byte_place(0, 2), (uint16_t)(four >> 16));
+        place += cross_byte_place(0, 4);
+    }
+}
+
+#ifdef CROSS_SUBGROUP_RANK
+
+static void put_halves(uint16_t *matrix, size_t row, const uint16_t entries[CROSS_HALF_COLUMNS]) {
+    uint16_t *place = matrix + cross_half_place(row, 0);
+    ROLLED
+    for (const uint16_t *end = entries + CROSS_HALF_COLUMNS; entries != end; entries += 4) {
+        const uint16_t four[4] = {entries[0], entries[1], entries[2], entries[3]};
+        for (size_t i = 0; i < 4; i++) {
+            place[cross_half_place(0, i)] = four[i];
+        }
+        place += cross_half_place(0, 4);
+    }
+}
+
+#define PUT_IN_A put_halves
+#define PUT_IN_B put_bytes
 #define TIMES_A cross_multiply_halves
 #define TIMES_B cross_multiply_bytes
 
 #else
 
-#define PUT_IN_A(a, row, column, entry) (a)[cross_byte_place(row, column)] = (entry)
+#define PUT_IN_A put_bytes
 #define TIMES_A cross_multiply_bytes
 
 #endif
+#endif
 
 void cross_sample_a(struct cross_a *a, struct cross_reader *reader) {
+    _Alignas(4) cross_value entries[CROSS_PADDED(CROSS_REDUNDANCY)] = {0};
     for (size_t row = 0; row < CROSS_DIMENSION; row++) {
-        cross_value entries[CROSS_REDUNDANCY];
         cross_sample_values(entries, CROSS_REDUNDANCY, reader);
-        for (size_t strip = 0; strip < CROSS_REDUNDANCY / 4; strip++) { /* lets the places fold */
-            for (size_t i = 0; i < 4; i++) {
-                PUT_IN_A(a->entries, row, 4 * strip + i, entries[4 * strip + i]);
-            }
-        }
-        for (size_t column = CROSS_REDUNDANCY / 4 * 4; column < CROSS_REDUNDANCY; column++) {
-            PUT_IN_A(a->entries, row, column, entries[column]);
-        }
+        PUT_IN_A(a->entries, row, entries);
     }
 }
 
@@ -78,12 +105,10 @@ void cross_times_a(struct cross_sums *sums, const struct cross_values *v, const 
 _Static_assert(CROSS_HALF_COLUMNS <= CROSS_BYTE_COLUMNS, "the sums serve both matrices");
 
 void cross_sample_b(struct cross_b *b, struct cross_reader *reader) {
+    _Alignas(4) uint8_t entries[CROSS_PADDED(CROSS_LIFTED)] = {0};
     for (size_t row = 0; row < CROSS_EXPONENTS; row++) {
-        uint8_t entries[CROSS_LIFTED];
         cross_sample_exponents(entries, CROSS_LIFTED, reader);
-        for (size_t column = 0; column < CROSS_LIFTED; column++) {
-            PUT_IN_B(b->entries, row, column, entries[column]);
-        }
+        PUT_IN_B(b->entries, row, entries);
     }
 }
 

@@ -107,11 +107,14 @@ void cross_commit(uint8_t commitment[CROSS_DIGEST_BYTES], struct cross_rounds *r
     hash_commitment(commitment, rounds, round);
 }
 
-const uint8_t *cross_absorb_seal(struct cross_rounds *rounds, size_t round,
-                                 const uint8_t seed[CROSS_SEED_BYTES]) {
-    const uint8_t *seal = cross_seal(rounds, round, seed);
-    sponge_absorb(&rounds->seals, seal, CROSS_DIGEST_BYTES);
-    return seal;
+void cross_absorb_seal(struct cross_rounds *rounds, size_t round,
+                       const uint8_t seed[CROSS_SEED_BYTES]) {
+    if (cross_kept(rounds, round) != NULL) {
+        sponge_absorb(&rounds->seals, cross_seal(rounds, round, seed), CROSS_DIGEST_BYTES);
+        return;
+    }
+    cross_expand_seed(&rounds->hash.sponge, rounds, seed, cross_commitment_tag(round));
+    sponge_absorb_digest(&rounds->seals, &rounds->hash.sponge, CROSS_DIGEST_BYTES);
 }
 
 const uint8_t *cross_absorb_response(struct cross_rounds *rounds, size_t round,

@@ -62,14 +62,14 @@ static inline void cross_expand_seed(struct sponge *stream, const struct cross_r
                          CROSS_SEED_BYTES / KECCAK_LANE_BYTES);
 }
 
-/* Given a round's seed: computes P; computes Q; also absorbs it; computes and absorbs y. What they
+/* Given a round's seed: computes P; computes Q; computes and absorbs Q, or y. What they
  * return is valid until the next call. */
 void cross_commit(uint8_t commitment[CROSS_DIGEST_BYTES], struct cross_rounds *rounds, size_t round,
                   const uint8_t seed[CROSS_SEED_BYTES]);
 const uint8_t *cross_seal(struct cross_rounds *rounds, size_t round,
                           const uint8_t seed[CROSS_SEED_BYTES]);
-const uint8_t *cross_absorb_seal(struct cross_rounds *rounds, size_t round,
-                                 const uint8_t seed[CROSS_SEED_BYTES]);
+void cross_absorb_seal(struct cross_rounds *rounds, size_t round,
+                       const uint8_t seed[CROSS_SEED_BYTES]);
 const uint8_t *cross_absorb_response(struct cross_rounds *rounds, size_t round,
                                      const uint8_t seed[CROSS_SEED_BYTES]);
 

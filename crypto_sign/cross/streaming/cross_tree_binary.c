@@ -104,7 +104,12 @@ static struct cross_node descend_to(struct cross_tree *tree, size_t most,
 }
 
 static bool is_all_opened(const uint8_t *opened, struct cross_node node) {
-    for (size_t i = 0; i < node.count; i++) {
+    for (size_t i = 0; i < node.count / 8u; i++) { /* such a node starts at a whole byte */
+        if (opened[node.start / 8 + i] != 0xFF) {
+            return false;
+        }
+    }
+    for (size_t i = node.count / 8u * 8; i < node.count; i++) {
         if (!cross_is_opened(opened, node.start + i)) {
             return false;
         }

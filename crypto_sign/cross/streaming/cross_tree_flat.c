@@ -60,8 +60,9 @@ void cross_tree_commit(uint8_t top[CROSS_DIGEST_BYTES], uint8_t *signature, stru
         uint8_t *commitment = signature + PARKED_P(round);
         cross_commit(commitment, rounds, round, seed);
         fold(top, tree, &rounds->responses, round, commitment); /* idle until the second pass */
-        copy_unaligned(signature + PARKED_Q(round), cross_absorb_seal(rounds, round, seed),
-                       CROSS_DIGEST_BYTES);
+        const uint8_t *seal = cross_seal(rounds, round, seed);
+        sponge_absorb(&rounds->seals, seal, CROSS_DIGEST_BYTES);
+        copy_unaligned(signature + PARKED_Q(round), seal, CROSS_DIGEST_BYTES);
     }
 }
 

@@ -1,26 +1,34 @@
 #include "cross_words.h"
 
-/* Closes the gaps between the entries in word `index`. */
-static ALWAYS_INLINE uint32_t gather(const void *entries, size_t index, unsigned width) {
-    if (width > 8) {
+static ALWAYS_INLINE uint32_t load_word(const void *entries, size_t index, unsigned width) {
+    if (width > 8 && !is_little_endian()) {
         const uint16_t *pair = (const uint16_t *)entries + 2 * index;
-        return pair[0] | (uint32_t)pair[1] << width;
+        return pair[0] | (uint32_t)pair[1] << 16;
     }
-    uint32_t word = load_le32((const uint8_t *)entries + 4 * index), odd = word & 0xFF00FF00;
-    word = width == 7 ? word - (odd >> 1)
-                      : (word | word >> (8 - width)) & 0x00010001 * MASK(2 * width);
-    return (word & 0xFFFF) | word >> 16 << 2 * width;
+    return load_le32((const uint8_t *)entries + 4 * index);
+}
+
+/* Closes the gaps between the entries in a word. */
+static ALWAYS_INLINE uint32_t gather(uint32_t word, unsigned width) {
+    if (width == 7) {
+        word -= (word & 0xFF00FF00) >> 1;
+    } else if (width == 3) {
+        word = (word | word >> 5) & 0x003F003F;
+    }
+    return (word & 0xFFFF) | word >> 16 << STEP(width) / 2;
 }
 
 /* Packs `words` of entries behind `filled` < 32 bits that are `waiting`, and returns the bits that
  * are left over. */
 static ALWAYS_INLINE uint32_t pack_words(uint8_t *packed, const uint8_t *entries, size_t words,
                                          unsigned width, uint32_t waiting, unsigned filled) {
+    uint32_t next = words > 0 ? load_word(entries, 0, width) : 0;
     FLATTENED
     for (size_t index = 0; index < words; index++) {
-        uint32_t bits = gather(entries, index, width);
+        uint32_t bits = gather(next, width);
         size_t at = filled + index * STEP(width);
         waiting |= bits << at % 32;
+        next = index + 1 < words ? load_word(entries, index + 1, width) : 0; /* before the store */
         if (at % 32 + STEP(width) >= 32) {
             store_le32(packed + at / 32 * 4, waiting);
             waiting = bits >> (32 - at % 32);
@@ -43,7 +51,7 @@ static ALWAYS_INLINE void pack(uint8_t *packed, unsigned kept, const uint8_t *en
     uint64_t last = pack_words(packed, entries, rest, width, waiting, 8 * kept);
     const size_t at = 8 * kept + rest * STEP(width), odd = count % PER_WORD(width) * width;
     if (odd != 0) {
-        last |= (uint64_t)(gather(entries, rest, width) & MASK(odd)) << at % 32;
+        last |= (uint64_t)(gather(load_word(entries, rest, width), width) & MASK(odd)) << at % 32;
     }
     lone_byte *tail = packed + at / 32 * 4;
     for (size_t done = 0; done < at % 32 + odd; done += 8) {
@@ -51,32 +59,18 @@ static ALWAYS_INLINE void pack(uint8_t *packed, unsigned kept, const uint8_t *en
     }
 }
 
-static ALWAYS_INLINE uint32_t unpack_words(uint8_t *entries, const uint8_t *packed, size_t words,
-                                           unsigned width, uint32_t modulus) {
-    uint32_t wrong = 0;
-    FLATTENED
-    for (size_t index = 0; index < words; index++) {
-        wrong |= spread(entries, index, cross_bits_at(packed, index * STEP(width)), width, modulus);
-    }
-    return wrong;
+/* Copies packed bits to where the kernels expect them, among zeros. Returns whether the spare bits
+ * of their last byte are zeros too. */
+static ALWAYS_INLINE bool stage(uint8_t *room, size_t size, size_t first_bit, const uint8_t *packed,
+                                size_t bits) {
+    const size_t end = (first_bit + bits) / 32 * 4;
+    store_le32(room, 0);
+    memset(room + end, 0, size - end);
+    copy_unaligned(room + first_bit / 8, packed, CROSS_BYTES_FOR(bits));
+    return room[(first_bit + bits) / 8] >> bits % 8 == 0;
 }
 
-static ALWAYS_INLINE bool unpack(uint8_t *entries, size_t count, const uint8_t *packed,
-                                 unsigned width, uint32_t modulus) {
-    _Alignas(4) uint8_t copy[CROSS_Y_BYTES + 12];
-    const size_t bits = count * width, words = (bits + STEP(width) - 1) / STEP(width);
-    memset(copy + bits / 32 * 4, 0, 12);
-    copy_unaligned(copy, packed, CROSS_BYTES_FOR(bits));
-    uint32_t wrong = cross_bits_at(copy, bits) & 0xFF;
-    packed = copy;
-    ROLLED
-    for (size_t periods = words / PERIOD(width); periods > 0; periods--) {
-        wrong |= unpack_words(entries, packed, PERIOD(width), width, modulus);
-        packed += PERIOD(width) * STEP(width) / 8;
-        entries += PERIOD(width) * 4;
-    }
-    return (wrong | unpack_words(entries, packed, words % PERIOD(width), width, modulus)) == 0;
-}
+#define ROOM_FOR(bits) ((bits) / 32 * 4 + 8)
 
 void cross_pack_values(uint8_t *packed, const struct cross_values *values, size_t count) {
     const uint8_t *entries = (const uint8_t *)values->entries;
@@ -93,13 +87,19 @@ void cross_pack_exponents(uint8_t *committed, const struct cross_exponents *expo
 }
 
 bool cross_unpack_values(struct cross_values *values, size_t count, const uint8_t *packed) {
-    uint8_t *entries = (uint8_t *)values->entries;
-    return count == CROSS_LENGTH
-               ? unpack(entries, CROSS_LENGTH, packed, CROSS_VALUE_BITS, CROSS_P)
-               : unpack(entries, CROSS_REDUNDANCY, packed, CROSS_VALUE_BITS, CROSS_P);
+    _Alignas(4)
+        uint8_t room[ROOM_FOR(CROSS_VALUES_FIRST_BIT + CROSS_USUAL_VALUES * CROSS_VALUE_BITS)];
+    uint32_t maps[CROSS_MOST_MAPS];
+    const bool is_padded =
+        stage(room, sizeof room, CROSS_VALUES_FIRST_BIT, packed, count * CROSS_VALUE_BITS);
+    return cross_spread_values((uint8_t *)values->entries, maps, room) == 0 && is_padded;
 }
 
 bool cross_unpack_exponents(struct cross_exponents *exponents,
                             const uint8_t packed[CROSS_D_BYTES]) {
-    return unpack(exponents->entries, CROSS_EXPONENTS, packed, CROSS_EXPONENT_BITS, CROSS_Z);
+    _Alignas(4) uint8_t room[ROOM_FOR(CROSS_SPREAD_EXPONENTS * CROSS_EXPONENT_BITS)];
+    uint32_t maps[CROSS_MOST_MAPS];
+    const bool is_padded =
+        stage(room, sizeof room, 0, packed, CROSS_EXPONENTS * CROSS_EXPONENT_BITS);
+    return cross_spread_exponents(exponents->entries, maps, room) == 0 && is_padded;
 }
