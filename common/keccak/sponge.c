@@ -117,7 +117,7 @@ void sponge_absorb_around(struct sponge *sponge, const uint64_t *prefix, const u
     store_le64(last, tail | (uint32_t)recipe->suffix << 16);
     keccak_start(&sponge->state, prefix, prefix_lanes);
     sponge->position = sponge->rate = recipe->rate;
-    sponge->state.lanes[recipe->rate / LANE - 1] = recipe->closing;
+    sponge->state.lanes[recipe->rate / LANE - 1] ^= recipe->closing;
     keccak_xor_lanes(&sponge->state, prefix_lanes, last, 1);
     keccak_xor_lanes(&sponge->state, 0, head, head_lanes);
     HASH_TIMER_STOP;

@@ -8,7 +8,7 @@ cross.kernel_benchmark := crypto_sign/cross/host/cross_kernel_times.c
 
 CROSS_STREAMING := crypto_sign/cross/streaming
 CROSS_LOOPS := $(call files,$(CROSS_STREAMING)/*.c)
-CROSS_TWINS := crypto_sign/cross/ref/cross_kernels_portable.c
+CROSS_TWINS := $(call files,crypto_sign/cross/ref/*.c)
 CROSS_KERNELS := $(call files,crypto_sign/cross/m4/*.S)
 
 cross.ref.sources := $(CROSS_LOOPS) $(CROSS_TWINS)

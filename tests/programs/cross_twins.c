@@ -7,6 +7,7 @@
 #undef CROSS_PREFIXED
 #define CROSS_PREFIXED(set, name) twin_##name
 #include "ref/cross_kernels_portable.c"
+#include "ref/cross_pack_portable.c"
 #undef CROSS_PREFIXED
 #define CROSS_PREFIXED(set, name) set##_m4_##name
 
@@ -77,22 +78,29 @@ int main(void) {
         fill(b, sizeof b, CROSS_Z);
         COMPARE(multiply_bytes, values, matrix);
         COMPARE(subtract_exponents, a, b);
+        static struct cross_values v;
+        static uint32_t sums[CROSS_LENGTH];
+        for (size_t i = 0; i < CROSS_LENGTH; i++) {
+            v.entries[i] = (cross_value)draw(CROSS_P);
+            sums[i] = draw(69 * 508 * 508);
+        }
+        const uint32_t beta = 1 + draw(CROSS_P - 1);
+        COMPARE(pack_y, (const uint8_t *)v.entries);
+        COMPARE(pack_d, a);
+        COMPARE(pack_s, (const uint8_t *)v.entries);
+        memcpy(tuned, memcpy(twin, &v, sizeof v), sizeof v);
+        COMPARE(end_syndrome, sums);
+        COMPARE(end_syndrome_plus, sums, v.entries, beta);
 #ifdef CROSS_SUBGROUP_RANK
         static _Alignas(4) uint16_t halves[CROSS_HALF_ROWS * (1 + CROSS_HALF_COLUMNS)];
         for (size_t i = 0; i < sizeof halves / sizeof *halves; i++) {
             halves[i] = (uint16_t)draw(CROSS_P);
         }
         COMPARE(multiply_halves, halves, halves + CROSS_HALF_ROWS);
-        static uint32_t sums[CROSS_LIFTED];
-        for (size_t i = 0; i < CROSS_LIFTED; i++) {
-            sums[i] = draw(1 << 24);
-        }
         const struct cross_lift lift = {sums, a, halves + CROSS_LENGTH};
-        uint32_t beta = 1 + draw(CROSS_P - 1);
         COMPARE(power_times, &lift, halves);
         COMPARE(power_times_plus, &lift, halves, beta);
 #else
-        uint32_t beta = 1 + draw(CROSS_P - 1);
         fill(b, sizeof b, trial == 1 ? 128 : 256);
         for (size_t room = 1; room < 200; room++) {
             uint8_t *out = (uint8_t *)tuned, *twin_out = (uint8_t *)twin;

@@ -26,9 +26,9 @@ COLUMNS: list[Column] = list(product(FIVE, (0, 1)))
 # Seven of the ten D words fit in registers. This order, found by search, moves few of them, and
 # gives short code. The even bits of plane 0 must come before its odd bits.
 HALF_PLANES: list[HalfPlane] = [
-    (0, 0), (4, 0), (1, 1), (3, 0), (2, 1), (4, 1), (1, 0), (2, 0), (0, 1), (3, 1),
+    (1, 0), (4, 1), (3, 0), (2, 1), (0, 0), (1, 1), (4, 0), (2, 0), (3, 1), (0, 1),
 ]  # fmt: skip
-FIRST_PARITY: Column = (0, 1)
+FIRST_PARITY: Column = (3, 1)
 D_REGISTERS = 7
 CHI_ORDER = [3, 1, 4, 2, 0]  # in which one spare register is enough, and iota comes last
 

@@ -5,20 +5,39 @@
 #define out r0
 #define EACH_BYTE(value) (0x01010101 * (value))
 
+.macro subtract_words count
+    .set    .Lword, 0
+    .rept   \count
+    ldr     r3, [r1, #.Lword]
+    ldr     r4, [r2, #.Lword]
+    .if     .Lword
+    str     r5, [out, #.Lword - 4]
+    .endif
+    usub8   r3, r3, r4
+    sel     r4, r6, r7 /* z where that borrowed */
+    uadd8   r5, r3, r4
+    .set    .Lword, .Lword + 4
+    .endr
+    .if     .Lword
+    str     r5, [out, #.Lword - 4]
+    .endif
+.endm
+
 /* void cross_subtract_exponents(uint8_t *difference, const uint8_t *a, const uint8_t *b) */
 function cross_subtract_exponents
-    save    r4, lr
-    add.w   lr, out, #CROSS_PADDED(CROSS_EXPONENTS)
-1:  ldr.w   r3, [r1], #4
-    ldr.w   r4, [r2], #4
-    add.w   r12, r3, #EACH_BYTE(CROSS_Z)
-    sub.w   r12, r12, r4 /* a + z - b: 1 to 253, so no byte carries */
-    usub8   r3, r3, r4
-    sel     r3, r3, r12
-    str.w   r3, [out], #4
+    save    r4, r5, r6, r7, lr
+    movs    r6, #0
+    mov.w   r7, #EACH_BYTE(CROSS_Z)
+    add.w   lr, out, #CROSS_PADDED(CROSS_EXPONENTS) / 16 * 16
+1:  subtract_words 4
+    adds    r1, #16
+    adds    r2, #16
+    adds    out, #16
     cmp     out, lr
     bne     1b
-    pop     {r4, pc}
+    .set    .Lrest, CROSS_PADDED(CROSS_EXPONENTS) / 4 % 4
+    subtract_words .Lrest
+    pop     {r4-r7, pc}
 end_function cross_subtract_exponents
 
 #ifndef CROSS_SUBGROUP_RANK

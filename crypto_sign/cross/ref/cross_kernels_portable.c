@@ -72,6 +72,18 @@ void cross_multiply_bytes(uint32_t sums[CROSS_BYTE_COLUMNS], const uint8_t vecto
     }
 }
 
+void cross_end_syndrome_plus(void *v, const uint32_t *sums, const void *s, uint32_t factor) {
+    cross_value *values = v;
+    for (size_t j = 0; j < CROSS_REDUNDANCY; j++) {
+        const uint32_t rest = values[CROSS_DIMENSION + j] + factor * ((const cross_value *)s)[j];
+        values[j] = (cross_value)cross_reduce(sums[j] + rest, CROSS_P);
+    }
+}
+
+void cross_end_syndrome(void *v, const uint32_t *sums) {
+    cross_end_syndrome_plus(v, sums, v, 0);
+}
+
 void cross_subtract_exponents(uint8_t *difference, const uint8_t *a, const uint8_t *b) {
     for (size_t j = 0; j < CROSS_PADDED(CROSS_EXPONENTS); j++) {
         difference[j] = reduce_once((uint32_t)a[j] + CROSS_Z - b[j], CROSS_Z);

@@ -76,36 +76,13 @@ void cross_begin_code(struct cross_group *group, const uint8_t seed[CROSS_DIGEST
     cross_reader_next_window(reader);
 }
 
-/* Four entries at a time, so that their loads follow each other. `s` counts only with a factor, and
- * a sum is at most 70 * 508^2 + 508 < 2^24.2. */
-static ALWAYS_INLINE void end_entries(cross_value *v, const uint32_t *sums, size_t count,
-                                      const uint32_t *factor, const cross_value *s) {
-    uint32_t totals[4];
-    for (size_t j = 0; j < count; j++) {
-        totals[j] = sums[j] + v[CROSS_DIMENSION + j] + (factor ? *factor * s[j] : 0);
-    }
-    for (size_t j = 0; j < count; j++) {
-        ((volatile cross_value *)v)[j] = (cross_value)cross_reduce(totals[j], CROSS_P);
-    }
-}
-
-static ALWAYS_INLINE void end_syndrome(cross_value *v, const uint32_t *sums, const uint32_t *factor,
-                                       const cross_value *s) {
-    size_t j = 0;
-    ROLLED
-    for (; j + 4 <= CROSS_REDUNDANCY; j += 4) {
-        end_entries(v + j, sums + j, 4, factor, s + j);
-    }
-    end_entries(v + j, sums + j, CROSS_REDUNDANCY % 4, factor, s + j);
-}
-
 void cross_syndrome(struct cross_values *v, const struct cross_a *a, struct cross_sums *sums) {
     cross_times_a(sums, v, a);
-    end_syndrome(v->entries, sums->entries, NULL, v->entries);
+    cross_end_syndrome(v->entries, sums->entries);
 }
 
 void cross_syndrome_plus(struct cross_values *v, const struct cross_a *a, struct cross_sums *sums,
                          uint32_t factor, const cross_value s[CROSS_REDUNDANCY]) {
     cross_times_a(sums, v, a);
-    end_syndrome(v->entries, sums->entries, &factor, s);
+    cross_end_syndrome_plus(v->entries, sums->entries, s, factor);
 }

@@ -11,6 +11,11 @@
 #define cross_sieve_values CROSS_NAME(sieve_values)
 #define cross_sieve_exponents CROSS_NAME(sieve_exponents)
 #define cross_sieve_triples CROSS_NAME(sieve_triples)
+#define cross_pack_y CROSS_NAME(pack_y)
+#define cross_pack_s CROSS_NAME(pack_s)
+#define cross_pack_d CROSS_NAME(pack_d)
+#define cross_end_syndrome CROSS_NAME(end_syndrome)
+#define cross_end_syndrome_plus CROSS_NAME(end_syndrome_plus)
 #define cross_spread_values CROSS_NAME(spread_values)
 #define cross_spread_exponents CROSS_NAME(spread_exponents)
 #define cross_power_times CROSS_NAME(power_times)
@@ -66,6 +71,17 @@ uint32_t cross_spread_values(uint8_t *entries, uint32_t *maps, const uint8_t *wo
 /* As cross_spread_values, for CROSS_SPREAD_EXPONENTS from bit 0 on. Those of three bits have no
  * spares, since they are sampled by cross_sieve_triples. */
 uint32_t cross_spread_exponents(uint8_t *entries, uint32_t *maps, const uint8_t *words);
+
+/* Pack the n values of y, the r of a syndrome, and the exponents of d. Those follow a syndrome,
+ * whose last CROSS_S_BYTES % 4 bytes are at `packed` and stay as they are. */
+void cross_pack_y(uint8_t *packed, const uint8_t *entries);
+void cross_pack_s(uint8_t *packed, const uint8_t *entries);
+void cross_pack_d(uint8_t *packed, const uint8_t *entries);
+
+/* v[j] = sums[j] + v[k + j] mod p for j < r, and the same plus factor * s[j]. Both vectors are of
+ * values. A total is at most 70 * 508^2 + 508 < 2^24.2. */
+void cross_end_syndrome(void *v, const uint32_t *sums);
+void cross_end_syndrome_plus(void *v, const uint32_t *sums, const void *s, uint32_t factor);
 
 /* A matrix is strips of four columns, each from the top down, in the order that the Cortex-M4
  * loads them. Its padding is zero. In bytes, a word holds two columns of rows i and i + 2. */
