@@ -15,9 +15,11 @@ static const uint64_t round_constants[ROUNDS] = {
     0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008,
 };
 
+#ifndef KECCAK_HAS_ROTATE_LEFT
 static ALWAYS_INLINE keccak_lane rotate_left(keccak_lane lane, unsigned bits) {
     return lane << bits | lane >> (-bits & 63);
 }
+#endif
 
 /* Plane y of the result. The next round's column parities are summed while it is in registers. */
 static ALWAYS_INLINE void chi(keccak_lane *out, keccak_lane parities[5], size_t y, uint64_t iota,

@@ -37,7 +37,8 @@ void sponge_rider_add(struct sponge_rider *rider, const uint8_t *input, size_t l
  * `most` is 0, after which the sponge is up to date, or else at least a block. */
 void sponge_rider_settle(struct sponge_rider *rider, size_t most);
 
-/* `rate` is that of SHAKE or of SHA-3. `riders` is NULL, or there are SPONGE_RIDERS. */
+/* `rate` is that of SHAKE or of SHA-3. `riders` is NULL, or there are SPONGE_RIDERS, the one
+ * with the most to absorb first. */
 void sponge_run_jobs(const struct sponge_job *jobs, size_t count, size_t rate, size_t output_bytes,
                      struct sponge_rider *riders);
 

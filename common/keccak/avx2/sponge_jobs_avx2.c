@@ -2,6 +2,7 @@
 #include <immintrin.h>
 
 #include "bytes.h"
+#include "inlining.h"
 #include "sponge_batch.h"
 
 #ifdef __AVX512F__
@@ -12,6 +13,20 @@
 #define LANE KECCAK_LANE_BYTES
 
 typedef uint64_t keccak_lane __attribute__((vector_size(LANE * WAYS)));
+
+#if WAYS == 4 /* AVX2 has no rotation, and fewer units that shift than that add or move bytes */
+#define KECCAK_HAS_ROTATE_LEFT
+static ALWAYS_INLINE keccak_lane rotate_left(keccak_lane lane, unsigned bits) {
+    if (bits == 8 || bits == 56) {
+        const keccak_lane places = {0x0706050403020100, 0x0F0E0D0C0B0A0908, 0x0706050403020100,
+                                    0x0F0E0D0C0B0A0908};
+        const keccak_lane moved = places << bits | places >> (64 - bits);
+        return (keccak_lane)_mm256_shuffle_epi8((__m256i)lane, (__m256i)moved);
+    }
+    return (bits == 1 ? lane + lane : lane << bits) | lane >> (-bits & 63);
+}
+#endif
+
 #include "keccak_rounds.h"
 
 union state {
@@ -22,27 +37,6 @@ union state {
 
 static NOINLINE void permute(union state *state) {
     all_rounds(state->lanes);
-}
-
-/* The riders that have a block for every permutation of a group. They take the last ways. */
-struct riding {
-    struct sponge_rider *riders[SPONGE_RIDERS];
-    size_t count;
-};
-
-/* A lane's rider words go in as a whole vector, which the next load need not wait for. */
-static void permute_with(union state *state, const struct riding *riding) {
-    for (size_t r = 0; r < riding->count; r++) {
-        struct sponge_rider *rider = riding->riders[r];
-        const uint8_t *block = rider->room + rider->done;
-        keccak_lane mask = {0};
-        mask[WAYS - 1 - r] = UINT64_MAX;
-        for (size_t i = 0, lanes = rider->sponge->rate / LANE; i < lanes; i++) {
-            state->lanes[i] ^= mask & load_le64(block + LANE * i);
-        }
-        rider->done += rider->sponge->rate;
-    }
-    permute(state);
 }
 
 /* Two lanes of four sponges at a time. Every rate is an odd number of lanes. */
@@ -80,89 +74,134 @@ static void extract(uint8_t *const outputs[WAYS], const union state *state, size
     }
 }
 
-static size_t longest_of(const struct sponge_job *jobs, size_t count) {
-    size_t longest = 0;
-    for (size_t way = 0; way < WAYS && way < count; way++) {
-        longest = jobs[way].blocks > longest ? jobs[way].blocks : longest;
+/* The ways of the state that hold a rider's sponge. Rider r has the last way but r, and it stays
+ * there from group to group for as long as it rides. */
+struct riding {
+    struct sponge_rider *riders;
+    size_t count;
+};
+
+static ALWAYS_INLINE keccak_lane way_of(size_t rider) {
+    keccak_lane numbers = {0};
+    FLATTENED
+    for (size_t way = 0; way < WAYS; way++) {
+        numbers[way] = WAYS - 1 - way;
     }
-    return longest;
+    return (keccak_lane)(numbers == rider);
 }
 
-static struct riding riders_for(struct sponge_rider *riders, size_t blocks, size_t rate,
-                                size_t output_bytes) {
-    struct riding riding = {{NULL}, 0};
-    for (size_t done = rate; done < output_bytes; done += rate) {
-        blocks++;
-    }
-    for (size_t r = 0; riders != NULL && r < SPONGE_RIDERS; r++) {
-        if (riders[r].filled - riders[r].done >= blocks * riders[r].sponge->rate) {
-            riding.riders[riding.count++] = &riders[r];
+/* A rider's words go in as whole vectors, which the next loads need not wait for. */
+static void permute_with(union state *state, const struct riding *riding) {
+    for (size_t r = 0; r < riding->count; r++) {
+        struct sponge_rider *rider = &riding->riders[r];
+        const uint8_t *block = rider->room + rider->done;
+        const keccak_lane way = way_of(r);
+        const size_t lanes = rider->sponge->rate / LANE;
+        rider->done += lanes * LANE;
+        UNROLLED
+        for (size_t i = 0; i < lanes; i++) {
+            state->lanes[i] ^= way & load_le64(block + LANE * i);
         }
     }
-    return riding;
+    permute(state);
+}
+
+static void let_off(const union state *state, struct riding *riding, size_t staying) {
+    while (riding->count > staying) {
+        uint64_t *lanes = riding->riders[--riding->count].sponge->state.lanes;
+        FLATTENED
+        for (size_t i = 0; i < KECCAK_LANES; i++) {
+            lanes[i] = state->words[i][WAYS - 1 - riding->count];
+        }
+    }
+}
+
+/* Leaves the first `count` riders in the state, and zeros in the other ways. */
+static void seat(union state *state, struct riding *riding, size_t count) {
+    let_off(state, riding, count);
+    if (riding->count == 0) {
+        FLATTENED
+        for (size_t i = 0; i < KECCAK_LANES; i++) {
+            state->lanes[i] = (keccak_lane){0};
+        }
+    } else {
+        const keccak_lane kept = way_of(0) | way_of(riding->count - 1);
+        FLATTENED
+        for (size_t i = 0; i < KECCAK_LANES; i++) {
+            state->lanes[i] &= kept;
+        }
+    }
+    for (; riding->count < count; riding->count++) {
+        const uint64_t *lanes = riding->riders[riding->count].sponge->state.lanes;
+        const keccak_lane way = way_of(riding->count);
+        FLATTENED
+        for (size_t i = 0; i < KECCAK_LANES; i++) {
+            state->lanes[i] |= way & lanes[i];
+        }
+    }
+}
+_Static_assert(SPONGE_RIDERS == 2, "the first rider and the last are all that are kept");
+
+/* Those that have a block for each permutation. The first may displace a job, but the second takes
+ * only a way that would be idle. */
+static size_t count_riders(const struct sponge_rider *riders, size_t jobs, size_t permutations) {
+    size_t count = 0;
+    while (riders != NULL && count < SPONGE_RIDERS && (count == 0 || jobs + count < WAYS) &&
+           riders[count].filled - riders[count].done >= permutations * riders[count].sponge->rate) {
+        count++;
+    }
+    return count;
 }
 
 /* Does as many jobs as there are ways for, and returns that number. Ways that have neither a job
  * nor a rider repeat the first job. Shorter inputs start later, so that all end together. */
-static size_t run_group(const struct sponge_job *jobs, size_t count, size_t rate,
-                        size_t output_bytes, struct sponge_rider *riders) {
+static size_t run_group(union state *state, struct riding *riding, const struct sponge_job *jobs,
+                        size_t count, size_t rate, size_t output_bytes) {
     static const uint8_t zeros[SHAKE128_RATE];
-    union state state;
     uint8_t junk[SHAKE128_RATE];
     const uint8_t *blocks[WAYS];
     uint8_t *outputs[WAYS];
-    const size_t longest = longest_of(jobs, count);
-    const struct riding riding = riders_for(riders, longest, rate, output_bytes);
-    const size_t ways = WAYS - riding.count;
+    size_t longest = 0, more_squeezed = 0;
+    for (size_t way = 0; way < WAYS && way < count; way++) {
+        longest = jobs[way].blocks > longest ? jobs[way].blocks : longest;
+    }
+    while ((more_squeezed + 1) * rate < output_bytes) {
+        more_squeezed++;
+    }
+    seat(state, riding, count_riders(riding->riders, count, longest + more_squeezed));
+    const size_t ways = WAYS - riding->count;
     for (size_t way = 0; way < WAYS; way++) {
         outputs[way] = way < ways ? jobs[way < count ? way : 0].output : junk;
         blocks[way] = zeros;
-    }
-    FLATTENED
-    for (size_t i = 0; i < KECCAK_LANES; i++) {
-        state.lanes[i] = (keccak_lane){0};
-    }
-    for (size_t r = 0; r < riding.count; r++) {
-        const uint64_t *lanes = riding.riders[r]->sponge->state.lanes;
-        keccak_lane mask = {0};
-        mask[WAYS - 1 - r] = UINT64_MAX;
-        FLATTENED
-        for (size_t i = 0; i < KECCAK_LANES; i++) {
-            state.lanes[i] |= mask & lanes[i];
-        }
     }
     for (size_t left = longest; left > 0; left--) {
         for (size_t way = 0; way < ways; way++) {
             const struct sponge_job *job = &jobs[way < count ? way : 0];
             blocks[way] = job->input + (left < job->blocks ? job->blocks - left : 0) * rate;
             for (size_t i = 0; left == job->blocks && left < longest && i < KECCAK_LANES; i++) {
-                state.words[i][way] = 0;
+                state->words[i][way] = 0;
             }
         }
-        absorb(&state, blocks, rate / LANE);
-        permute_with(&state, &riding);
+        absorb(state, blocks, rate / LANE);
+        permute_with(state, riding);
     }
     for (; output_bytes > rate; output_bytes -= rate) {
-        extract(outputs, &state, rate / LANE);
-        permute_with(&state, &riding);
+        extract(outputs, state, rate / LANE);
+        permute_with(state, riding);
         for (size_t way = 0; way < ways; way++) {
             outputs[way] += rate;
         }
     }
-    extract(outputs, &state, output_bytes / LANE);
-    for (size_t r = 0; r < riding.count; r++) {
-        uint64_t *lanes = riding.riders[r]->sponge->state.lanes;
-        FLATTENED
-        for (size_t i = 0; i < KECCAK_LANES; i++) {
-            lanes[i] = state.words[i][WAYS - 1 - r];
-        }
-    }
+    extract(outputs, state, output_bytes / LANE);
     return ways;
 }
 
 void sponge_run_jobs(const struct sponge_job *jobs, size_t count, size_t rate, size_t output_bytes,
                      struct sponge_rider *riders) {
+    union state state;
+    struct riding riding = {riders, 0};
     for (size_t first = 0; first < count;) {
-        first += run_group(jobs + first, count - first, rate, output_bytes, riders);
+        first += run_group(&state, &riding, jobs + first, count - first, rate, output_bytes);
     }
+    let_off(&state, &riding, 0);
 }

@@ -1,5 +1,7 @@
 #include "perk_batch.h"
 
+#include <immintrin.h>
+
 /* Queues the salt, `count` < 3 bytes that are in `numbers`, a seed and a domain. */
 static ALWAYS_INLINE void queue(struct perk_batch *batch, void *output, const uint8_t *salt,
                                 size_t numbers, size_t count, const uint8_t *seed,
@@ -47,15 +49,36 @@ static void squeeze(struct perk_batch *batch, size_t first, const uint8_t *salt,
     sponge_batch_flush(&batch->queue);
 }
 
+/* Turns words of a stream into elements where they lie, sixteen at a time. Returns whether
+ * those fill a mask. */
+static bool sieve_mask(uint16_t *words, size_t count) {
+    for (size_t v = 0; v < (PERK_LENGTH + 15) / 16;) {
+        if (count < 16 * (v + 1)) {
+            return perk_sieve(words + 16 * v, words + count) >= words + PERK_LENGTH;
+        }
+        const __m256i candidates =
+            _mm256_loadu_si256((const __m256i *)(const void *)words + v) & _mm256_set1_epi16(1023);
+        _mm256_storeu_si256((__m256i *)(void *)words + v, candidates);
+        uint32_t rejected = (uint32_t)_mm256_movemask_epi8(
+            _mm256_cmpgt_epi16(candidates, _mm256_set1_epi16(PERK_Q - 1)));
+        DECLASSIFY(rejected, "a rejected candidate is thrown away");
+        if (rejected == 0) {
+            v++;
+        } else {
+            const size_t first = 16 * v + _tzcnt_u32(rejected) / 2;
+            memmove(words + first, words + first + 1, 2 * (--count - first));
+        }
+    }
+    return true;
+}
+
 /* Where the blocks at hand do not suffice, a party starts again with its own stream. */
 static void derive_masks(struct perk_batch *batch, struct perk_kept_party *parties, size_t first,
                          struct perk_party *scratch) {
     squeeze(batch, first, scratch->hasher.salt, PERK_DOMAIN_MASK);
     for (size_t i = 0; i < SPONGE_BATCH; i++) {
-        uint16_t *words = batch->streams[i].words,
-                 *end = words + sizeof batch->streams[i].words / 2;
         const union perk_vector *mask = &batch->streams[i].vector;
-        if (perk_sieve(words + perk_accept(&batch->streams[i].vector), end) < words + PERK_LENGTH) {
+        if (!sieve_mask(batch->streams[i].words, sizeof batch->streams[i].words / 2)) {
             perk_party_derive_mask(scratch, perk_batch_seed(batch, first + i));
             mask = &scratch->sorter.mask;
         }
