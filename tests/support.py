@@ -34,7 +34,10 @@ CORTEX_M4 = ["-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d1
 QUICK_BOUNDS = f"--cflags=-O0 {' '.join(CORTEX_M4)}"  # for exports whose bounds are not at issue
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2"]
 STRICT = ["-Wall", "-Wextra", "-Werror"]
-COUNTING = TESTS / "programs/count_permutations.c", "-Wl,--wrap=sigm4_keccak_permute"
+COUNTING = (
+    TESTS / "programs/count_permutations.c",
+    "-Wl,--wrap=sigm4_keccak_permute,--wrap=sigm4_keccak_permute_partly",
+)
 SEED = int(os.environ.get("SIGM4_TEST_SEED", "1"))
 needs_avx2 = pytest.mark.skipif(not HAS_AVX2, reason="this processor has no AVX2")
 

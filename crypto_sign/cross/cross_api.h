@@ -2,7 +2,8 @@
  * Bitzer, Gianvecchio, Karl and others.
  * signature_api.h describes the calls. A signed message is the message, then the signature.
  *
- * Until signing returns, the signature buffer holds digests. They are public, but must not change.
+ * Until signing returns, the signature buffer holds digests and enciphered seeds. They may be
+ * public, but must not change.
  */
 #ifndef CROSS_API_H
 #define CROSS_API_H

@@ -20,6 +20,7 @@ enum {
     CROSS_TAG_KEY,
     CROSS_TAG_MATRICES,
     CROSS_TAG_SECRET,
+    CROSS_TAG_PARKING, /* not the specification's: nothing that it gives stays in a signature */
     CROSS_TAG_HASH = 0x8000 /* added, for a digest rather than a stream */
 };
 

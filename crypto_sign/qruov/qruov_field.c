@@ -13,10 +13,13 @@ void qruov_prepare(struct qruov_prepared *prepared, const uint8_t *elements, siz
         uint32_t numbers[2 * L - 1], pairs[2 * L - 2];
         qruov_project(numbers, elements);
         FLATTENED
-        for (size_t i = 0; i < 2 * L - 2; i++) {
-            pairs[i] = i < L ? numbers[i + !is_little_endian()] | numbers[i + is_little_endian()]
-                                                                      << 16
-                             : QRUOV_F_A * pairs[QRUOV_F_E + i - L] + pairs[i - L];
+        for (size_t i = 0; i < L; i++) {
+            pairs[i] = numbers[i + !is_little_endian()] | numbers[i + is_little_endian()] << 16;
+            COPY_WORD(prepared->pairs[i], &pairs[i]);
+        }
+        FLATTENED
+        for (size_t i = L; i < 2 * L - 2; i++) {
+            pairs[i] = QRUOV_F_A * pairs[QRUOV_F_E + i - L] + pairs[i - L];
             COPY_WORD(prepared->pairs[i], &pairs[i]);
         }
     }

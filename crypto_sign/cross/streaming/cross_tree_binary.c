@@ -12,12 +12,13 @@
 _Static_assert(CROSS_ROUNDS <= BLOCK * PARKING && CROSS_ROUNDS <= 1024, "room for the walks");
 
 /* What the blocks leave of the answers holds the seed of each aligned group of rounds, from the
- * first pass to the second. Those seeds are SECRET, until the third pass writes over them. */
+ * first pass to the second, unless scratch holds as many. The buffer must stay public, so the seeds
+ * are enciphered with a stream from the root, of which one permutation serves several. */
 #define BLOCKS ((CROSS_ROUNDS + BLOCK - 1) / BLOCK)
 #define SEED_ROOM (2 * (PARKING - (BLOCKS > PARKED_IN_PATH ? BLOCKS : PARKED_IN_PATH)))
 #define GROUP_IF_ROOM(size, otherwise) (CROSS_ROUNDS <= (size)*SEED_ROOM ? (size) : (otherwise))
 #define GROUP GROUP_IF_ROOM(1, GROUP_IF_ROOM(2, GROUP_IF_ROOM(4, GROUP_IF_ROOM(8, 1024))))
-#define PARKS_SEEDS (GROUP < CROSS_ROUNDS)
+#define PARKS_SEEDS (GROUP < CROSS_ROUNDS && CROSS_KEPT_NODES + 1 < 2 * (CROSS_ROUNDS / GROUP))
 
 /* Down the right edge hang perfect trees, each with all its leaves at one depth. */
 static void number_nodes(struct cross_tree *tree) {
@@ -172,6 +173,25 @@ static uint8_t *parked_seed(uint8_t *signature, struct cross_node group) {
     return signature + CRYPTO_BYTES - ((size_t)group.start / GROUP + 1) * CROSS_SEED_BYTES;
 }
 
+static void begin_cipher(struct sponge *cipher, const struct cross_tree *tree,
+                         const struct cross_rounds *rounds) {
+    if (PARKS_SEEDS) {
+        cross_expand_seed(cipher, rounds, tree->root, CROSS_TAG_PARKING);
+    }
+}
+
+/* Enciphers or deciphers the current seed. The result is valid until the next hash. */
+static const uint8_t *through_cipher(struct sponge *cipher, struct cross_tree *tree,
+                                     struct cross_rounds *rounds) {
+    uint8_t *result = rounds->hash.bytes;
+    const uint8_t *seed = current_seed(tree);
+    sponge_squeeze(cipher, result, CROSS_SEED_BYTES);
+    for (size_t i = 0; i < CROSS_SEED_BYTES; i += KECCAK_LANE_BYTES) {
+        store_le64(result + i, load_le64(result + i) ^ load_le64(seed + i));
+    }
+    return result;
+}
+
 static uint8_t *next_digest(struct cross_tree *tree) {
     return tree->digests[tree->to_join];
 }
@@ -227,10 +247,13 @@ static void digest_subtree(uint8_t *digest, struct cross_tree *tree, struct cros
 /* SeedLeaves and MerkleTreeRoot, with the commitments in between. */
 void cross_tree_commit(uint8_t top[CROSS_DIGEST_BYTES], uint8_t *signature, struct cross_tree *tree,
                        struct cross_rounds *rounds) {
+    struct sponge *cipher = &rounds->responses; /* idle until the second pass */
+    begin_cipher(cipher, tree, rounds);
     for (plant(tree); tree->to_visit > 0; tree->to_visit--) {
         const struct cross_node node = descend_to(tree, GROUP, rounds);
         if (PARKS_SEEDS && node.start % GROUP == 0) {
-            copy_unaligned(parked_seed(signature, node), current_seed(tree), CROSS_SEED_BYTES);
+            copy_unaligned(parked_seed(signature, node), through_cipher(cipher, tree, rounds),
+                           CROSS_SEED_BYTES);
         }
         struct cross_node leaf = descend_to(tree, 1, rounds);
         cross_absorb_seal(rounds, leaf.start, current_seed(tree));
@@ -242,10 +265,13 @@ void cross_tree_commit(uint8_t top[CROSS_DIGEST_BYTES], uint8_t *signature, stru
 
 /* SeedLeaves again, below the parked seeds, for the first responses. */
 void cross_tree_respond(uint8_t *signature, struct cross_tree *tree, struct cross_rounds *rounds) {
+    struct sponge *cipher = &rounds->seals; /* idle since the first pass */
+    begin_cipher(cipher, tree, rounds);
     for (plant(tree); tree->to_visit > 0; tree->to_visit--) {
-        const struct cross_node node = descend_to(tree, GROUP, NULL);
+        const struct cross_node node = descend_to(tree, GROUP, PARKS_SEEDS ? NULL : rounds);
         if (PARKS_SEEDS && node.start % GROUP == 0) {
             copy_unaligned(current_seed(tree), parked_seed(signature, node), CROSS_SEED_BYTES);
+            memcpy(current_seed(tree), through_cipher(cipher, tree, rounds), CROSS_SEED_BYTES);
         }
         size_t round = descend_to(tree, 1, rounds).start;
         cross_absorb_response(rounds, round, current_seed(tree));
