@@ -26,7 +26,8 @@ SHARED_CPPFLAGS := -DMUPQ $(SHARED_INCLUDES:%=-I%)
 SPONGE := common/keccak/sponge.c
 PIECES := $(call files,common/pieces/*.c)
 KECCAK_PORTABLE := common/keccak/keccak_portable.c
-KECCAK_M4 := common/keccak/m4/keccak_permute_m4.S common/keccak/m4/keccak_lanes_m4.S
+KECCAK_M4 := common/keccak/m4/keccak_permute_m4.S common/keccak/m4/keccak_lanes_m4.S \
+             common/keccak/m4/keccak_partly_m4.c
 KECCAK_AVX2 := $(call files,common/keccak/avx2/*.c)
 AVX2_FLAGS := -mavx2 -mbmi -mbmi2
 # What pqm4-style folders may call, and the kernels behind that.

@@ -124,8 +124,9 @@ static void multiply_columns(struct generator *work, size_t k, const uint8_t *tr
 static NOINLINE void subtract_rows(struct generator *work, size_t first,
                                    struct qruov_reader *reader, const uint8_t *trapdoor) {
     multiply_rows(work, first, reader, trapdoor);
+    const size_t end = first + ROWS_AT_ONCE < QRUOV_V ? first + ROWS_AT_ONCE : QRUOV_V;
     ROLLED
-    for (size_t row = first; row < first + ROWS_AT_ONCE && row < QRUOV_V; row++) {
+    for (size_t row = first; row < end; row++) {
         const struct qruov_sum *sum = &work->sums[row - first];
         ROLLED
         for (size_t k = 0; k < QRUOV_M; k++, sum += ROWS_AT_ONCE) {

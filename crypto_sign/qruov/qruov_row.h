@@ -69,8 +69,10 @@ static ALWAYS_INLINE void put_pair(uint16_t digits[3][2], const uint8_t *low, co
 static ALWAYS_INLINE void extend_row(struct qruov_row_vector *row, size_t column,
                                      const uint8_t *elements, size_t stride, size_t count) {
     const size_t end = column + count;
+    const size_t aligned = (column + 3) / 4 * 4;
+    const size_t singly = aligned < end && is_little_endian() ? aligned : end;
     ROLLED
-    for (; column < end && (column % 4 != 0 || !is_little_endian()); column++, elements += stride) {
+    for (; column < singly; column++, elements += stride) {
         set_element(row, column, elements);
     }
     struct qruov_four *four = &row->fours[column / 4];

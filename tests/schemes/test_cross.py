@@ -11,6 +11,7 @@ from support import COUNTING, SCHEMES, TESTS, all_schemes, get_bits, seeded, wit
 MESSAGE = b"a message"
 ACCEPTED, V1, V2, V3, V4, V5, V6, V7 = range(8)
 HOOKED = ["sample_opened", "pack_values", "pack_exponents", "unpack_values", "unpack_exponents"]
+HOOKED += ["sample_usual_masks", "tree_respond"]
 RESPELL = ctypes.CFUNCTYPE(None, ctypes.POINTER(ctypes.c_uint8), ctypes.c_size_t)
 
 # Keccak calls of a signer that parks what it can and of a verifier, from the input lengths.
@@ -234,6 +235,35 @@ def test_past_its_window_a_sampler_reads_zeros_and_squeezes_nothing(case, random
             call("sample_values", values, len(values), reader)
             assert list(values) == uniform(stream[first:], len(values), case.p)
             assert case.hook("permutations").value == -(-len(stream) // rate)
+
+
+def verdict_with_the_rare_sampler(case, signature):
+    case.hook("all_masks_are_rare").value = 1
+    verdict = case.verdict(signature)
+    case.hook("all_masks_are_rare").value = 0
+    return verdict
+
+
+def test_both_samplers_give_the_same_masks(case):
+    assert verdict_with_the_rare_sampler(case, case.sign()) == ACCEPTED
+
+
+def test_they_agree_where_the_usual_one_runs_out_of_candidates(sets):
+    case = sets("cross-rsdp-3-balanced")  # in about one signature of a hundred
+    case.hook("rare_masks").value = 0
+    signatures = (case.sign() for _ in range(2000))
+    signature = next(x for x in signatures if case.hook("rare_masks").value)
+    assert verdict_with_the_rare_sampler(case, signature) == ACCEPTED
+
+
+@pytest.mark.parametrize("scheme", all_schemes(USUAL, WITH_TREES))
+def test_no_seed_waits_in_the_signature_buffer(sets, scheme):
+    case = sets(scheme)
+    signature = case.sign()
+    between = bytes(case.hook("buffer_between_passes", ctypes.c_uint8 * len(signature)))
+    path, proof = (list(filter(any, field)) for field in case.fields(signature))
+    assert any(digest in between for digest in proof)
+    assert not any(seed in between for seed in path)
 
 
 @pytest.mark.parametrize("scheme", all_schemes(USUAL, PERMUTATIONS))

@@ -54,17 +54,6 @@ function keccak_start
 2:  bx      lr
 end_function keccak_start
 
-/* void keccak_permute_partly(struct keccak_state *state, size_t count)
- * generate.py explains the tag that this adds to the address. */
-function keccak_permute_partly
-    movs    r2, #0
-    rsbs    r3, r1, #2 * 5
-    adcs    state, r2
-    rsbs    r3, r1, #5
-    adcs    state, r2
-    b.w     keccak_permute
-end_function keccak_permute_partly
-
 /* Bytes that start within a word are read as the aligned words that hold them. Times r10, a word
  * falls into the part that completes r9, and the part that is kept there for the next. */
 .macro xor_lanes aligned

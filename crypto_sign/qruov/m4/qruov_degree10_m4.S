@@ -154,7 +154,7 @@ function qruov_mirror
     ldr.w   factor, [sp, #FRAME_POINTERS + 12]
     ldr.w   x, [sp, #FRAME_POINTERS]
     store_last
-    adds.w  sums, #SUM_BYTES
+    adds.w  sums, sums, #SUM_BYTES
     str.w   sums, [sp, #FRAME_POINTERS + 8]
     add.w   y, factor, #PREPARED_BYTES
     str.w   y, [sp, #FRAME_POINTERS + 12]
@@ -189,9 +189,9 @@ function qruov_add_multiple
     mla     r6, r6, r2, r11
     mla     r7, r7, r2, r12
     stm.w   r0!, {r3-r7}
-    adds.w  r1, #5
+    adds.w  r1, r1, #5
     .endr
-    adds.w  r0, #4 * 9
+    adds.w  r0, r0, #4 * 9
     cmp.w   r1, lr
     bne.w   1b
     pop.w   {r4-r11, pc}

@@ -23,20 +23,20 @@
 /* Runs `body` for each element, four to a turn of the loop as far as that goes. `advance` moves the
  * pointers over a number of them. */
 .macro repeat body, advance
-    subs.w  count, #4
+    subs.w  count, count, #4
     bcc.w   2f
     .balign 4
 1:  .irp    index, 0, 1, 2, 3
     \body   \index
     .endr
     \advance 4
-    subs.w  count, #4
+    subs.w  count, count, #4
     bcs.w   1b
 2:  adds    count, #4
     beq.w   4f
 3:  \body   0
     \advance 1
-    subs.w  count, #1
+    subs.w  count, count, #1
     bne.w   3b
 4:
 .endm
@@ -65,8 +65,8 @@
 
 .macro advance_scale by
     str.w   lr, [sums, #12 * \by - 4]
-    adds.w  sums, #12 * \by
-    adds.w  elements, #3 * \by
+    adds.w  sums, sums, #12 * \by
+    adds.w  elements, elements, #3 * \by
 .endm
 
 /* void qruov_scale(struct qruov_sum *sums, const struct qruov_prepared *factor,
@@ -91,8 +91,8 @@ end_function qruov_scale
 .endm
 
 .macro advance_dot by
-    adds.w  factors, #16 * \by
-    adds.w  elements, #3 * \by
+    adds.w  factors, factors, #16 * \by
+    adds.w  elements, elements, #3 * \by
 .endm
 
 /* void qruov_dot(struct qruov_sum *sum, const struct qruov_prepared *factors,
