@@ -26,7 +26,8 @@ static ALWAYS_INLINE void derive_syndrome(struct cross_values *s,
                                           struct generator *work);
 
 /* Packs it, and writes nothing behind it. */
-static ALWAYS_INLINE void put_syndrome(uint8_t packed[CROSS_S_BYTES], const struct cross_values *s);
+static ALWAYS_INLINE void put_syndrome(uint8_t packed[CROSS_S_BYTES], const struct cross_values *s,
+                                       struct generator *work);
 
 #ifdef CROSS_AVX2
 #include "cross_generator_avx2.h"

@@ -21,7 +21,7 @@ static NOINLINE void derive_public_key(uint8_t *pk, const uint8_t *sk, struct ge
     begin_generator(work);
     cross_expand_key(&work->x, pk + CROSS_AT_MATRIX_SEED, sk, &work->reader);
     derive_syndrome(s, pk + CROSS_AT_MATRIX_SEED, work);
-    put_syndrome(pk + CROSS_AT_SYNDROME, s);
+    put_syndrome(pk + CROSS_AT_SYNDROME, s, work);
 }
 
 /* KeyGen (Algorithm 1). */

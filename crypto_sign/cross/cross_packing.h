@@ -19,7 +19,7 @@ typedef uint8_t cross_value;
 struct cross_values; /* n values, or just the r of a syndrome */
 struct cross_exponents;
 
-/* `count` is n or r. */
+/* `count` is n or r. `packed` is aligned to a word. */
 void cross_pack_values(uint8_t *packed, const struct cross_values *values, size_t count);
 
 /* For public bytes. False if an entry is out of range or a spare bit is set. */

@@ -37,8 +37,9 @@ static ALWAYS_INLINE void derive_syndrome(struct cross_values *s,
     cross_syndrome(s, 0, &work->code);
 }
 
-static ALWAYS_INLINE void put_syndrome(uint8_t packed[CROSS_S_BYTES],
-                                       const struct cross_values *s) {
+static ALWAYS_INLINE void put_syndrome(uint8_t packed[CROSS_S_BYTES], const struct cross_values *s,
+                                       struct generator *work) {
+    (void)work;
     uint8_t padded[CROSS_S_BYTES + CROSS_SLACK];
     cross_pack_values(padded, s, CROSS_REDUNDANCY);
     memcpy(packed, padded, CROSS_S_BYTES);

@@ -47,9 +47,11 @@ static ALWAYS_INLINE void derive_syndrome(struct cross_values *s,
     }
 }
 
-static ALWAYS_INLINE void put_syndrome(uint8_t packed[CROSS_S_BYTES],
-                                       const struct cross_values *s) {
-    cross_pack_values(packed, s, CROSS_REDUNDANCY);
+static ALWAYS_INLINE void put_syndrome(uint8_t packed[CROSS_S_BYTES], const struct cross_values *s,
+                                       struct generator *work) {
+    uint8_t *aligned = (uint8_t *)work->sums.entries;
+    cross_pack_values(aligned, s, CROSS_REDUNDANCY);
+    copy_unaligned(packed, aligned, CROSS_S_BYTES);
 }
 
 #endif
