@@ -18,6 +18,7 @@ from typing import NamedTuple
 from mupq.model.results import at_clock
 from mupq.reporting import peers
 from mupq.reporting.figures import read_figures
+from mupq.reporting.peers import FAST_MHZ
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -30,7 +31,6 @@ LEVELS |= {"44": 1, "65": 3, "87": 5}  # the first has level 2, and is listed wi
 VARIANTS = ["-fy", "-qo"]
 HEADLINE_SETS = ["ml-dsa-44", "perk-128-fast-3", "cross-rsdp-1-fast", "qruov-1-q127-l3"]
 DEFAULT = "m4"
-FAST_MHZ = 168
 
 Pairs = Sequence[tuple[peers.Point, peers.Point]]  # ours, and what it is set against
 
@@ -178,6 +178,32 @@ class Tables:
         header = ["ours", "peer", *OPERATIONS.values(), "stack to sign", "stack to verify"]
         return table(header, rows, text_columns=2)
 
+    def cycles_at_both_clocks(self) -> str:
+        rows = [
+            [f"`{ours.scheme}`", OPERATIONS[ours.operation]]
+            + [millions(x) for x in (ours.cycles, peer.cycles, ours.fast_cycles, peer.fast_cycles)]
+            for pairs in self.rivals()
+            for ours, peer in pairs
+            if ours.scheme in HEADLINE_SETS and ours.name == DEFAULT
+        ]
+        clocks = [y for x in (24, FAST_MHZ) for y in (f"at {x} MHz: ours", "theirs")]
+        return table(["set", "operation", *clocks], rows, text_columns=2)
+
+    def ratios_at_both_clocks(self) -> str:
+        rows = []
+        for everywhere in self.rivals():
+            if pairs := [(ours, peer) for ours, peer in everywhere if peer.fast_cycles]:
+                rows.append([label_of(pairs[0][0]), f"`{pairs[0][1].name}`"])
+                for x in OPERATIONS:
+                    fast = (
+                        Fraction(b.fast_cycles or 0, a.fast_cycles or 0)
+                        for a, b in pairs
+                        if a.operation == x
+                    )
+                    rows[-1] += [mean(speedups(pairs, x)), mean(fast)]
+        clocks = [y for x in OPERATIONS.values() for y in (f"{x}: 24 MHz", f"{FAST_MHZ} MHz")]
+        return table(["ours", "peer", *clocks], rows, text_columns=2)
+
     def implementation_ratios(self) -> str:
         groups = defaultdict(list)
         for x in self.ours.values():
@@ -259,6 +285,8 @@ class Tables:
             "fast-clock": self.at_the_fast_clock(),
             "headline-ratios": self.headline_ratios(),
             "peer-ratios": self.peer_ratios(),
+            "both-clocks": self.cycles_at_both_clocks(),
+            "both-clocks-ratios": self.ratios_at_both_clocks(),
             "implementation-ratios": self.implementation_ratios(),
             "keccak-ratios": self.keccak_ratios(),
             "scratch": self.scratch(),

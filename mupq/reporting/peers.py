@@ -13,10 +13,12 @@ from mupq.base.installation import PACKAGE
 from mupq.base.outputs import starting
 from mupq.model.figure import Figure
 from mupq.model.primitives import SIGNATURE
+from mupq.model.results import at_clock
 
 TITLES = dict(zip(SIGNATURE.labels, ["Key generation", "Signing", "Verification"], strict=True))
 TABLE = starting("table of peers", "# Every set beside its peer\n")
 PEERS_PLATFORM = "virtual"  # where they were measured
+FAST_MHZ = 168
 DEFAULT = "m4"  # what an implementation without a peer is set against
 
 
@@ -30,6 +32,7 @@ class Point:
     keccak_cycles: int | None = None  # of our own, where a profile is on record
     is_peer: bool = False
     rival_of: str = ""
+    fast_cycles: int | None = None  # at FAST_MHZ, where that was measured
 
 
 def _data(name: str) -> Iterator[dict[str, str]]:
@@ -52,6 +55,7 @@ def points(figures: Iterable[Figure]) -> list[Point]:
             cycles := values[scheme, name, f"{operation} cycles"],
             values[scheme, name, f"{operation} stack"],
             round(cycles * shares[key]) if key in shares else None,
+            fast_cycles=values.get((scheme, name, at_clock(f"{operation} cycles", FAST_MHZ))),
         )
         for scheme, name in sorted({subject[:2] for subject in values})
         for operation in SIGNATURE.labels
@@ -68,6 +72,7 @@ def points(figures: Iterable[Figure]) -> list[Point]:
             None,
             True,
             x["rival_of"],
+            int(fast) if (fast := x[f"cycles_at_{FAST_MHZ}"]) else None,
         )
         for x in _data("peers.csv")
     ]
