@@ -41,11 +41,11 @@ USUAL = [*FEW, "cross-rsdp-1-balanced", "cross-rsdpg-1-fast", "cross-rsdpg-5-sma
 
 
 class Set:
-    def __init__(self, workshop, scheme):
+    def __init__(self, workshop, scheme, *flags):
         prefix = scheme.replace("-", "_") + "_ref_"
         wraps = ",".join(f"--wrap={prefix}{name}" for name in HOOKED)
         hooks = TESTS / "programs/cross_hooks.c", f"-Wl,{wraps}", *COUNTING
-        self.library = workshop.library(scheme, *hooks)
+        self.library = workshop.library(scheme, *hooks, *flags)
         numbers = {key.removeprefix("CROSS_"): value for key, value in self.library.numbers.items()}
         self.n, self.t, self.w = numbers["LENGTH"], numbers["ROUNDS"], numbers["OPENED"]
         self.r, self.seed = self.n - numbers["DIMENSION"], numbers["SEED_BYTES"]
@@ -82,7 +82,7 @@ class Set:
 
 @pytest.fixture(scope="module")
 def sets(workshop):
-    return cache(lambda scheme: Set(workshop, scheme))
+    return cache(lambda scheme, *flags: Set(workshop, scheme, *flags))
 
 
 @pytest.fixture(autouse=True)
@@ -90,9 +90,9 @@ def random():
     return seeded()
 
 
-@pytest.fixture(params=FEW)
+@pytest.fixture(params=[*FEW, "cross-rsdp-1-fast -Os", "cross-rsdpg-1-fast -Os"])
 def case(request, sets):
-    return sets(request.param)
+    return sets(*request.param.split())
 
 
 def aliased(packed, count, modulus):

@@ -40,6 +40,12 @@ static NOINLINE void sample_rare_masks(struct cross_rounds *rounds, size_t round
     }
 }
 
+static ALWAYS_INLINE bool try_usual_masks(struct cross_rounds *rounds, size_t round,
+                                          const uint8_t *seed, bool wants_u) {
+    cross_expand_seed(&rounds->usual.sponge, rounds, seed, cross_masks_tag(round));
+    return cross_sample_usual_masks(&rounds->e, wants_u ? &rounds->v : NULL, &rounds->usual);
+}
+
 /* Sign, line 5; Verify, line 12. Sets e to a and, if it is wanted, v to u. */
 static void sample_masks(struct cross_rounds *rounds, size_t round, const uint8_t *seed,
                          bool wants_u) {
@@ -49,8 +55,7 @@ static void sample_masks(struct cross_rounds *rounds, size_t round, const uint8_
         memcpy(rounds->v.entries, kept->u, sizeof kept->u);
         return;
     }
-    cross_expand_seed(&rounds->usual.sponge, rounds, seed, cross_masks_tag(round));
-    if (!cross_sample_usual_masks(&rounds->e, wants_u ? &rounds->v : NULL, &rounds->usual)) {
+    if (CROSS_IS_COMPACT || !try_usual_masks(rounds, round, seed, wants_u)) {
         sample_rare_masks(rounds, round, seed, wants_u);
     }
     if (wants_u && kept != NULL) {

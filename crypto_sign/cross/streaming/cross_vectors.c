@@ -1,4 +1,7 @@
+/* Packing and unpacking by the kernels. cross_vectors_compact.c does the same in less flash. */
 #include "cross_vectors.h"
+
+#if !CROSS_IS_COMPACT
 
 /* Copies packed bits to where the kernels expect them, among zeros. Returns whether the spare bits
  * of their last byte are zeros too. */
@@ -42,3 +45,5 @@ bool cross_unpack_exponents(struct cross_exponents *exponents,
         stage(room, sizeof room, 0, packed, CROSS_EXPONENTS * CROSS_EXPONENT_BITS);
     return cross_spread_exponents(exponents->entries, maps, room) == 0 && is_padded;
 }
+
+#endif
