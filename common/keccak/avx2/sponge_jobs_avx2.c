@@ -171,6 +171,7 @@ static size_t run_group(union state *state, struct riding *riding, const struct 
     seat(state, riding, count_riders(riding->riders, count, longest + more_squeezed));
     const size_t ways = WAYS - riding->count;
     for (size_t way = 0; way < WAYS; way++) {
+        /* cppcheck-suppress legacyUninitvar ; junk is only written */
         outputs[way] = way < ways ? jobs[way < count ? way : 0].output : junk;
         blocks[way] = zeros;
     }
