@@ -3,7 +3,7 @@
  * "Enabling PERK on Resource-Constrained Devices". What must last waits in the signature:
  *
  *     after     openings              vectors               permutations
- *     commit    H, over both regions                        p_0 of each round (SECRET)
+ *     commit    H, and behind it some leaves (SECRET)       p_0 of each round (SECRET)
  *     chain     the first checkpoint  the second one        the same
  *     open      final                 final                 final
  */
@@ -20,6 +20,7 @@
 
 _Static_assert(PERK_MATRIX_BYTES(PERK_ROWS) + 3 <= PERK_AT_PERMUTATIONS - PERK_AT_OPENINGS,
                "room for H");
+_Static_assert(MOST_PARKED_ROUNDS <= PERK_ROUNDS, "the parked leaves are cleared");
 _Static_assert(PERK_LENGTH *PERK_ELEMENT_BITS <= 8 * PERK_OPENING_BYTES, "room for a checkpoint");
 
 static uint8_t *opening(const struct signer *signer) {
@@ -83,14 +84,20 @@ static void resume_round(struct signer *signer, bool first_time) {
     get_first(signer);
 }
 
-static void recall_party(struct signer *signer, size_t index) {
+/* `parked` is where the party's leaf waits, or NULL. */
+static void recall_party(struct signer *signer, size_t index, const uint8_t *parked) {
     struct perk_party *party = &signer->party;
     const struct perk_kept_party *kept = kept_party(signer, index);
     if (kept != NULL) {
         perk_party_recall(party, kept);
         return;
     }
-    const uint8_t *seed = perk_tree_leaf(&signer->tree, index, &party->hasher);
+    const uint8_t *seed = signer->commitment; /* idle after the first pass */
+    if (parked != NULL) {
+        copy_unaligned(signer->commitment, parked, PERK_SEED_BYTES);
+    } else {
+        seed = perk_tree_leaf(&signer->tree, index, &party->hasher);
+    }
     if (index == 0) {
         memcpy(party->permutation, signer->first, PERK_LENGTH);
     } else {
@@ -104,7 +111,7 @@ static void chain_round(struct signer *signer) {
     const uint16_t *s = signer->vectors->entries;
     resume_round(signer, true);
     for (size_t i = 0; i < PERK_PARTIES; i++) {
-        recall_party(signer, i);
+        recall_party(signer, i, parked_leaf(signer, i));
         perk_party_step(&signer->party, signer->vectors);
         perk_absorb_elements(&signer->h2, s, PERK_LENGTH);
         if (i + 1 == FIRST_CHECKPOINT) {
@@ -141,11 +148,11 @@ static void open_round(struct signer *signer, size_t hidden) {
         (void)perk_get_elements(s, PERK_LENGTH, opening(signer), 0);
     }
     while (steps < wanted) {
-        recall_party(signer, steps++);
+        recall_party(signer, steps++, NULL);
         perk_party_step(party, signer->vectors);
     }
     while (steps > wanted) {
-        recall_party(signer, --steps);
+        recall_party(signer, --steps, NULL);
         perk_party_undo(party, signer->vectors);
     }
     perk_put_elements(vectors, round * PERK_LENGTH, s, PERK_LENGTH);
@@ -188,11 +195,14 @@ static NOINLINE void prove(struct signer *signer, struct pieces *pieces) {
     perk_end_digest(signature + PERK_AT_H1, signer->h1, PERK_DOMAIN_H1);
     DECLASSIFY_BYTES(signature + PERK_AT_H1, PERK_DIGEST_BYTES, "h1 is part of the signature");
 
-    memset(signature + PERK_AT_OPENINGS, 0, PERK_AT_PERMUTATIONS - PERK_AT_OPENINGS);
+    memset(signature + PERK_AT_OPENINGS, 0, AT_PARKED_LEAVES - PERK_AT_OPENINGS);
     sponge_absorb(&signer->h2, signature + PERK_AT_H1, PERK_DIGEST_BYTES);
     perk_open_stream(signer->h1, signature + PERK_AT_H1);
     for (signer->round = 0; signer->round < PERK_ROUNDS; signer->round++) {
         chain_round(signer);
+        if (signer->round + 1 == MOST_PARKED_ROUNDS) {
+            memset(signature + AT_PARKED_LEAVES, 0, PARKED_LEAVES * PERK_SEED_BYTES);
+        }
     }
     perk_end_digest(signature + PERK_AT_H2, &signer->h2, PERK_DOMAIN_H2);
     DECLASSIFY_BYTES(signature + PERK_AT_H2, PERK_DIGEST_BYTES, "h2 is part of the signature");

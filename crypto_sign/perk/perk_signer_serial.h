@@ -33,6 +33,10 @@ static struct perk_vectors commit_parties(struct signer *signer) {
     for (size_t i = PERK_PARTIES; i-- > 0;) {
         const uint8_t *seed = perk_tree_leaf(&signer->tree, i, &party->hasher);
         struct perk_kept_party *kept = kept_party(signer, i);
+        uint8_t *parked = parked_leaf(signer, i);
+        if (parked != NULL) {
+            copy_unaligned(parked, seed, PERK_SEED_BYTES);
+        }
         perk_party_derive_mask(party, seed);
         perk_add(both.first, both.first, &party->sorter.mask);
         if (kept != NULL) {
