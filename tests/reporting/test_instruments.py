@@ -46,10 +46,11 @@ def test_a_profile_of_a_foreign_folder_agrees_with_its_firmware(here):
 
 
 def test_a_profile_is_not_misled_by_interrupts_or_tail_calls(here):
-    """Signing takes several wraps of SysTick. The count is the specification's."""
+    """Signing takes several wraps of SysTick. The count is the specification's, less the 147 tree
+    nodes above the leaves that wait in the signature."""
     output = check(*SIGM4, "profile", "perk-128-fast-3", "--impl", "m4", "--top", "999")
     signing = output.split(", sign")[1].split(", verify")[0]
-    assert number(r"permutations: ([\d,]+)", signing) == pytest.approx(8570, rel=0.02)
+    assert number(r"permutations: ([\d,]+)", signing) == pytest.approx(8570 - 147, rel=0.02)
     assert re.search(r"^commit_party +990 ", signing, re.MULTILINE)
     assert "systick" not in output
     assert "keccak_permute >" not in output
