@@ -4,7 +4,7 @@ PYTHON_IN_VENV := .venv/bin/python
 SIGM4 := $(PYTHON_IN_VENV) -m mupq
 QUICKSTART_SCHEMES := ml-dsa-44 perk-128-fast-3 cross-rsdp-1-fast qruov-1-q127-l3
 CHARTED_SCHEMES := $(filter-out qruov-%,$(QUICKSTART_SCHEMES))
-C_FILES = $(filter-out common/thumb.h,$(shell find boot common crypto_sign examples host mupq tests -name build -prune -o -name '*.[ch]' -print))
+C_FILES = $(filter-out common/thumb.h common/keccak/keccak_lane_macros.h,$(shell find boot common crypto_sign examples host mupq tests -name build -prune -o -name '*.[ch]' -print))
 
 .PHONY: setup setup-dev quickstart lint check check-full tables charts perm-tables
 setup:

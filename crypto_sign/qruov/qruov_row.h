@@ -1,6 +1,6 @@
-/* A row of V elements times S, which is most of key generation, and a part of signing.
- * How the two are held is the
- * kernels' choice: `arrange` interleaves QRUOV_INTERLEAVED rows of S at a time, digit by digit. */
+/* A row of V elements times S, which is most of key generation, and a part of signing. How the two
+ * are held is the kernels' choice: `arrange` interleaves QRUOV_INTERLEAVED rows of S at a time,
+ * digit by digit. */
 #ifndef QRUOV_ROW_H
 #define QRUOV_ROW_H
 

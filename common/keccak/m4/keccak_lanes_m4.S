@@ -1,5 +1,4 @@
-/* Bytes into and out of the state of keccak_permute_m4.S. There a lane is two words, its even bits
- * and its odd bits, each rotated right by its entry in keccak_pending_rotations.
+/* Bytes into and out of the state, whose form keccak_lane_macros.h explains.
  * No access is unaligned, wherever the bytes lie. */
 #define THUMB_REPORTS_THE_PROCESSOR
 #include "keccak_names.h"
@@ -14,14 +13,7 @@
 #define low_rotation r6
 #define high_rotation r7
 
-/* A bit of the lane has a 6-bit index, whose top bit picks the word. This exchanges that top bit
- * with the index bit of weight `shift`. Doing so for 16, 8, 4, 2 and 1 interleaves the lane. */
-.macro exchange shift, mask
-    eor.w   r12, high, low, lsr #\shift
-    and.w   r12, r12, #\mask
-    eor.w   high, high, r12
-    eor.w   low, low, r12, lsl #\shift
-.endm
+#include "keccak_lane_macros.h"
 
 /* Turns (state, first) into pointers at that lane and at its two entries in the table, whose
  * second half has the opposite rotations. The table is found from the PC, so that the code can run
@@ -72,10 +64,10 @@ end_function keccak_start
     .endif
     pkhbt   low, r12, high, lsl #16
     pkhtb   high, high, r12, asr #16
-    exchange 8, 0x00FF00FF
-    exchange 4, 0x0F0F0F0F
-    exchange 2, 0x33333333
-    exchange 1, 0x55555555
+    exchange low, high, 8, 0x00FF00FF
+    exchange low, high, 4, 0x0F0F0F0F
+    exchange low, high, 2, 0x33333333
+    exchange low, high, 1, 0x55555555
     rors    low, low_rotation
     rors    high, high_rotation
     eor.w   low, low, r8
@@ -121,14 +113,7 @@ end_function keccak_xor_lanes
     ldrb    low_rotation, [rotations], #2
     ldr     high, [state, #-4]
     ldrb    high_rotation, [rotations, #-1]
-    rors    low, low_rotation
-    rors    high, high_rotation
-    exchange 1, 0x55555555
-    exchange 2, 0x33333333
-    exchange 4, 0x0F0F0F0F
-    exchange 8, 0x00FF00FF
-    pkhbt   r12, low, high, lsl #16
-    pkhtb   high, high, low, asr #16
+    untangle r12, high, low, high, low_rotation, high_rotation
     .if     \aligned
     str.w   high, [bytes, #4]
     str.w   r12, [bytes], #8

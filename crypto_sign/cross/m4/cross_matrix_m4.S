@@ -16,6 +16,12 @@
     .endif
 .endm
 
+.macro end_tiles
+    .if     .Ltile
+    adds    strip, #.Ltile
+    .endif
+.endm
+
 .macro load_tile
     ldr     r2, [strip, #.Ltile]
     ldr     r3, [strip, #.Ltile + 4]
@@ -55,9 +61,7 @@
     next_tile
     .set    .Lpairs, .Lpairs + 8
     .endr
-    .if     .Ltile
-    adds    strip, #.Ltile
-    .endif
+    end_tiles
 .endm
 
 /* A tile is 60 bytes of code, so 15 of them and the rest fill the cache. */
@@ -129,9 +133,7 @@ function cross_multiply_halves
     next_tile
     .set    .Lrow, .Lrow + 2
     .endr
-    .if     .Ltile
-    adds    strip, #.Ltile
-    .endif
+    end_tiles
     stm.w   sums!, {r8-r11}
     cmp     sums, lr
     bne.w   1b

@@ -6,7 +6,6 @@
 #include "cross_packing.h"
 #include "unaligned.h"
 
-/* A vector has room for the spare candidates that a sampler writes behind it. */
 /* At -Os, the unrolled kernels that pack and sample go unused, and the linker drops them. */
 #ifdef __OPTIMIZE_SIZE__
 #define CROSS_IS_COMPACT 1
@@ -14,6 +13,7 @@
 #define CROSS_IS_COMPACT 0
 #endif
 
+/* A vector has room for the spare candidates that a sampler writes behind it. */
 #define CROSS_SPARE_EXPONENTS                                                                      \
     (CROSS_EXPONENT_BITS == 3 ? CROSS_MOST_TRIPLES_BEYOND : CROSS_SPARES(CROSS_EXPONENTS))
 

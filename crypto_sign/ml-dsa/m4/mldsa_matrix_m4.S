@@ -1,5 +1,4 @@
-/* The matrix goes from Keccak's lanes into a product, and is never in memory. keccak_lanes_m4.S
- * explains the form of a lane. */
+/* The matrix goes from Keccak's lanes into a product, and is never in memory. */
 #include "keccak_names.h"
 #include "mldsa_kernels.h"
 #include "thumb.h"
@@ -19,27 +18,11 @@
 #define spare r12
 #define groups lr
 
-.macro exchange shift, mask
-    eor.w   spare, high, factor, lsr #\shift
-    and.w   spare, spare, #\mask
-    eor.w   high, high, spare
-    eor.w   factor, factor, spare, lsl #\shift
-.endm
+#include "keccak_lane_macros.h"
 
 /* The group's lane `index`, into low and high. */
 .macro take_lane index
-    ldr     factor, [state, #8 * \index]
-    ldr     high, [state, #8 * \index + 4]
-    ldrb    low, [rotations, #2 * \index]
-    ldrb    sum, [rotations, #2 * \index + 1]
-    rors    factor, low
-    rors    high, sum
-    exchange 1, 0x55555555
-    exchange 2, 0x33333333
-    exchange 4, 0x0F0F0F0F
-    exchange 8, 0x00FF00FF
-    pkhbt   low, factor, high, lsl #16
-    pkhtb   high, high, factor, asr #16
+    load_lane \index, low, high, factor, high, low, sum
 .endm
 
 /* The matrix is public, so this may branch. */

@@ -16,28 +16,11 @@
 #define start r8 /* of the block */
 #define end lr
 
-/* As in keccak_lanes_m4.S, which explains the form of a lane. */
-.macro exchange shift, mask
-    eor.w   r12, high, low, lsr #\shift
-    and.w   r12, r12, #\mask
-    eor.w   high, high, r12
-    eor.w   low, low, r12, lsl #\shift
-.endm
+#include "keccak_lane_macros.h"
 
 /* Adding 1 carries a q into bit b. A lane that has one is listed out of line. */
 .macro take_lane index
-    ldr     low, [state, #8 * \index]
-    ldr     high, [state, #8 * \index + 4]
-    ldrb    first, [rotations, #2 * \index]
-    ldrb    second, [rotations, #2 * \index + 1]
-    rors    low, first
-    rors    high, second
-    exchange 1, 0x55555555
-    exchange 2, 0x33333333
-    exchange 4, 0x0F0F0F0F
-    exchange 8, 0x00FF00FF
-    pkhbt   first, low, high, lsl #16
-    pkhtb   second, high, low, asr #16
+    load_lane \index, first, second, low, high, first, second
     and.w   first, first, #EACH_BYTE(QRUOV_Q)
     and.w   second, second, #EACH_BYTE(QRUOV_Q)
     str     first, [block, #8 * \index]
