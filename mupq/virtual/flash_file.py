@@ -34,10 +34,13 @@ def kept(platform: Platform, images: Sequence[Image], path: Path) -> Iterator[Pa
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise UsageError(f"{path} is the flash of another run, which has not ended") from None
-        content = flash_holding(
-            platform, images, Image(path, [(platform.flash_origin, file.read())])
-        )
-        file.seek(0)
-        file.write(content)
-        file.flush()
-        yield path
+        try:
+            content = flash_holding(
+                platform, images, Image(path, [(platform.flash_origin, file.read())])
+            )
+            file.seek(0)
+            file.write(content)
+            file.flush()
+            yield path
+        finally:  # closing would not do, while a child that another thread starts has a copy
+            fcntl.flock(file, fcntl.LOCK_UN)

@@ -3,11 +3,16 @@
 import codecs
 import fcntl
 import shutil
+import struct
+import subprocess
+from pathlib import Path
 
 import pytest
-from support import check, refused, sigm4
+from support import VIRTUAL, check, refused, sigm4
 
 from mupq.base.errors import Failure
+from mupq.model.images import Image
+from mupq.virtual import flash_file
 
 SECTOR_3, SECTOR_4, SECTOR_5 = 0x0800C000, 0x08010000, 0x08020000
 ORIGIN, ERASED, FLASH_BYTES = 0x08000000, 0xFFFFFFFF, 1 << 20
@@ -137,6 +142,18 @@ def test_a_file_that_is_no_flash_or_is_in_use_is_left_alone(here, counting):
         fcntl.flock(held, fcntl.LOCK_EX)
         refused(sigm4("run", counting, "--flash", "blank"), 2, "another run")
     assert set((here / "blank").read_bytes()) == {0xFF}
+
+
+def test_a_flash_is_free_after_its_run_though_a_child_still_has_it_open(here):
+    """A child that another thread is starting has every descriptor, until it runs its program."""
+    path = here.resolve() / "flash"
+    path.write_bytes(b"\xff" * FLASH_BYTES)
+    images = [Image(path, [(ORIGIN, struct.pack("<2I", 0x20001000, ORIGIN + 9))])]
+    with flash_file.kept(VIRTUAL, images, path):
+        (held,) = (int(x.name) for x in Path("/proc/self/fd").iterdir() if x.resolve() == path)
+        child = subprocess.Popen(["cat"], stdin=subprocess.PIPE, pass_fds=[held])
+    with child, flash_file.kept(VIRTUAL, [], path) as again:
+        assert (again, child.poll()) == (path, None)
 
 
 @pytest.fixture
