@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from mupq.model.primitives import SIGNATURE, Primitive
 
@@ -15,7 +14,9 @@ VERIFIER = "verifier at -Os"  # a further size, which only some results have
 STATISTICS = ["median nanoseconds", "first decile", "ninth decile"]
 KERNEL_UNIT = " picoseconds"
 HOST_PREFIX = "host ("  # and then the processor
-MOST_PRINTED = 10_000  # values in a round, under labels of the user's own
+MOST_PRINTED = 10_000  # values in a result, under labels of the user's own
+LONGEST_LABEL = 60
+NUMBER = r"[-+]?[0-9]{1,20}"
 
 Printed = tuple[tuple[str, int], ...]  # such labels and their values, in the order they came
 
@@ -35,6 +36,7 @@ class Provenance:
 class Round:
     figures: dict[str, int]
     printed: Printed = ()
+    unread: tuple[str, ...] = ()  # lines that are no figure
 
 
 @dataclass(frozen=True)
@@ -101,15 +103,25 @@ def measurements_in(lines: Sequence[str], kind: str, primitive: Primitive) -> di
     return figures_in(lines, labels)
 
 
-def printed_in(lines: Sequence[str], known: Collection[str]) -> Printed:
-    """The numbers under other labels than the known ones, on the label's line or on the next."""
-    found = []
-    for before, line in pairwise(["", *lines]):
-        pair = f"{before} {line}" if before.endswith(":") and line.isdecimal() else line
-        parts = re.fullmatch(r"([^:]{1,60}): ?([0-9]{1,20})", pair)
-        if parts and before[:-1] not in known and (label := parts[1].strip()) not in known:
-            found.append((label, int(parts[2])))
-    return tuple(found)
+def printed_in(lines: Sequence[str], known: Collection[str]) -> tuple[Printed, tuple[str, ...]]:
+    """The whole numbers that follow a label, on its line or on the next, and all the other lines.
+    A line with a known label and the one after it are in neither."""
+    printed, unread, waiting = [], [], list(reversed(lines))
+    while waiting:
+        label, colon, value = (line := waiting.pop()).rpartition(":")
+        if colon and not value and label in known:
+            del waiting[-1:]
+            continue
+        if colon and not value and waiting and re.fullmatch(NUMBER, waiting[-1]):
+            value = waiting.pop()
+        elif re.search(rf":\s*{NUMBER}", label):  # several figures, or a time of day
+            value = ""
+        label = " ".join(label.split())
+        if 0 < len(label) <= LONGEST_LABEL and re.fullmatch(NUMBER, value.strip()):
+            printed.append((label, int(value.strip())))
+        elif line:
+            unread.append(line)
+    return tuple(printed), tuple(unread)
 
 
 def check_what_ran(values: Mapping[str, int]) -> None:

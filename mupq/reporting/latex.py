@@ -12,6 +12,7 @@ ROWS_A_PAGE = 40
 SYMBOLS = {
     **{"\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum"},
     **{"<": "textless", ">": "textgreater", "|": "textbar"},
+    **{"\u00b5": "textmu", "\u03bc": "textmu", "°": "textdegree", "±": "textpm"},
 }
 TITLES = {
     "speed": "Mean cycles",

@@ -18,6 +18,7 @@ from mupq.reporting import host_report, statistics_report
 from mupq.reporting.rows import KEY, NOT_RUN, Row, Table, grouped, setting_of
 
 CSV_FIELDS = 11
+FORMULA = re.compile(r"[=+@]|-(?![0-9]+$)")  # to a spreadsheet, unless a space comes first
 FACTS = ["Platform", "Memory", "Compiler", "Flags"]
 SIZE_COLUMNS = [".text", ".data", ".bss", "Total"]
 SECTIONS = {
@@ -112,7 +113,7 @@ def headings(kind: str, operations: Sequence[str]) -> list[str]:
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r"[\\`*|<>&\[\]~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"[\\`*|<>&\[\]~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
 
 
 def _markdown_table(header: Sequence[str], body: Sequence[Sequence[str]]) -> str:
@@ -199,8 +200,7 @@ def comma_separated(rows: Sequence[Row], with_statistics: bool = False) -> str:
     writer = csv.writer(output, lineterminator="\n")
     for block in grouped(rows, setting_of):
         for line in (*facts(block), *_csv_lines(block, with_statistics)):
-            # A spreadsheet would take these for formulas.
-            cells = [f" {cell}" if cell.startswith(tuple("=+-@")) else cell for cell in line]
+            cells = [f" {cell}" if FORMULA.match(cell) else cell for cell in line]
             writer.writerow(cells + [""] * (CSV_FIELDS - len(cells)))
     return output.getvalue()
 

@@ -31,7 +31,7 @@ from mupq.model.results import (
 )
 
 FORMAT_LABEL, FORMAT, END = "sigm4 format", "1", "end"
-MOST_FILE_BYTES = MIB
+MOST_FILE_BYTES = 4 * MIB  # room for the most printed figures, under the longest labels
 OUR_LABELS = [FORMAT_LABEL, *(x.name for x in fields(Provenance)), "seed", "measurement", "reason"]
 FILE_NAME = re.compile(r"([0-9]{14}|frommake)(_[0-9]{1,9})?")
 FAST_KINDS = "|".join([*TIMED_KINDS, "failed"])
@@ -43,7 +43,8 @@ def _text(result: Result) -> bytes:
     reason = " ".join(result.reason.split())
     more = {"seed": result.seed, "measurement": result.measurement, "reason": reason}
     values |= {label: value for label, value in more.items() if value not in (None, "")}
-    printed = [(f"its {x}" if x in OUR_LABELS else x, value) for x, value in result.printed]
+    taken = {*OUR_LABELS, *result.figures}
+    printed = [(f"its {x}" if x in taken else x, value) for x, value in result.printed]
     lines = [*(f"{label}:\n{value}\n" for label, value in (*values.items(), *printed)), END, "\n"]
     return "".join(lines).encode(errors="replace")
 
@@ -105,6 +106,7 @@ def _read(
     for label in {"skipped": ["reason"], "failed": ["reason", "measurement"]}.get(kind, []):
         if label not in values:
             raise ValueError(f"it has no '{label}'")
+    ours = OUR_LABELS if FORMAT_LABEL in values else ["sum"]  # which make leaves in raw output
     return Result(
         *(kind, scheme, implementation, provenance, figures),
         reason=values.get("reason", ""),
@@ -114,7 +116,7 @@ def _read(
         seed=figures_in(lines, ["seed"])["seed"] if "seed" in values else None,
         round=int(path.name.partition("_")[2] or 0),
         fast_mhz=_fast_mhz(kind, provenance, int(place[3] or 0)),
-        printed=printed_in(lines, [*OUR_LABELS, *figures, "sum"]),
+        printed=printed_in(lines, [*ours, *figures])[0],
     )
 
 

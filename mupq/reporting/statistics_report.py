@@ -9,21 +9,15 @@ from mupq.model.spread import CONFIDENCE, Spread
 from mupq.reporting.rows import KEY, NOT_RUN, Row, Table, grouped
 
 PERCENTILES = 5, 95, 99
-KINDS_THAT_PRINT = ["speed", "hashing", "stack"]
-
-
-def _numbers(values: Sequence[float], grouping: str) -> list[str]:
-    return [f"{value:{grouping}.0f}" for value in values]
+KINDS_THAT_PRINT = ["speed", "hashing", "stack", "host"]
 
 
 def _statistics(values: Sequence[int], grouping: str) -> list[str]:
-    mean = sum(values) // len(values)
-    if not (spread := Spread.of(values)):
-        known = _numbers([1, mean], grouping)
-        return [*known, NOT_RUN, known[1], *[NOT_RUN] * (1 + len(PERCENTILES))]
-    cuts = quantiles(values, n=100, method="inclusive")
-    figures = [len(values), mean, spread.margin, median(values), spread.deviation]
-    return _numbers([*figures, *(cuts[x - 1] for x in PERCENTILES)], grouping)
+    spread = Spread.of(values)
+    cuts = quantiles(values, n=100, method="inclusive") if spread else None
+    figures = [len(values), sum(values) // len(values), spread and spread.margin, median(values)]
+    figures += [spread and spread.deviation, *(cuts[x - 1] if cuts else None for x in PERCENTILES)]
+    return [NOT_RUN if x is None else f"{x:{grouping}.0f}" for x in figures]
 
 
 def statistics(block: Sequence[Row], grouping: str) -> Iterator[tuple[str, Table]]:
@@ -40,6 +34,11 @@ def statistics(block: Sequence[Row], grouping: str) -> Iterator[tuple[str, Table
         yield "Statistics of the cycles", (header, body)
 
 
+def _visible(label: str) -> str:
+    """A terminal would obey a control character, and a page would hide it."""
+    return "".join(x if x.isprintable() else ascii(x)[1:-1] for x in label)
+
+
 def _printed(rows: Sequence[Row], grouping: str) -> Iterator[list[str]]:
     """Of one implementation. Every firmware runs the code that prints, so one of them is enough."""
     shown = set()
@@ -51,7 +50,7 @@ def _printed(rows: Sequence[Row], grouping: str) -> Iterator[list[str]]:
             if (label, row.fast_mhz) not in shown:
                 shown.add((label, row.fast_mhz))
                 figures = len(values), sum(values) // len(values), min(values), max(values)
-                names = row.scheme, row.label, at_clock(row.kind, row.fast_mhz), label
+                names = row.scheme, row.label, at_clock(row.kind, row.fast_mhz), _visible(label)
                 yield [*names, *(f"{x:{grouping}}" for x in figures)]
 
 

@@ -9,12 +9,13 @@ from mupq.base import processes
 from mupq.base.errors import Failure, Skipped
 from mupq.building.tree import revision
 from mupq.model.implementation import Implementation
-from mupq.model.results import MOST_PRINTED, TIMED_KINDS, Provenance, Result, Round
+from mupq.model.results import TIMED_KINDS, Provenance, Result, Round
 from mupq.running import variation
 from mupq.running.batch import Job
 from mupq.running.rig import Rig
 
 MEASURED_KINDS = ["stack", "speed", "hashing", "size"]
+PRINTING = "it prints, and its cycles include the time that this takes"
 
 Keep = Callable[[Sequence[Result]], None]
 
@@ -42,13 +43,6 @@ def _signed_apart(result: Result) -> Result:
     return replace(result, provenance=replace(result.provenance, revision=noted))
 
 
-def _remarks_on_printing(rounds: Sequence[Round]) -> list[str]:
-    most = max(len(x.printed) for x in rounds)
-    remarks = ["it prints figures of its own, and its cycles include the time that this takes"]
-    remarks.append(f"only the first {MOST_PRINTED:,} of those in a round are kept")
-    return remarks[: (most > 0) + (most > MOST_PRINTED)]
-
-
 @dataclass
 class Measurements:
     rig: Rig
@@ -69,13 +63,13 @@ class Measurements:
         if each in self.rig.signing_apart and blank.kind != "size":
             blank = _signed_apart(blank)
         results = [
-            replace(blank, figures=x.figures, printed=x.printed[:MOST_PRINTED], round=number)
+            replace(blank, figures=x.figures, printed=self.rig.printed(each, [x]), round=number)
             for number, x in enumerate(rounds)
         ]
         self.keep(results)
         self.taken += results
         if blank.kind == "speed":
-            self.rig.remarks.say(each, _remarks_on_printing(rounds))
+            self.rig.remarks.say(each, [PRINTING] * any(x.printed or x.unread for x in rounds))
             self.rig.remarks.say(
                 each, variation.remarks(self.rig, each, rounds, self.known_spreads)
             )

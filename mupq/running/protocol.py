@@ -16,7 +16,16 @@ MOST_BYTES_A_ROUND = 1 << 24
 MOST_RANDOM_BYTES = 1 << 14
 NO_MORE_RECORDS = b"ffff"
 QUOTED_BYTES = 60
+SUCCESSES = "Signature valid!", "OK KEYS"  # of the stack firmwares
 NOT_GIVEN_BACK = re.compile(r"ERROR (crypto_sign_open failed|the opened message)")
+
+
+def _text(data: bytes | bytearray) -> str:
+    return data.decode(errors="backslashreplace")
+
+
+def line_of(data: bytes | bytearray) -> str:
+    return _text(data).strip()
 
 
 def error_in(line: str) -> Failure | None:
@@ -29,7 +38,7 @@ def error_in(line: str) -> Failure | None:
 
 def last_output(data: bytes) -> str:
     """To put behind a missed deadline."""
-    text = data[-QUOTED_BYTES:].decode("ascii", errors="replace")
+    text = _text(data[-QUOTED_BYTES:])
     return f", after the output {text!r}" if data else ", with no output"
 
 
@@ -71,7 +80,7 @@ class Run:
             self._received += len(data)
             if self._received > MOST_BYTES_A_ROUND:
                 raise self.link.failure("the firmware prints without end")
-        line = self._buffer[:end].decode("ascii", errors="replace").strip()
+        line = line_of(self._buffer[:end])
         del self._buffer[: end + 1]
         return line
 
@@ -104,7 +113,7 @@ class Run:
 
 def _round(lines: list[str], kind: str, primitive: Primitive) -> Round:
     figures = measurements_in(lines, kind, primitive)
-    return Round(figures, printed_in(lines, figures))
+    return Round(figures, *printed_in([x for x in lines if x not in SUCCESSES], figures))
 
 
 def read_rounds(run: Run, kind: str, primitive: Primitive, count: int) -> list[Round]:

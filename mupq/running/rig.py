@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
@@ -13,7 +13,7 @@ from mupq.building.builder import Builder
 from mupq.model.implementation import Implementation
 from mupq.model.platforms import DEFAULT, platforms
 from mupq.model.primitives import SIGNATURE
-from mupq.model.results import TIMED_KINDS, Round, labels_of
+from mupq.model.results import MOST_PRINTED, TIMED_KINDS, Printed, Round, labels_of
 from mupq.running import plausibility
 from mupq.running.batch import Remarks
 from mupq.running.protocol import Run, read_rounds
@@ -74,6 +74,9 @@ class Rig:
             rounds = read_rounds(firmware, main, each.primitive, count)
             if main in TIMED_KINDS:
                 self.remarks.say(each, firmware.link.remarks())
+        if line := next((line for x in rounds for line in x.unread), None):
+            what = "lines that are no label with a whole number, which are not kept"
+            self.remarks.say(each, [f"it prints {what}, such as {line[:80]!r}"])
         figures = [x.figures for x in rounds]
         if main == "stack":
             plausibility.check_stack(figures, options)
@@ -81,6 +84,14 @@ class Rig:
             labels = labels_of("speed", each.primitive)
             plausibility.check_times(figures, labels, time.monotonic() - started, options)
         return rounds
+
+    def printed(self, each: Implementation, rounds: Sequence[Round]) -> Printed:
+        """The code's own figures, for the one result of these rounds."""
+        found = tuple(pair for x in rounds for pair in x.printed)
+        if len(found) > MOST_PRINTED:
+            what = f"a result keeps only the first {MOST_PRINTED:,} of the figures that it prints"
+            self.remarks.say(each, [what])
+        return found[:MOST_PRINTED]
 
     def _diagnose(self, each: Implementation, main: str, failure: Failure) -> Failure:
         """Tells code that is too big for the board from code that would overflow any."""

@@ -52,13 +52,15 @@ class Bench:
     def _measure(self, each: Implementation, kind: str) -> None:
         blank, keep = self._blank(each, kind), partial(result_files.store, self.folder)
         with noting_trouble(blank, keep):
-            rounds = [x.figures for x in self.rig.measure(each, MAINS[kind])]
-        columns = {label: _statistics([x[label] for x in rounds]) for label in rounds[0]}
+            rounds = self.rig.measure(each, MAINS[kind])
+        columns = {
+            name: _statistics([x.figures[name] for x in rounds]) for name in rounds[0].figures
+        }
         figures = {label: column[0] for label, column in columns.items()}
         if kind == "host":
             values = [*(value for column in columns.values() for value in column), len(rounds)]
             figures = dict(zip(labels_of(kind, each.primitive), values, strict=True))
-        result = replace(blank, figures=figures)
+        result = replace(blank, figures=figures, printed=self.rig.printed(each, rounds))
         keep([result])
         self.taken.append(result)
 

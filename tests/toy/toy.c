@@ -48,6 +48,8 @@ static __attribute__((noinline)) void misbehave(void) {
     send_unsigned("ntt_& cycles:", 700);
     send_unsigned("ntt_& cycles:", 900);
     hal_send_str("seed: 5");
+    hal_send_str("poly::ntt, µs:    -5");
+    hal_send_str("share: 1.5");
 #elif defined(BEHAVIOUR_BROKEN)
 #error this one does not compile
 #endif
