@@ -19,12 +19,28 @@ MOST_FILE_BYTES = 256 * MIB
 MOST_ROUTINE_BYTES = MIB
 
 
+def is_one_program(path: Path) -> bool:
+    """For any processor: it has a main, and ends where its headers say."""
+    data = read_at_most(path, MOST_FILE_BYTES)
+    try:
+        elf = ELFFile(io.BytesIO(data))
+        stored = [x for x in elf.iter_sections() if x["sh_type"] != "SHT_NOBITS"]
+        ends = [x["sh_offset"] + x["sh_size"] for x in stored]
+        ends.append(elf["e_shoff"] + elf["e_shnum"] * elf["e_shentsize"])
+        table = elf.get_section_by_name(".symtab")
+        has_main = isinstance(table, SymbolTableSection) and table.get_symbol_by_name("main")
+        return max(ends) == len(data) and bool(has_main) and elf["e_type"] != "ET_REL"
+    except Exception:  # pyelftools raises all kinds
+        return False
+
+
 class Program:
     """Any ELF file for 32-bit Arm."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, data: bytes | None = None) -> None:
+        """`data` is its contents, if they have been read already."""
         self.path = path
-        data = read_at_most(path, MOST_FILE_BYTES)
+        data = read_at_most(path, MOST_FILE_BYTES) if data is None else data
         if not data:
             raise UsageError(f"{path} is empty")
         if not data.startswith(b"\x7fELF"):

@@ -30,9 +30,9 @@ def read_at_most(path: Path, most_bytes: int) -> bytes:
     return bytes(data)
 
 
-def text_of(data: bytes) -> str:
-    """Raises UnicodeDecodeError if it is not text."""
-    return data.decode(json.detect_encoding(data))
+def text_of(data: bytes, errors: str = "strict") -> str:
+    """If strict, it raises UnicodeDecodeError for what is not text."""
+    return data.decode(json.detect_encoding(data), errors)
 
 
 def lines_of(data: bytes) -> list[str]:

@@ -1,43 +1,81 @@
 """The one rule for everything that a command writes.
 
-An output replaces an earlier output of its own kind, anything else only if forced, and never an
+An output replaces a file that is wholly of its own kind, anything else only if forced, and never an
 input. A link is followed, a FIFO or a device is written to, and "-" is stdout.
 """
 
-import json
 import os
 import re
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
 from mupq.base.errors import UsageError
-from mupq.base.files import MIB, PRIVATE, SHARED, draft, locked, naming, unnamed, write_whole
+from mupq.base.files import (
+    MIB,
+    PRIVATE,
+    SHARED,
+    draft,
+    locked,
+    naming,
+    read_at_most,
+    text_of,
+    unnamed,
+    write_whole,
+)
 
 STDOUT = Path("-")
-EXAMINED_BYTES = 8 * MIB
+MOST_TEXT_BYTES = 64 * MIB
 
 
 @dataclass(frozen=True)
 class Kind:
+    """`recognises` must account for every byte of the file. It may say no as a reader does, with a
+    ValueError or a UsageError."""
+
     name: str
     recognises: Callable[[Path], bool]
     mode: int = SHARED
 
+    def includes(self, path: Path) -> bool:
+        try:
+            return self.recognises(path)
+        except (ValueError, UsageError):
+            return False
 
-def start_of(path: Path) -> str:
-    with path.open("rb") as file:
-        data = file.read(min(EXAMINED_BYTES, os.fstat(file.fileno()).st_size))
-    return data.decode(json.detect_encoding(data), errors="replace").replace("\r\n", "\n")
+    def or_exactly(self, data: bytes) -> "Kind":
+        """For bytes that no reader can tell from others, but that are known to be dispensable."""
+
+        def recognises(path: Path) -> bool:
+            is_same = path.stat().st_size == len(data) and path.read_bytes() == data
+            return is_same or self.recognises(path)
+
+        return replace(self, recognises=recognises)
+
+
+IRREPLACEABLE = Kind("", lambda _: False)
+
+
+def whole_text(path: Path) -> str:
+    return text_of(read_at_most(path, MOST_TEXT_BYTES), "replace").replace("\r\n", "\n")
+
+
+def same_words(one: str, other: str) -> bool:
+    return "".join(one.split()) == "".join(other.split())
+
+
+def matching(name: str, pattern: str) -> Kind:
+    """The kind of file whose whole text fits the pattern."""
+    return Kind(name, lambda path: bool(re.fullmatch(pattern, whole_text(path))))
 
 
 def starting(name: str, pattern: str, mode: int = SHARED) -> Kind:
     """The kind of file whose text starts like that."""
-    return Kind(name, lambda path: bool(re.match(pattern, start_of(path), re.DOTALL)), mode)
+    return Kind(name, lambda path: bool(re.match(pattern, whole_text(path), re.DOTALL)), mode)
 
 
 @dataclass(frozen=True)
@@ -62,8 +100,13 @@ class Output:
         if self.is_stream or self.force or not self.path.exists():
             return
         is_secret = self.kind.mode == PRIVATE  # a key that is lost cannot be made again
-        if is_secret or (self.path.stat().st_size and not self.kind.recognises(self.path)):
-            other = "" if is_secret else f", which is no {self.kind.name}"
+        if is_secret or (self.path.stat().st_size and not self.kind.includes(self.path)):
+            is_never_replaced = is_secret or self.kind is IRREPLACEABLE
+            other = (
+                ""
+                if is_never_replaced
+                else f", which is not known to be an unedited {self.kind.name}"
+            )
             raise UsageError(f"{self.path} exists; --force overwrites the file{other}")
 
     def remove(self) -> None:

@@ -1,11 +1,14 @@
 """Builds libsigm4, and the OpenSSL provider over it."""
 
+import hashlib
+import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from mupq.base.errors import UsageError
-from mupq.base.files import PROGRAM
-from mupq.base.outputs import Kind, Outputs, starting
+from mupq.base.files import MIB, PROGRAM, SHARED, read_at_most, read_lines
+from mupq.base.outputs import IRREPLACEABLE, Kind, Outputs, matching
 from mupq.building import catalog
 from mupq.building.builder import Builder
 from mupq.building.openssl import PROVIDER
@@ -17,14 +20,18 @@ from mupq.model.platforms import HOST
 STAGE = "bin-host/sigm4"
 SHARED_LIBRARY = "lib/libsigm4.so.0"
 LINK = "lib/libsigm4.so"
-SHARED_OBJECT = starting("library of sigm4's", "\x7fELF.*sigm4", PROGRAM)
-LIBRARY_FILES = {
-    SHARED_LIBRARY: SHARED_OBJECT,
-    "lib/libsigm4.a": starting("library of sigm4's", "!<arch>.*sigm4"),
-    "lib/pkgconfig/sigm4.pc": starting("pkg-config file of sigm4's", ".*-lsigm4"),
-    "include/sigm4.h": starting("header of sigm4's", r"/\* libsigm4"),
+MOST_FILE_BYTES = 1024 * MIB
+LIBRARY_FILES = {  # and their modes
+    SHARED_LIBRARY: PROGRAM,
+    "lib/libsigm4.a": SHARED,
+    "lib/pkgconfig/sigm4.pc": SHARED,
+    "include/sigm4.h": SHARED,
 }
-PROVIDER_FILES = LIBRARY_FILES | {PROVIDER: SHARED_OBJECT}
+PROVIDER_FILES = LIBRARY_FILES | {PROVIDER: PROGRAM}
+DIGESTS = "share/sigm4/SHA256SUMS"  # by which a later installation knows the files of this one
+LIST_OF_DIGESTS = matching(
+    "list of installed files", rf"([0-9a-f]{{64}}  ({'|'.join(map(re.escape, PROVIDER_FILES))})\n)+"
+)
 
 
 def sets(everything: Sequence[Implementation], patterns: Sequence[str]) -> list[Implementation]:
@@ -52,20 +59,41 @@ def build(
     return folder.path
 
 
+def _line_for(name: str, data: bytes) -> str:
+    return f"{hashlib.sha256(data).hexdigest()}  {name}"
+
+
 class Installation:
-    def __init__(self, prefix: Path, files: Mapping[str, Kind], outputs: Outputs) -> None:
-        self.files = {x: outputs.claim(prefix / x, files[x], makes_folders=True) for x in files}
+    def __init__(self, prefix: Path, modes: Mapping[str, int], outputs: Outputs) -> None:
+        claim = partial(outputs.claim, makes_folders=True)
+        self.digests = claim(listing := prefix / DIGESTS, LIST_OF_DIGESTS)
+        is_listed = listing.is_file() and LIST_OF_DIGESTS.includes(listing)
+        self.listed = set(read_lines(listing) if is_listed else [])
+        self.files = {
+            name: claim(prefix / name, Kind("file of sigm4's", partial(self._has, name), mode))
+            for name, mode in modes.items()
+        }
         self.link = prefix / LINK
         if not self._is_linked():
-            outputs.claim(self.link, SHARED_OBJECT, makes_folders=True)
+            claim(self.link, IRREPLACEABLE)
+
+    def _has(self, name: str, path: Path) -> bool:
+        return _line_for(name, read_at_most(path, MOST_FILE_BYTES)) in self.listed
+
+    def _list(self, lines: set[str]) -> None:
+        self.digests.write("".join(f"{line}\n" for line in sorted(lines)).encode())
 
     def _is_linked(self) -> bool:
         return self.link.is_symlink() and self.link.readlink().name == Path(SHARED_LIBRARY).name
 
     def fill(self, built: Path) -> None:
         """Replaces each file whole, because a running program may have the old one mapped."""
+        contents = {name: (built / STAGE / name).read_bytes() for name in self.files}
+        lines = {_line_for(name, data) for name, data in contents.items()}
+        self._list(self.listed | lines)  # for a run that is interrupted among the files
         for name, output in self.files.items():
-            output.write((built / STAGE / name).read_bytes())
+            output.write(contents[name])
+        self._list({line for line in self.listed if line.split()[1] not in contents} | lines)
         if not self._is_linked():
             self.link.unlink(missing_ok=True)
             self.link.symlink_to(Path(SHARED_LIBRARY).name)

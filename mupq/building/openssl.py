@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mupq.base import processes
 from mupq.base.errors import UsageError
-from mupq.base.outputs import starting
+from mupq.base.outputs import matching
 
 PROVIDER = "lib/ossl-modules/sigm4.so"
 CONFIGURATION = """\
@@ -30,13 +30,12 @@ activate = 1
 module = {module}
 activate = 1
 """
-# One that the user has edited is theirs.
-CONFIGURATION_FILE = starting(
-    "unedited configuration for the provider",
+QUOTED = r'"([^"\\\n]|\\.)*"'
+CONFIGURATION_FILE = matching(
+    "configuration for the provider",
     re.escape(CONFIGURATION)
-    .replace(r"\{include\}", r"(\.include [^\n]*\n)?")
-    .replace(r"\{module\}", r"[^\n]*")
-    + r"\Z",
+    .replace(r"\{include\}", rf"(\.include {QUOTED}\n)?")
+    .replace(r"\{module\}", QUOTED),
 )
 
 

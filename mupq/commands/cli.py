@@ -15,6 +15,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 from io import TextIOWrapper
+from itertools import takewhile
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import NoReturn
@@ -32,11 +33,24 @@ COMMANDS = [
 ]
 LOG_FILE = "mupq.log"
 ENDING_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+PASSPHRASE_ITSELF = re.compile(r"--?(\w+-)?pass(?!phrase-[fe])", re.IGNORECASE)
 
 
 class Parser(ArgumentParser):
+    """A word that no option takes may be a passphrase, so no error repeats one."""
+
     def error(self, message: str) -> NoReturn:
+        message = re.sub(r"(?s)^(ambiguous option: [^=]*)=.*( could match )", r"\1\2", message)
+        message = re.sub(r"(?s)ignored explicit argument .*", "it takes no value", message)
         raise UsageError(f"{message} (see {self.prog} --help)")
+
+    def parse_all(self, words: Sequence[str]) -> Namespace:
+        arguments, others = self.parse_known_intermixed_args(words)
+        if others and (option := re.match(r"--[\w-]+|-[A-Za-z]", others[0])):
+            self.error(f"there is no option {option[0]}")
+        if others:
+            self.error(f"there are more arguments than it takes, by {len(others)}")
+        return arguments
 
 
 class Interrupted(KeyboardInterrupt):
@@ -90,6 +104,11 @@ def _module(command: str) -> ModuleType:
 
 
 def parse(words: Sequence[str]) -> tuple[str, Namespace]:
+    if any(map(PASSPHRASE_ITSELF.match, takewhile(lambda word: word != "--", words))):
+        raise UsageError(
+            "others can read a command line, so it takes no passphrase: use --passphrase-file FILE "
+            "or --passphrase-env VARIABLE"
+        )
     parser = Parser(prog="sigm4", description="Post-quantum signatures for the Cortex-M4.")
     parser.add_argument("--version", action="version", version=f"sigm4 {VERSION}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
@@ -105,7 +124,7 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
         module.configure(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
     if not words or words[0] not in COMMANDS:
         parser.parse_args(words[:1])  # which ends in help, the version or an error
-    return words[0], commands.choices[words[0]].parse_intermixed_args(words[1:])
+    return words[0], commands.choices[words[0]].parse_all(words[1:])
 
 
 def _execute(words: Sequence[str]) -> bool:

@@ -3,6 +3,7 @@
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from functools import partial
 from pathlib import Path
 
 from mupq.base.errors import UsageError
@@ -32,7 +33,10 @@ def configure(parser: ArgumentParser) -> None:
         required=True,
         help="text is sigm4's own form",
     )
-    add("--scheme", help="INPUT is raw bytes of this scheme, whose size tells what they are")
+    add(
+        "--scheme",
+        help="INPUT is raw bytes, base64 or hex of this scheme, whose size tells its kind",
+    )
     add("--name", type=identifier, help="of the C array (default: public_key, and so on)")
     key_options.add_passphrase(parser)
     key_options.add_encryption(parser, "new-passphrase")
@@ -44,12 +48,10 @@ def run(arguments: Namespace) -> bool:
         raise UsageError("--name needs --to c")
     scheme, form = arguments.scheme, arguments.to
     thing, was_encrypted = key_options.unlocked(
-        arguments,
-        arguments.input,
-        lambda x, phrase: (
-            conversion.from_raw(x, scheme) if scheme else conversion.from_file(x, phrase)
-        ),
+        arguments, arguments.input, partial(conversion.from_file, scheme=scheme)
     )
+    if scheme not in (None, thing.scheme):
+        raise UsageError(f"--scheme is {scheme}, but {arguments.input} is of {thing.scheme}")
     file = conversion.for_a_device(thing)
     encrypts = arguments.encrypt or key_options.source_of(arguments, "new-passphrase") is not None
     if encrypts and (file.kind != "secret key" or form in ("raw", "c")):
@@ -57,7 +59,7 @@ def run(arguments: Namespace) -> bool:
     if file.kind == "secret key":
         key_files.refuse_to_publish(arguments.output)
     inputs = arguments.input, arguments.passphrase_file, arguments.new_passphrase_file
-    kind = key_files.kind_of(file.kind, file.scheme)
+    kind = key_files.kind_of(file.kind).or_exactly(file.raw)
     output = Outputs(arguments.force, inputs).claim(arguments.output, kind)
     if form in ("raw", "c"):
         output.write(file.raw if form == "raw" else conversion.c_array(file, arguments.name))

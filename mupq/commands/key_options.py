@@ -4,7 +4,7 @@ import getpass
 import os
 import sys
 import warnings
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,17 +13,39 @@ from typing import TypeVar
 from mupq.base.errors import UsageError
 from mupq.base.files import MIB, read_at_most, text_of
 from mupq.signing import PrivateKey, key_files
-from mupq.signing.sealing import Passphrase
+from mupq.signing.passphrases import LINE_ENDS, Passphrase
 
 Loaded = TypeVar("Loaded")
 
 
 @contextmanager
-def usage_errors() -> Iterator[None]:
+def usage_errors(option: str = "") -> Iterator[None]:
     try:
         yield
     except ValueError as cause:
-        raise UsageError(cause) from None
+        raise UsageError(f"{option}: {cause}" if option else cause) from None
+
+
+def _hex(text: str) -> bytes:
+    try:
+        return bytes.fromhex(text.removeprefix("0x"))
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not pairs of hex digits") from None
+
+
+# People give these two the passphrase itself, so a word that names nothing is never repeated.
+def _variable(name: str) -> str:
+    if name not in os.environ:
+        raise ArgumentTypeError("that variable is not set; give its name, without a $")
+    return name
+
+
+def _file(name: str) -> Path:
+    try:
+        Path(name).stat()
+    except OSError as error:
+        raise ArgumentTypeError(f"{error.strerror}; give the name of a file") from None
+    return Path(name)
 
 
 def add_context(parser: ArgumentParser) -> None:
@@ -31,7 +53,7 @@ def add_context(parser: ArgumentParser) -> None:
     purpose = "for ML-DSA: up to 255 bytes that bind the signature to a purpose"
     group.add_argument("--context", metavar="TEXT", type=os.fsencode, help=purpose)
     group.add_argument(
-        "--context-hex", metavar="HEX", dest="context", type=bytes.fromhex, help="the same in hex"
+        "--context-hex", metavar="HEX", dest="context", type=_hex, help="the same in hex"
     )
     parser.set_defaults(context=b"")
 
@@ -45,8 +67,8 @@ def add_deterministic(parser: ArgumentParser) -> None:
 def add_passphrase(parser: ArgumentParser, name: str = "passphrase", why: str = "") -> None:
     group = parser.add_mutually_exclusive_group()
     why = why or "of an encrypted key; default: ask"
-    group.add_argument(f"--{name}-file", metavar="FILE", type=Path, help=f"has the {name} {why}")
-    group.add_argument(f"--{name}-env", metavar="VARIABLE", help="likewise")
+    group.add_argument(f"--{name}-file", metavar="FILE", type=_file, help=f"has the {name} {why}")
+    group.add_argument(f"--{name}-env", metavar="VARIABLE", type=_variable, help="likewise")
 
 
 def add_encryption(parser: ArgumentParser, name: str) -> None:
@@ -87,12 +109,12 @@ def _asked(prompt: str, name: str) -> bytes:
         except (getpass.GetPassWarning, EOFError):
             cause = f"a passphrase is needed, and none was typed: use --{name}-file or --{name}-env"
             raise UsageError(cause) from None
+        except UnicodeError:  # whose message would quote a byte
+            raise UsageError("what was typed is not text in this locale's encoding") from None
 
 
 def _passphrase(arguments: Namespace, name: str, prompt: str) -> bytes:
     source = source_of(arguments, name)
-    if isinstance(source, str) and source not in os.environ:
-        raise UsageError(f"the variable {source!r} is not set, so there is no passphrase")
     if source is None:
         found = _asked(prompt, name)
     else:
@@ -106,24 +128,27 @@ def new_passphrase(arguments: Namespace, name: str) -> bytes | None:
     is_typed = source_of(arguments, name) is None
     if is_typed and not arguments.encrypt:
         return None
-    chosen = _passphrase(arguments, name, "New passphrase: ")
+    chosen = _passphrase(arguments, name, "New passphrase: ").rstrip(LINE_ENDS)
     if is_typed and chosen != _asked("The same again: ", name):
         raise UsageError("the two passphrases differ")
     return chosen
 
 
 def unlocked(
-    arguments: Namespace, path: Path, load: Callable[[bytes, Passphrase], Loaded]
+    arguments: Namespace,
+    path: Path,
+    load: Callable[[bytes, Passphrase], Loaded],
+    name: str = "passphrase",
 ) -> tuple[Loaded, bool]:
     """What is in the file, and whether it was encrypted."""
     asked = []
 
     def passphrase() -> bytes:
         asked.append(True)
-        return _passphrase(arguments, "passphrase", f"Passphrase of {path}: ")
+        return _passphrase(arguments, name, f"Passphrase of {path}: ")
 
     loaded = key_files.read(path, lambda data: load(data, passphrase))
-    if not asked and source_of(arguments, "passphrase") is not None:
+    if not asked and source_of(arguments, name) is not None:
         print(f"warning: {path} is not encrypted, so the passphrase is unused", file=sys.stderr)
     return loaded, bool(asked)
 

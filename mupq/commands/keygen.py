@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mupq.base.errors import UsageError
-from mupq.base.outputs import Kind, Outputs, write_together
+from mupq.base.outputs import IRREPLACEABLE, Outputs, write_together
 from mupq.commands import key_options, output_options
 from mupq.signing import PrivateKey, key_files
 
@@ -21,15 +21,14 @@ def run(arguments: Namespace) -> bool:
         raise UsageError(f"{arguments.name!r} has no name for the two files, such as keys/release")
     secret, public = Path(f"{arguments.name}.key"), Path(f"{arguments.name}.pub")
     key_files.refuse_to_publish(secret)
-    try:
+    with key_options.usage_errors():
         key = PrivateKey.generate(arguments.scheme)
-    except ValueError as cause:
-        raise UsageError(cause) from None
     outputs = Outputs(arguments.force, [arguments.passphrase_file])
-    precious = Kind("empty file", lambda _: False)  # it may be the last copy of another pair's
-    claimed = outputs.claim(secret, key_files.kind_of("secret key", key.scheme))
-    files = {claimed: b"", outputs.claim(public, precious): key.public_key().public_bytes()}
-    files[claimed] = key.private_bytes(key_options.new_passphrase(arguments, "passphrase"))
+    claimed = outputs.claim(secret, key_files.kind_of("secret key"))
+    # A public key that is there may be the last copy of another pair's.
+    files = {claimed: b"", outputs.claim(public, IRREPLACEABLE): key.public_key().public_bytes()}
+    with key_options.usage_errors():
+        files[claimed] = key.private_bytes(key_options.new_passphrase(arguments, "passphrase"))
     write_together(files)
     output_options.announce(*files)
     key_files.warn_if_exposed(secret)

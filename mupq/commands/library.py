@@ -9,7 +9,10 @@ from mupq.commands import options, output_options
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "prefix", metavar="PREFIX", type=output_options.folder, help="gets include/ and lib/"
+        "prefix",
+        metavar="PREFIX",
+        type=output_options.folder,
+        help="gets include/, lib/ and share/",
     )
     parser.add_argument("schemes", nargs="*", metavar="SCHEME", help="default: all, in minutes")
     output_options.add_force(parser)

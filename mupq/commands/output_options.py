@@ -21,7 +21,9 @@ def folder(text: str) -> Path:
 
 def add_force(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--force", action="store_true", help="overwrite even what is no earlier output of this kind"
+        "--force",
+        action="store_true",
+        help="overwrite even what is no unedited output of this kind",
     )
 
 

@@ -19,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> bool:
     public = key_options.secret_key(arguments.key, arguments).public_key()
     path = arguments.output or Path(f"{str(arguments.key).removesuffix('.key')}.pub")
-    kind = key_files.kind_of("public key", public.scheme)
+    kind = key_files.kind_of("public key")
     output = Outputs(arguments.force, [arguments.key, arguments.passphrase_file]).claim(path, kind)
     output.write(public.public_bytes())
     output_options.announce(output)

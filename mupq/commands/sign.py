@@ -1,11 +1,13 @@
 """sign a file on the host, and write FILE.sig"""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from io import FileIO
 from pathlib import Path
 
 from mupq.base.outputs import Outputs
 from mupq.commands import key_options, output_options
-from mupq.signing import key_files
+from mupq.signing import InvalidSignature, PublicKey, Signer, Verifier, armour, key_files
 from mupq.signing.armour import Armoured
 from mupq.signing.messages import Message
 
@@ -22,19 +24,43 @@ def configure(parser: ArgumentParser) -> None:
     output_options.add_force(parser)
 
 
+def _raw_signature_at(path: Path, key: PublicKey) -> bytes:
+    """What is in that file, if it may be one."""
+    size = armour.size_of("signature", key.scheme)
+    return path.read_bytes() if path.is_file() and path.stat().st_size == size else b""
+
+
+def _feed(message: Message, file: FileIO, *operations: Signer | Verifier) -> None:
+    def update(piece: bytes) -> None:
+        for operation in operations:
+            operation.update(piece)
+
+    message.feed(file, update)
+
+
 def run(arguments: Namespace) -> bool:
     message: Message = arguments.file
     path = message.signature_path(arguments.output, "--output")
     message.refuse_to_share(arguments.key, *filter(None, [arguments.passphrase_file]))
     key = key_options.secret_key(arguments.key, arguments)
+    with key_options.usage_errors("--context"):
+        signer = key.signer(arguments.context)
+    if arguments.deterministic:  # to refuse before a long message is read
+        with key_options.usage_errors("--deterministic"):
+            key.sign(b"", deterministic=True)
+    # Raw bytes are known to be a signature only once they hold for this message.
+    kind = key_files.kind_of("signature")
+    earlier = b"" if arguments.force else _raw_signature_at(path, key.public_key())
+    verifiers = [key.public_key().verifier(earlier, arguments.context)] if earlier else []
     with message.opened() as file:
         outputs = Outputs(arguments.force, [arguments.key, message.path, arguments.passphrase_file])
-        output = outputs.claim(path, key_files.kind_of("signature", key.scheme))
-        with key_options.usage_errors():
-            signer = key.signer(arguments.context)
-            if arguments.deterministic:  # to refuse before a long message is read
-                key.sign(b"", deterministic=True)
-        message.feed(file, signer.update)
+        output = outputs.claim(path, kind.or_exactly(earlier))
+        _feed(message, file, signer, *verifiers)
+    try:
+        for verifier in verifiers:
+            verifier.verify()
+    except InvalidSignature:
+        output = replace(output, kind=replace(kind, name="signature of this message"))
     signature = signer.finalize(deterministic=arguments.deterministic)
     if not arguments.raw:
         signature = bytes(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mupq.base.errors import Failure
 from mupq.commands import key_options
-from mupq.signing import InvalidSignature, PublicKey, armour, key_files
+from mupq.signing import InvalidSignature, PublicKey, key_files
 from mupq.signing.messages import Message
 
 
@@ -13,8 +13,10 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("key", metavar="NAME.pub", type=Path, help="from `sigm4 keygen`, or in PEM or DER")
     add("file", metavar="FILE", type=Message, help="what was signed; - is stdin")
-    add("--signature", metavar="PATH", type=Path, help="default: FILE.sig")
-    add("--raw", action="store_true", help="the signature is bare bytes, as a device makes it")
+    add(
+        "--signature", metavar="PATH", type=Path, help="text, raw, base64 or hex; default: FILE.sig"
+    )
+    add("--raw", action="store_true", help="take only the bare bytes that a device takes")
     key_options.add_context(parser)
 
 
@@ -23,21 +25,9 @@ def run(arguments: Namespace) -> bool:
     path = message.signature_path(arguments.signature, "--signature")
     message.refuse_to_share(arguments.key, path)
     key = key_files.read(arguments.key, PublicKey.load)
-
-    def parse(data: bytes) -> armour.Armoured:
-        if not arguments.raw:
-            return armour.parse(data, "signature", key.scheme)
-        armour.check_size("signature", key.scheme, data)
-        return armour.Armoured("signature", key.scheme, "", data)
-
     with message.opened() as file:
-        signature = key_files.read(path, parse, Failure)
-        if signature.key not in ("", key.fingerprint):
-            raise Failure(
-                f"wrong key: {path} was made with the key {signature.key[:32]!r}, and "
-                f"{arguments.key} is '{key.fingerprint}'"
-            )
-        with key_options.usage_errors():
+        signature = key_files.read_signature(path, key, arguments.raw)
+        with key_options.usage_errors("--context"):
             verifier = key.verifier(signature.raw, arguments.context)
         message.feed(file, verifier.update)
         try:

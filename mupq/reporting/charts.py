@@ -1,13 +1,15 @@
 """SVG charts. matplotlib is slow to load, so it is imported only when one is drawn."""
 
+import hashlib
 import io
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import cycle
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mupq.base.outputs import Output, starting
+from mupq.base.outputs import Kind, Output, whole_text
 from mupq.model.call_tree import Call
 from mupq.reporting.peers import Point
 
@@ -17,12 +19,21 @@ if TYPE_CHECKING:
 
 # Names are never read as mathematics, and the same data gives the same file.
 STYLE = {"text.parse_math": False, "svg.hashsalt": "sigm4", "svg.fonttype": "none", "font.size": 8}
-CHART = starting(
-    "chart of sigm4's",
-    r"<\?xml.{0,2000}Matplotlib.*(modelled cycles|handshakes a second|Solid lines have)",
-)
 FLAME_COLOURS = ["#f6c26b", "#f4a259", "#f08a5d", "#fbd87f", "#f7b267", "#f9dc5c"]
 FLAME_CHARACTERS = 210  # that fit across the graph
+
+
+def _with_digest(svg: str) -> str:
+    """Any drawing is valid SVG, so only this last line tells a chart from one that was edited."""
+    return f"{svg}<!-- Drawn by sigm4: {hashlib.sha256(svg.encode()).hexdigest()} -->\n"
+
+
+def _is_as_drawn(path: Path) -> bool:
+    text = whole_text(path)
+    return text == _with_digest(text.rpartition("<!--")[0])
+
+
+CHART = Kind("chart of sigm4's", _is_as_drawn)
 
 
 @contextmanager
@@ -33,9 +44,9 @@ def drawing(output: Output, width: float, height: float) -> Iterator["Figure"]:
     with matplotlib.rc_context(STYLE):  # type: ignore[arg-type,unused-ignore]
         figure = Figure(figsize=(width, height), layout="constrained")
         yield figure
-        svg = io.BytesIO()
+        svg = io.StringIO()
         figure.savefig(svg, format="svg", metadata={"Date": None})
-    output.write(svg.getvalue())
+    output.write(_with_digest(svg.getvalue()).encode())
 
 
 def _flames(axes: "Axes", call: Call, left: int, depth: int, whole: int) -> None:

@@ -10,13 +10,23 @@ from tabulate import tabulate
 
 from mupq.base.files import read_lines
 from mupq.base.installation import PACKAGE
-from mupq.base.outputs import starting
+from mupq.base.outputs import matching
 from mupq.model.figure import Figure
 from mupq.model.primitives import SIGNATURE
 from mupq.model.results import at_clock
 
 TITLES = dict(zip(SIGNATURE.labels, ["Key generation", "Signing", "Verification"], strict=True))
-TABLE = starting("table of peers", "# Every set beside its peer\n")
+PREAMBLE = (
+    "# Every set beside its peer\n\n"
+    "Written by `sigm4 chart`. Cycles are modelled, unless a peer's name says that they are "
+    "from hardware. Stack is in bytes."
+)
+TABLE = matching(
+    "table of peers",
+    re.escape(PREAMBLE) + r"\n(\n## .* against .*\n"
+    rf"(\n### ({'|'.join(TITLES.values())})\n\n"
+    r"\| set [ |A-Za-z]+\n[|:-]+\n(\| ([\w.+-]+|geometric mean) +\|[ |*,.\d]+\n)+)+)*",
+)
 PEERS_PLATFORM = "virtual"  # where they were measured
 FAST_MHZ = 168
 DEFAULT = "m4"  # what an implementation without a peer is set against
@@ -143,11 +153,7 @@ def markdown(everything: list[Point]) -> str:
     for point in everything:
         for title, rival in _rivals(point, everything) if point.keccak_cycles else []:
             groups.setdefault(title, {}).setdefault(point.operation, []).append((point, rival))
-    parts = [
-        "# Every set beside its peer",
-        "Written by `sigm4 chart`. Cycles are modelled, unless a peer's name says that they are "
-        "from hardware. Stack is in bytes.",
-    ]
+    parts = [PREAMBLE]
     for title, operations in groups.items():
         parts.append(f"## {title}")
         for operation, pairs in operations.items():

@@ -7,16 +7,18 @@ from collections.abc import Mapping, Sequence
 
 from tabulate import tabulate
 
-from mupq.base.outputs import starting
+from mupq.base.outputs import matching
 from mupq.model.call_tree import Call, FunctionTotals, Line
 from mupq.model.implementation import Implementation
 from mupq.model.results import at_clock, milliseconds
 
-SUMMARY = starting("summary of profiles", "scheme,implementation,operation,modelled_cycles,")
 SUMMARY_COLUMNS = [
     *("scheme", "implementation", "operation", "modelled_cycles", "permutations", "keccak_cycles"),
     *("clock_mhz", "flash_cycles"),
 ]
+SUMMARY = matching(
+    "summary of profiles", ",".join(SUMMARY_COLUMNS) + r"\n(([\w.+-]+,){3}\d+(,\d+){4}\n)*"
+)
 LOST = "Lost to flash"
 OWN_COLUMNS = ["Calls", "Own cycles", "Share", LOST]
 

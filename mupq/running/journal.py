@@ -7,16 +7,16 @@ from pathlib import Path
 
 from mupq.base.errors import UsageError
 from mupq.base.files import read_lines
-from mupq.base.outputs import Output, starting
+from mupq.base.outputs import Output, matching
 
-FILE = Output(Path("mupq.resume"), starting("journal", r"([0-9a-f]{64}\s*)+\Z"), force=False)
+FILE = Output(Path("mupq.resume"), matching("journal", r"([0-9a-f]{64}\s*)+"), force=False)
 
 
 class Journal:
     def __init__(self, resume: bool) -> None:
         self._passed = set[str]()
         self._is_kept = True
-        if resume and FILE.path.is_file() and FILE.kind.recognises(FILE.path):
+        if resume and FILE.path.is_file() and FILE.kind.includes(FILE.path):
             self._passed = set(read_lines(FILE.path))
 
     @staticmethod

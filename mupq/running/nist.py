@@ -8,15 +8,14 @@ from pathlib import Path
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from mupq.base.errors import UsageError
-from mupq.base.files import MIB, read_lines
-from mupq.base.outputs import starting
+from mupq.base.files import MIB, read_at_most, read_lines, text_of
+from mupq.base.outputs import Kind, same_words
 from mupq.model.primitives import PRIMITIVES, SIGNATURE, Primitive
 
 RECORDS = 100
 SEED_BYTES = 48
 MESSAGE_STEP = 33  # each record's message is this much longer than the last
 MOST_FILE_BYTES = 256 * MIB
-RESPONSES = starting("response file", r"# [^\n]*\s+count = ")
 LENGTHS = {"mlen": "msg", "smlen": "sm"}  # fields that give the length of another
 
 
@@ -123,3 +122,13 @@ def read_responses(path: Path) -> list[Record]:
         except ValueError as error:
             raise UsageError(f"{path}, at {lines[start][:20]!r}: {error}") from None
     return list(records.values())
+
+
+def _is_a_response_file(path: Path) -> bool:
+    """The reader passes over comments, which would be lost."""
+    title, _, body = text_of(read_at_most(path, MOST_FILE_BYTES)).partition("\n")
+    records = "".join(record.text() for record in read_responses(path))
+    return title.startswith("# ") and same_words(body, records)
+
+
+RESPONSES = Kind("response file", _is_a_response_file)

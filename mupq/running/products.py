@@ -4,32 +4,35 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from mupq.base.elf import Program, is_one_program
 from mupq.base.errors import DoesNotFit, OutOfMemory
 from mupq.base.files import PROGRAM
-from mupq.base.outputs import Kind, Output, Outputs, starting
+from mupq.base.outputs import Kind, Output, Outputs
 from mupq.building.builder import Builder
 from mupq.model.implementation import Implementation
-from mupq.model.platforms import KIB, platforms
 from mupq.running.batch import Job
 
 Recipes = Mapping[Output, Callable[[Implementation, str], Path]]
 
 
-def _starts_a_board(path: Path) -> bool:
-    """By its vector table: the top of the stack, and then a Thumb address in flash."""
-    with path.open("rb") as file:
-        stack, reset = (int.from_bytes(file.read(4), "little") for _ in range(2))
-    return (stack % 8, reset % 2) == (0, 1) and any(
-        stack > each.ram_origin and 0 <= reset - each.flash_origin < each.flash_kib * KIB
-        for each in platforms().values()
-    )
+ELF = Kind("program", is_one_program, PROGRAM)
 
 
-ELF, IMAGE = starting("ELF file", "\x7fELF", PROGRAM), Kind("image", _starts_a_board, PROGRAM)
+def _is_image_of(elf: Path, path: Path) -> bool:
+    """A raw image says nothing of itself, so only its ELF file can vouch for it."""
+    if not elf.is_file() or not (pieces := sorted(Program(elf).loaded())):
+        return False
+    (start, _), (last, tail) = pieces[0], pieces[-1]
+    if path.stat().st_size != last + len(tail) - start:
+        return False
+    image = bytearray(path.stat().st_size)
+    for address, data in pieces:
+        image[address - start : address - start + len(data)] = data
+    return path.read_bytes() == image
 
 
 def _build(recipes: Recipes, each: Implementation, main: str) -> None:
-    for output in recipes:
+    for output in reversed([*recipes]):  # an image before the ELF file that it is known by
         output.remove()  # a failed build must leave nothing old to run
     for output, recipe in recipes.items():
         try:
@@ -43,9 +46,11 @@ def _job(builder: Builder, outputs: Outputs, each: Implementation, main: str) ->
     if builder.options.platform.is_host:
         recipes = {claim(Path("bin-host", name), ELF, makes_folders=True): builder.program}
     else:
+        elf = Path("elf", f"{name}.elf")
+        image = Kind(f"image of {elf}", partial(_is_image_of, elf), PROGRAM)
         recipes = {
-            claim(Path("elf", f"{name}.elf"), ELF, makes_folders=True): builder.program,
-            claim(Path("bin", f"{name}.bin"), IMAGE, makes_folders=True): builder.raw_image,
+            claim(elf, ELF, makes_folders=True): builder.program,
+            claim(Path("bin", f"{name}.bin"), image, makes_folders=True): builder.raw_image,
         }
     return Job(each, main, partial(_build, recipes, each, main))
 

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from mupq.base.files import lines_of
+from mupq.base.files import text_of
 from mupq.signing import native
 
 Kind = Literal["secret key", "public key", "signature"]
@@ -39,7 +39,7 @@ def check_size(kind: Kind, scheme: str, raw: bytes) -> None:
 class Armoured:
     kind: Kind
     scheme: str
-    key: str  # the public key's fingerprint; a signature that came as raw bytes has none
+    key: str  # the public key's fingerprint; what came as raw bytes or a C array has none
     raw: bytes
     encryption: str = ""  # how the body of a secret key is encrypted, if it is
 
@@ -58,30 +58,19 @@ class Armoured:
         return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _kind_and_lines(data: bytes) -> tuple[Kind, list[str]]:
-    try:
-        lines = lines_of(data)
-    except UnicodeDecodeError:
-        raise ValueError(
-            "it is not text; `sigm4 convert --scheme` and --raw take raw bytes"
-        ) from None
-    if not lines:
-        raise ValueError("it is empty")
-    for kind in KINDS:
-        if lines[0] == marker("BEGIN", kind):
-            return kind, lines[1:]
-        if len(lines) == 1 and marker("BEGIN", kind).startswith(lines[0]):
-            raise ValueError("it is cut short in its first line")
-    raise ValueError("it is not one of sigm4's key or signature files")
+def parse(data: bytes, wanted: Kind, scheme: str) -> Armoured:
+    file = read(text_of(data))
+    if (file.kind, file.scheme) != (wanted, scheme):
+        raise ValueError(f"it is a {file.kind} of {file.scheme}, not a {wanted} of {scheme}")
+    return file
 
 
-def parse(data: bytes | str, wanted: Kind | None = None, scheme: str | None = None) -> Armoured:
+def read(content: str) -> Armoured:
     """Raises ValueError, with the cause."""
-    kind, lines = _kind_and_lines(
-        data.encode() if isinstance(data, str) else bytes(memoryview(data))
-    )
-    if wanted not in (kind, None):
-        raise ValueError(f"it is a {kind}, but a {wanted} is needed")
+    first, *lines = (line.strip() for line in content.splitlines() if line.strip())
+    kind = next((x for x in KINDS if first == marker("BEGIN", x)), None)
+    if kind is None:
+        raise ValueError("its first line must be the BEGIN line of a key or a signature, alone")
     if marker("END", kind) not in lines:
         raise ValueError("it is cut short: its END line is missing")
     if lines.index(marker("END", kind)) != len(lines) - 1:
@@ -93,12 +82,8 @@ def parse(data: bytes | str, wanted: Kind | None = None, scheme: str | None = No
         known = f"{FORMAT} and {SEALED_FORMAT}" if kind == "secret key" else FORMAT
         raise ValueError(f"its format is {headers['Format'][:20]!r}; this sigm4 reads {known}")
     for name in ["Format", "Scheme"] + ["Key"] * (kind != "signature") + ["Encryption"] * is_sealed:
-        if sum(field == name for field, _ in fields) != 1:
+        if sum(field == name for field, _ in fields) != 1 or not headers[name]:
             raise ValueError(f"it is damaged: it needs one line '{name}:'")
-    if scheme not in (headers["Scheme"], None):
-        raise ValueError(
-            f"it is of another scheme, {headers['Scheme'][:64]!r}; the key's is {scheme}"
-        )
     try:
         text = "".join(line for line in lines[:-1] if ":" not in line)
         raw = base64.b64decode("".join(text.split()), validate=True)

@@ -1,31 +1,35 @@
 """Keys and signatures in each of their forms."""
 
-from mupq.signing import armour, standard_keys
+from mupq.signing import armour, forms, standard_keys
 from mupq.signing.armour import Armoured
 from mupq.signing.keys import PrivateKey, PublicKey
-from mupq.signing.sealing import Passphrase
+from mupq.signing.passphrases import Passphrase
 
 BYTES_A_LINE = 16
 Thing = PrivateKey | PublicKey | Armoured  # the last is a signature
 
 
-def from_raw(raw: bytes, scheme: str) -> Thing:
+def _from_raw(bare: forms.Bare, scheme: str) -> Thing:
     sizes = {armour.size_of(kind, scheme): kind for kind in armour.KINDS}
-    if scheme in standard_keys.STANDARDS and len(raw) == armour.SEED_BYTES:
+    seeds = [armour.SEED_BYTES] if scheme in standard_keys.STANDARDS else []
+    if len(raw := bare.raw([*sizes, *seeds])) in seeds:
         return PrivateKey.from_seed(scheme, raw)
     if (kind := sizes.get(len(raw))) is None:
-        known = ", ".join(f"a {kind} {size}" for size, kind in sizes.items())
-        raise ValueError(f"it has {len(raw)} bytes; in {scheme}, {known}")
+        known = ", ".join(f"a {kind} has {size:,}" for size, kind in sizes.items())
+        raise ValueError(f"it is {bare}; in {scheme}, {known}")
     if kind == "secret key":
         return PrivateKey.from_private_bytes(scheme, raw)
     return PublicKey(scheme, raw) if kind == "public key" else Armoured(kind, scheme, "", raw)
 
 
-def from_file(data: bytes, passphrase: Passphrase) -> Thing:
-    kind = (standard_keys.find(data) or armour.parse(data)).kind
-    if kind == "secret key":
-        return PrivateKey.load(data, passphrase)
-    return PublicKey.load(data) if kind == "public key" else armour.parse(data)
+def from_file(data: bytes, passphrase: Passphrase = None, scheme: str | None = None) -> Thing:
+    """Only a file that does not name its scheme needs one."""
+    if scheme and isinstance(bare := forms.identify(data), forms.Bare):
+        return _from_raw(bare, scheme)
+    found = forms.labelled(data)
+    if isinstance(found, Armoured) and found.kind == "signature":
+        return found
+    return PrivateKey.load(data, passphrase) if found.kind == "secret key" else PublicKey.load(data)
 
 
 def for_a_device(thing: Thing) -> Armoured:

@@ -1,49 +1,60 @@
 """How keygen, sign, verify and convert read and write their files."""
 
 import os
-import re
 import stat
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from mupq.base.errors import UsageError
-from mupq.base.files import MIB, PRIVATE, SHARED, read_at_most
-from mupq.base.outputs import Kind, start_of
-from mupq.signing import armour, standard_keys
+from mupq.base.errors import Failure, UsageError
+from mupq.base.files import MIB, PRIVATE, SHARED, read_at_most, text_of
+from mupq.base.outputs import Kind, same_words
+from mupq.signing import armour, conversion, forms, standard_keys
+from mupq.signing.armour import Armoured
+from mupq.signing.keys import PublicKey
 
 MOST_BYTES = 4 * MIB
 Parsed = TypeVar("Parsed")
 
 
-def read(
-    path: Path, parse: Callable[[bytes], Parsed], error: type[Exception] = UsageError
-) -> Parsed:
+def read(path: Path, parse: Callable[[bytes], Parsed]) -> Parsed:
     try:
         return parse(read_at_most(path, MOST_BYTES))
     except ValueError as cause:
-        raise error(f"{path}: {cause}") from None
+        raise UsageError(f"{path}: {cause}") from None
 
 
-def _start_of(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(MOST_BYTES)
+def read_signature(path: Path, key: PublicKey, must_be_raw: bool = False) -> Armoured:
+    """From any form. Only a sound one that names another key is a Failure."""
+    signature = read(path, lambda data: forms.signature(data, key.scheme, must_be_raw))
+    if signature.scheme != key.scheme:
+        raise Failure(f"{path} is of another scheme, {signature.scheme}; the key's is {key.scheme}")
+    if signature.key not in ("", key.fingerprint):
+        raise Failure(
+            f"wrong key: {path} was made with the key {signature.key[:32]!r}, and this one is "
+            f"'{key.fingerprint}'"
+        )
+    return signature
 
 
-def kind_of(kind: armour.Kind, scheme: str) -> Kind:
-    """A file of it is known by its first line or, if it is raw bytes, by its size."""
-
-    def recognises(path: Path) -> bool:
-        if start_of(path).lstrip().startswith((armour.marker("BEGIN", kind), f"/* A {kind} of ")):
+def _is_wholly(kind: armour.Kind, path: Path) -> bool:
+    """The readers pass over comments and certificates, so what they read is written again, and
+    must give the whole file. Raw bytes could be anything."""
+    data = read_at_most(path, MOST_BYTES)
+    forms.labelled(data, kind)
+    thing, text = conversion.from_file(data), text_of(data, "replace")
+    if isinstance(thing, PublicKey) and thing.scheme in standard_keys.STANDARDS:
+        pem, der = thing.public_bytes_standard("pem"), thing.public_bytes_standard("der")
+        if data == der or same_words(text, pem.decode()):
             return True
-        if kind == "public key" and standard_keys.is_public_key(_start_of(path)):
-            return True
-        if path.suffix == ".key" or path.stat().st_size != armour.size_of(kind, scheme):
-            return False
-        return not re.fullmatch(rb"[\s!-~]*", path.read_bytes())  # which would be someone's text
+    own = conversion.to_file(thing, None, None).decode()
+    return bool(same_words(text, own) or forms.C_ARRAY.fullmatch(text))
 
-    return Kind(kind, recognises, PRIVATE if kind == "secret key" else SHARED)
+
+def kind_of(kind: armour.Kind) -> Kind:
+    return Kind(kind, partial(_is_wholly, kind), PRIVATE if kind == "secret key" else SHARED)
 
 
 def refuse_to_publish(path: Path) -> None:

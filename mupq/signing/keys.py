@@ -3,11 +3,11 @@
 import secrets
 from dataclasses import dataclass, field
 
-from mupq.signing import armour, native, sealing, standard_keys
+from mupq.signing import armour, forms, native, sealing, standard_keys
 from mupq.signing.armour import Armoured
 from mupq.signing.native import ffi
+from mupq.signing.passphrases import Passphrase
 from mupq.signing.pieces import Buffer, Signer, Verifier, sign_whole, verify_whole
-from mupq.signing.sealing import Passphrase
 
 
 def _room_for(kind: armour.Kind, scheme: str) -> bytearray:
@@ -15,7 +15,7 @@ def _room_for(kind: armour.Kind, scheme: str) -> bytearray:
 
 
 def _check_fingerprint(file: Armoured, key: "PublicKey") -> None:
-    if file.key != key.fingerprint:
+    if file.key not in ("", key.fingerprint):
         raise ValueError("it is damaged: the key does not match its 'Key:' line")
 
 
@@ -34,9 +34,9 @@ class PublicKey:
     @classmethod
     def load(cls, data: bytes | str) -> "PublicKey":
         """From the contents of a .pub file, or a SubjectPublicKeyInfo in PEM or DER."""
-        if standard := standard_keys.find(data, "public key"):
-            return cls(*standard_keys.read_public(standard))
-        file = armour.parse(data, "public key")
+        file = forms.labelled(data, "public key")
+        if not isinstance(file, Armoured):
+            return cls(*standard_keys.read_public(file))
         _check_fingerprint(file, key := cls(file.scheme, file.raw))
         return key
 
@@ -124,13 +124,14 @@ class PrivateKey:
     def load(cls, data: bytes | str, passphrase: Passphrase = None) -> "PrivateKey":
         """From the contents of a .key file, or PKCS#8 in PEM or DER. The passphrase may be a
         function, which is called only if the key is encrypted."""
-        if standard := standard_keys.find(data, "secret key"):
-            scheme, *forms = standard_keys.read_secret(standard, passphrase)
-            key = cls.from_private_bytes(scheme, forms[0])
-            if forms[-1] not in (key._seed, key._raw):
-                raise ValueError("it is damaged: its seed and its key do not belong together")
+        file = forms.labelled(data, "secret key")
+        if not isinstance(file, Armoured):
+            scheme, parts = standard_keys.read_secret(file, passphrase)
+            key = cls.from_private_bytes(scheme, parts[0])
+            if not set(parts) <= {key._seed, key._raw, key._public._raw}:
+                raise ValueError("it is damaged: its parts do not belong together")
             return key
-        file = sealing.opened(armour.parse(data, "secret key"), passphrase)
+        file = sealing.opened(file, passphrase)
         key = cls.from_private_bytes(file.scheme, file.raw)
         _check_fingerprint(file, key.public_key())
         return key

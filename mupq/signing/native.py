@@ -18,11 +18,13 @@ from mupq.base.installation import ROOT
 from mupq.building import catalog, host_library, tree
 
 FUNCTIONS = ["find", "keypair", "public_key", "sign", "verify"]
+MFD_CLOEXEC = 1
 
 ffi = FFI()
 _header = (ROOT / "host/sigm4.h").read_text()
 _start, _end = _header.index("enum sigm4_status {"), _header.index("#pragma GCC visibility pop")
 ffi.cdef(_header[_start:_end].replace("SIGM4_RESULT", "enum sigm4_status"))
+ffi.cdef("int memfd_create(const char *, unsigned);")  # which not every build of Python has in os
 _locks: dict[str, threading.Lock] = defaultdict(threading.Lock)  # by scheme
 os.register_at_fork(after_in_child=_locks.clear)  # the threads that held them are not there
 
@@ -75,8 +77,10 @@ def _own_library(name: str) -> str:
         raise ValueError(str(cause)) from None
     except (UsageError, Failure) as cause:
         raise OSError(str(cause)) from None
-    descriptor = os.memfd_create(f"libsigm4-{name}")  # it stays open, so that its path stays unique
-    with open(descriptor, "wb", closefd=False) as file:
+    libc: Any = ffi.dlopen(None)
+    if (descriptor := libc.memfd_create(f"libsigm4-{name}".encode(), MFD_CLOEXEC)) < 0:
+        raise OSError(ffi.errno, os.strerror(ffi.errno))
+    with open(descriptor, "wb", closefd=False) as file:  # so that its path stays unique
         file.write(code)
     return f"/proc/self/fd/{descriptor}"
 

@@ -2,26 +2,20 @@
 
 import re
 import secrets
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
+from mupq.signing import passphrases
 from mupq.signing.armour import Armoured
 
-Passphrase = bytes | Callable[[], bytes] | None
 LOG_COST, MOST_LOG_COST = 17, 20  # 128 MiB, and 1 GiB
 METHOD = "scrypt-{}-aes-256-gcm"
 SALT_BYTES = 32
 NONCE = bytes(12)  # every file has a key of its own, through its salt
-
-
-def obtain(passphrase: Passphrase) -> bytes:
-    if passphrase is None:
-        raise ValueError("it is encrypted, and there is no passphrase")
-    return passphrase() if callable(passphrase) else passphrase
 
 
 def _cipher(passphrase: bytes, salt: bytes, log_cost: int) -> AESGCM:
@@ -33,23 +27,23 @@ def _associated(file: Armoured) -> bytes:
 
 
 def sealed(file: Armoured, passphrase: bytes) -> Armoured:
-    if not passphrase:
+    if not (passphrase := passphrases.canonical(passphrase)):
         raise ValueError("the passphrase is empty")
     salt, file = secrets.token_bytes(SALT_BYTES), replace(file, encryption=METHOD.format(LOG_COST))
     body = _cipher(passphrase, salt, LOG_COST).encrypt(NONCE, file.raw, _associated(file))
     return replace(file, raw=salt + body)
 
 
-def opened(file: Armoured, passphrase: Passphrase) -> Armoured:
+def opened(file: Armoured, passphrase: passphrases.Passphrase) -> Armoured:
     if not file.encryption:
         return file
     method = re.fullmatch(METHOD.format("([1-9][0-9]?)"), file.encryption)
     if not method or int(method[1]) > MOST_LOG_COST:
         known = METHOD.format(f"<1 to {MOST_LOG_COST}>")
         raise ValueError(f"its encryption is {file.encryption[:40]!r}; this sigm4 reads {known}")
-    cipher = _cipher(obtain(passphrase), file.raw[:SALT_BYTES], int(method[1]))
-    try:
-        raw = cipher.decrypt(NONCE, file.raw[SALT_BYTES:], _associated(file))
-    except InvalidTag:
-        raise ValueError("the passphrase is wrong, or the file is damaged") from None
-    return replace(file, raw=raw, encryption="")
+    for spelling in passphrases.spellings(passphrase):
+        cipher = _cipher(spelling, file.raw[:SALT_BYTES], int(method[1]))
+        with suppress(InvalidTag):
+            raw = cipher.decrypt(NONCE, file.raw[SALT_BYTES:], _associated(file))
+            return replace(file, raw=raw, encryption="")
+    raise ValueError(passphrases.WRONG)

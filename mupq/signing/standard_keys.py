@@ -1,27 +1,45 @@
 """Keys as other programs store them: SubjectPublicKeyInfo and PKCS#8, in PEM or DER (RFC 9881).
 
-cryptography reads and writes them, but for one case. It reads no secret key but a bare seed, and
-OpenSSL stores the expanded key beside that. So PyCryptodome unwraps secret keys.
+cryptography writes them. PyCryptodome takes them apart, because cryptography knows none of the
+provider's schemes, and reads no secret key but a seed.
 """
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal
 
-from Cryptodome.IO import PEM, PKCS8
-from Cryptodome.Util.asn1 import DerOctetString, DerSequence
-from cryptography.exceptions import UnsupportedAlgorithm
+from Cryptodome.IO import PKCS8
+from Cryptodome.Util.asn1 import DerBitString, DerObjectId, DerOctetString, DerSequence
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import mldsa
 
-from mupq.base.files import lines_of
-from mupq.signing import sealing
-from mupq.signing.armour import Kind
+from mupq.base.installation import ROOT
+from mupq.signing import armour, foreign, passphrases
 
 Form = Literal["pem", "der"]
 ENCODINGS = {"pem": serialization.Encoding.PEM, "der": serialization.Encoding.DER}
-SEQUENCE, BIT_STRING, OCTET_STRING, SEED = 0x30, 0x03, 0x04, 0x80  # DER's tags
+SEQUENCE, SEED = 0x30, 0x80  # DER's tags
+TAG_NAMES = {0x03: "bits", 0x04: "octets", 0x06: "oid", SEQUENCE: "sequence", 0xA0: "tagged"}
+SHAPES = {  # what a sequence with such members is called in PEM
+    r"\(oid[^)]*\) bits": "PUBLIC KEY",
+    r"\(oid[^)]*\) octets": "ENCRYPTED PRIVATE KEY",
+    r"number \(oid[^)]*\) octets.*": "PRIVATE KEY",
+    r"\((tagged )?number( sequence){5}.* bits": "CERTIFICATE",
+    r"\(number sequence sequence( tagged)?\) \(oid.* bits": "CERTIFICATE REQUEST",
+    r"\((number )?sequence sequence other.* bits": "X509 CRL",
+    r"oid tagged": "CMS",
+    r"number \(oid tagged\).*": "PKCS12",
+    r"number octets tagged.*": "EC PRIVATE KEY",
+    r"number( number){8}": "RSA PRIVATE KEY",
+    r"number( number){5}": "DSA PRIVATE KEY",
+    r"number number": "RSA PUBLIC KEY OR ECDSA SIGNATURE",
+}
+PROVIDER_ARCS = {
+    "CROSS_ARC": "1.3.6.1.4.1.62245.2.1.",
+    "OURS": "2.25.211172327157394933513122005222358699018.",
+}
+MALFORMED = ValueError, IndexError, TypeError  # as PyCryptodome reports it
 
 
 @dataclass(frozen=True)
@@ -42,12 +60,11 @@ STANDARDS = {
         "2.16.840.1.101.3.4.3.19", mldsa.MLDSA87PublicKey, mldsa.MLDSA87PrivateKey
     ),
 }
-OF_ANOTHER_ALGORITHM = "it is a key of another algorithm; in PEM and DER, sigm4 reads ML-DSA"
 
 
 @dataclass(frozen=True, repr=False)
-class Found:
-    kind: Kind
+class Encoded:
+    kind: armour.Kind
     der: bytes
     is_encrypted: bool
 
@@ -58,79 +75,97 @@ def _members(der: bytes) -> list[Any]:
     return list(sequence)
 
 
-def _der_of(data: bytes) -> bytes | None:
+def _shape(der: bytes, depth: int = 1) -> str:
+    def name(member: int | bytes) -> str:
+        if isinstance(member, int):
+            return "number"
+        if member[0] == SEQUENCE and depth:
+            return f"({_shape(member, depth - 1)})"
+        return TAG_NAMES.get(member[0], "other")
+
+    return " ".join(map(name, _members(der)))
+
+
+def find(der: bytes) -> Encoded | None:
+    """None unless it is DER of a known shape. Raises ValueError if that is no such key."""
     try:
-        text = "\n".join(lines_of(data))
-    except UnicodeDecodeError:
-        return data if data[0] == SEQUENCE else None
-    if not re.search("-----BEGIN (?!SIGM4)[A-Z ]+-----", text):
+        shape = _shape(der)
+    except MALFORMED:
         return None
-    blocks = re.findall(r"(-----BEGIN ([A-Z ]*KEY)-----.*?-----END \2-----)", text, re.DOTALL)
-    if len(blocks) != 1:
-        raise ValueError(f"it is PEM with {len(blocks)} whole keys, and one is needed")
+    label = next((SHAPES[x] for x in SHAPES if re.fullmatch(x, shape)), "")
+    if cause := foreign.labelled(label, "DER"):
+        raise ValueError(cause)
+    kind: armour.Kind = "public key" if label == "PUBLIC KEY" else "secret key"
+    return Encoded(kind, der, label == "ENCRYPTED PRIVATE KEY") if label else None
+
+
+@cache
+def _schemes_by_oid() -> dict[str, str]:
+    listed = (ROOT / "host/provider/sets.def").read_text()
+    rows = re.findall(r'^SET\(\w+, "(.*?)", ".*?", (\w*) ?"(.*?)"', listed, re.MULTILINE)
+    provided = {PROVIDER_ARCS.get(arc, "") + rest: scheme for scheme, arc, rest in rows}
+    return provided | {standard.oid: scheme for scheme, standard in STANDARDS.items()}
+
+
+def _scheme_of(oid: str) -> str:
+    if oid not in _schemes_by_oid():
+        raise ValueError(foreign.algorithm(oid))
+    return _schemes_by_oid()[oid]
+
+
+def read_public(key: Encoded) -> tuple[str, bytes]:
+    """The scheme and the raw key."""
     try:
-        return PEM.decode(blocks[0][0])[0]
-    except ValueError:
-        raise ValueError("it is damaged: its body is not base64") from None
+        algorithm, bits = _members(key.der)
+        oid, *parameters = _members(algorithm)
+        name, raw = DerObjectId().decode(oid).value, DerBitString().decode(bits).value
+    except MALFORMED:
+        raise ValueError("it is damaged: it is no SubjectPublicKeyInfo") from None
+    scheme = _scheme_of(name)
+    if parameters:
+        raise ValueError(f"it is damaged: a key of {scheme} has no parameters")
+    return scheme, raw
 
 
-def find(data: bytes | str, wanted: Kind | None = None) -> Found | None:
-    """None if the data is in neither form."""
-    der = _der_of(data.encode() if isinstance(data, str) else bytes(memoryview(data)))
-    if der is None:
+def _unwrapped(der: bytes, phrase: bytes | None) -> tuple[str, bytes] | None:
+    try:
+        return PKCS8.unwrap(der, phrase)[:2]
+    except MALFORMED as error:
+        # A wrong passphrase is "Invalid", and an unknown cipher of PBES2 a TypeError.
+        is_unknown = re.search(r"PBES1\[Unknown.*PBES2\[(?!Invalid)", str(error))
+        if phrase and (is_unknown or isinstance(error, TypeError)):
+            raise ValueError(
+                "it is a secret key under a cipher that sigm4 does not read: "
+                "`openssl pkey -in FILE -aes256 -out KEY` converts it"
+            ) from None
         return None
+
+
+def _parts(scheme: str, content: bytes) -> list[bytes]:
+    """Before RFC 9881, programs stored a seed or a key bare, or put the public key behind it."""
+    secret, public = armour.size_of("secret key", scheme), armour.size_of("public key", scheme)
+    if len(content) in (armour.SEED_BYTES, secret, secret + public):
+        parts = [content]
+    elif content[0] == SEED:
+        parts = [DerOctetString(implicit=0).decode(content).payload]
+    else:
+        members = _members(content) if content[0] == SEQUENCE else [content]
+        parts = [DerOctetString().decode(x).payload for x in members]
+    *first, last = parts
+    return [*first, last[:secret], last[secret:]] if len(last) == secret + public else parts
+
+
+def read_secret(key: Encoded, passphrase: passphrases.Passphrase) -> tuple[str, list[bytes]]:
+    """The scheme, and in this order what it has of the seed, the raw key and the public key."""
+    spellings = passphrases.spellings(passphrase) if key.is_encrypted else [None]
+    unwrapped = next(filter(None, (_unwrapped(key.der, x) for x in spellings)), None)
+    if not unwrapped:
+        raise ValueError(passphrases.WRONG if key.is_encrypted else "it is damaged PKCS#8")
+    scheme = _scheme_of(unwrapped[0])
     try:
-        first, second, *_ = _members(der)
-    except (ValueError, IndexError):
-        raise ValueError("it is no key in DER, or is damaged; raw bytes need --scheme") from None
-    tag = second[0] if isinstance(second, bytes) else None
-    kind: Kind = "public key" if tag == BIT_STRING else "secret key"
-    if wanted not in (kind, None):
-        raise ValueError(f"it is a {kind}, but a {wanted} is needed")
-    return Found(kind, der, tag == OCTET_STRING and not isinstance(first, int))
-
-
-def is_public_key(data: bytes) -> bool:
-    with suppress(ValueError):
-        return bool((found := find(data, "public key")) and read_public(found))
-    return False
-
-
-def read_public(found: Found) -> tuple[str, bytes]:
-    try:
-        key: Any = serialization.load_der_public_key(found.der)
-    except UnsupportedAlgorithm:
-        raise ValueError(OF_ANOTHER_ALGORITHM) from None
-    except ValueError:
-        raise ValueError("it is damaged, or is a key of another algorithm than ML-DSA") from None
-    for scheme, standard in STANDARDS.items():
-        if isinstance(key, standard.public):
-            return scheme, key.public_bytes_raw()
-    raise ValueError(OF_ANOTHER_ALGORITHM)
-
-
-def _forms(choice: bytes) -> list[bytes]:
-    if choice[0] == SEED:
-        return [DerOctetString(implicit=0).decode(choice).payload]
-    parts = _members(choice) if choice[0] == SEQUENCE else [choice]
-    return [DerOctetString().decode(bytes(x)).payload for x in parts]
-
-
-def read_secret(found: Found, passphrase: sealing.Passphrase) -> tuple[str, *tuple[bytes, ...]]:
-    """The scheme, and then the seed, the expanded key, or both."""
-    phrase = sealing.obtain(passphrase) if found.is_encrypted else None
-    try:
-        oid, choice, _ = PKCS8.unwrap(found.der, phrase)
-        schemes = [scheme for scheme, standard in STANDARDS.items() if standard.oid == oid]
-        forms = _forms(choice) if schemes else []
-    except (ValueError, IndexError, TypeError):
-        cause = "the passphrase is wrong, or it" if found.is_encrypted else "it"
-        raise ValueError(f"{cause} is damaged, or is no PKCS#8 key of ML-DSA") from None
-    if schemes and not 1 <= len(forms) <= 2:
-        raise ValueError("it is damaged: it has neither a seed nor a key")
-    if not schemes:
-        raise ValueError(OF_ANOTHER_ALGORITHM)
-    return schemes[0], *forms
+        return scheme, _parts(scheme, unwrapped[1])
+    except MALFORMED:
+        raise ValueError("it is damaged: it has neither a seed nor a key") from None
 
 
 def _standard(scheme: str) -> Standard:

@@ -7,13 +7,17 @@ from dataclasses import astuple, fields
 
 from tabulate import tabulate
 
-from mupq.base.outputs import Output, starting
+from mupq.base.outputs import Output, matching
 from mupq.reporting import charts
 from mupq.studies import perm_codes
 from mupq.studies.perm_bench import Timing
 
 PANEL_COLUMNS = 3
-TIMINGS = starting("table of timings", "operation,method,with_randomness,")
+COLUMNS = [*(field.name for field in fields(Timing)), "unit"]
+TIMINGS = matching(
+    "table of timings",
+    ",".join(COLUMNS) + r"\n(\w+,[^,\n]+,(True|False),\w+,\d+,-?\d+\.\d,[a-z ]+\n)*",
+)
 
 
 def _grouped(timings: Iterable[Timing], key: Callable[[Timing], str]) -> dict[str, list[Timing]]:
@@ -69,7 +73,7 @@ def markdown(timings: Sequence[Timing], where: str, unit: str) -> str:
 def comma_separated(timings: Sequence[Timing], unit: str) -> str:
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow([*(field.name for field in fields(Timing)), "unit"])
+    writer.writerow(COLUMNS)
     writer.writerows([*astuple(timing)[:-1], f"{timing.time:.1f}", unit] for timing in timings)
     return output.getvalue()
 

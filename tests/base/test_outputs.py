@@ -13,9 +13,9 @@ from support import call
 
 from mupq.base.errors import UsageError
 from mupq.base.files import MIB, PRIVATE, read_at_most
-from mupq.base.outputs import Outputs, starting, write_together
+from mupq.base.outputs import Kind, Outputs, matching, write_together
 
-NOTE, SECRET = starting("note", "note:"), starting("secret", "secret:", PRIVATE)
+NOTE, SECRET = matching("note", r"note: \w+"), Kind("secret", lambda _: True, PRIVATE)
 pytestmark = pytest.mark.usefixtures("here")
 
 
@@ -36,11 +36,11 @@ def test_an_earlier_output_is_replaced(earlier):
 
 def test_anything_else_only_by_force_even_if_it_came_meanwhile():
     output = Outputs(force=False).claim(Path("a"), NOTE)
-    Path("a").write_text("mine")
+    Path("a").write_text("note: old, and mine")
     for attempt in lambda: write("a"), lambda: output.write(b"note:"), output.remove:
-        with pytest.raises(UsageError, match=r"a exists; --force .* no note"):
+        with pytest.raises(UsageError, match=r"a exists; --force .* unedited note"):
             attempt()
-    assert Path("a").read_text() == "mine"
+    assert Path("a").read_text() == "note: old, and mine"
     write("a", force=True)
 
 
@@ -123,7 +123,7 @@ def hook(event, _):
     if event in ("os.link", "os.remove", "os.rename"):
         step = next(steps)
         ACTION
-claims, secret = outputs.Outputs(force=True), outputs.starting("secret", "", 0o600)
+claims, secret = outputs.Outputs(force=True), outputs.Kind("secret", bool, 0o600)
 files = [claims.claim(pathlib.Path(name), secret) for name in ("a.key", "a.pub")]
 sys.addaudithook(hook)
 outputs.write_together(dict.fromkeys(files, sys.argv[1].encode()))

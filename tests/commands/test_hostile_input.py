@@ -32,7 +32,7 @@ from mupq.reporting import report, result_files
 from mupq.reporting.figures import read_figures
 from mupq.reporting.rows import rows_of
 from mupq.running import nist, protocol
-from mupq.signing import PrivateKey, PublicKey, armour
+from mupq.signing import PrivateKey, PublicKey
 
 INSERTS = [b"\n", b"\r", b"\0", b"\xff", b":", b"=", b"#", b"+", b",", b'"', b"-", b"9" * 5000]
 INSERTS += ["\u0663".encode(), "\u00b2".encode(), "\u2028".encode(), b"======\n"]
@@ -125,7 +125,7 @@ def test_a_damaged_key_file_is_never_another_key():
         inputs = (x for x in damaged(data) if b"Scheme: cross-rsdpg-1-small\n" in x)  # or it builds
         assert set(outcomes(inputs, load, ValueError)) == {load(data)}
     with pytest.raises(ValueError, match="not the name of one scheme"):
-        armour.parse(data.replace(b"cross-", b"../$(cross)-"))
+        PublicKey.load(data.replace(b"cross-", b"../$(cross)-"))
 
 
 def test_a_damaged_elf_file(here, workshop):

@@ -4,12 +4,18 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import ROOT, SIGM4, TESTS, check, needs_openssl, refused, sigm4, toy_tree
+from in_process import refusal
+from support import OPENSSL, ROOT, SIGM4, TESTS, check, needs_openssl, refused, sigm4, toy_tree
 
-from mupq.base.outputs import start_of
+from mupq.building.host_library import DIGESTS, PROVIDER_FILES
+from mupq.building.openssl import CONFIGURATION, CONFIGURATION_FILE
 from mupq.reporting.charts import CHART
 from mupq.reporting.peers import TABLE
 from mupq.reporting.profile_report import SUMMARY
+from mupq.running import journal, nist
+from mupq.signing import PrivateKey, PublicKey
+from mupq.studies import perm_report
+from mupq.studies.perm_bench import Timing
 
 CHARTING = f"chart perk-128-fast-3 --results {ROOT / 'benchmarks.csv'}"
 TOY = "toy --from toys"
@@ -50,29 +56,61 @@ def test_a_secret_key_in_the_place_of_an_output_stays(words, name):
     assert Path(name).read_bytes() == Path("mine.key").read_bytes()
 
 
+def replaces_its_own_files_until_they_change(line, *names):
+    assert check(*SIGM4, *line.split()) == check(*SIGM4, *line.split())
+    for path in map(Path, names):
+        own = path.read_bytes()
+        path.write_bytes(longer := own + Path("mine.key").read_bytes())
+        assert f"{path} exists; --force" in refusal(line)
+        assert path.read_bytes() == longer
+        path.write_bytes(own)
+
+
 @pytest.mark.parametrize(
-    "words",
+    ("line", "names"),
     [
-        f"kat {TOY} --write-rsp a",
-        f"build {TOY}",
-        "convert mine.pub a --to raw",
-        "convert image.bin.sig a --to c",
-        pytest.param(
-            "provider out cross-rsdp-1-fast",
-            marks=[needs_openssl, pytest.mark.xdist_group("openssl")],
-        ),
+        (f"kat {TOY} --write-rsp a", ["a"]),
+        (f"build {TOY} -l", [f"{x}/crypto_sign_toy_ref_kat.{x}" for x in ("elf", "bin")]),
+        (f"build {TOY} -p host", ["bin-host/crypto_sign_toy_ref_kat"]),
+        (f"{CHARTING} --table a", ["a", "chart.svg"]),
+        ("convert mine.pub a --to raw", ["a"]),
     ],
 )
-def test_an_earlier_output_is_replaced(words):
-    assert check(*SIGM4, *words.split()) == check(*SIGM4, *words.split())
+def test_an_earlier_output_is_replaced_unless_it_has_changed(line, names):
+    replaces_its_own_files_until_they_change(line, *names)
 
 
-def test_the_committed_outputs_are_known_as_what_they_are():
-    assert all(map(CHART.recognises, ROOT.glob("docs/*.svg")))
-    assert TABLE.recognises(ROOT / "docs/figures.md")
-    assert SUMMARY.recognises(ROOT / "mupq/data/profiles.csv")
-    Path("drawing.svg").write_text(start_of(ROOT / "docs/scratch.svg").replace("modelled", "my"))
-    assert not CHART.recognises(Path("drawing.svg"))
+@needs_openssl
+@pytest.mark.xdist_group("openssl")
+def test_so_is_an_installation_and_the_providers_keys_are_read():
+    scheme = "cross-rsdpg-1-small"
+    names = [*PROVIDER_FILES, DIGESTS, "openssl.cnf"]
+    replaces_its_own_files_until_they_change(f"provider . {scheme}", *names)
+    check("sha256sum", "--check", "--strict", DIGESTS)
+    for line in f"genpkey -algorithm {scheme} -out a.pem", "pkey -in a.pem -pubout -out b.pem":
+        check(
+            OPENSSL.program, *line.split(), env=OPENSSL.environment(Path("openssl.cnf").absolute())
+        )
+    key = PrivateKey.load(Path("a.pem").read_bytes())
+    assert (key.scheme, key.public_key()) == (scheme, PublicKey.load(Path("b.pem").read_bytes()))
+
+
+def test_a_text_of_each_kind_is_known_whole_and_with_no_line_more():
+    timing = Timing("samplers", "Fisher-Yates", True, "m4", 8, 1.5)
+    configuration = CONFIGURATION.format(include='.include "a"\n', module='"b"')
+    for kind, text in [
+        *((CHART, path.read_text()) for path in ROOT.glob("docs/*.svg")),
+        (TABLE, (ROOT / "docs/figures.md").read_text()),
+        (SUMMARY, (ROOT / "mupq/data/profiles.csv").read_text()),
+        (perm_report.TIMINGS, perm_report.comma_separated([timing] * 2, "modelled cycles")),
+        (nist.RESPONSES, nist.response_text("Toy", [nist.Record(0, bytes(48), *[b"a"] * 4)])),
+        (journal.FILE.kind, f"{'0' * 64}\n" * 3),
+        (CONFIGURATION_FILE, configuration),
+    ]:
+        first, rest = text.split("\n", 1)
+        for changed in text, text + "# mine\n", f"{first}\n# mine\n{rest}", f"{text[:-1]} # mine\n":
+            Path("a").write_text(changed, newline="\r\n")
+            assert kind.includes(Path("a")) == (changed == text), kind.name
 
 
 def test_an_input_is_never_an_output():

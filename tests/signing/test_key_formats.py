@@ -101,8 +101,8 @@ def test_pem_as_people_save_it_and_what_is_no_such_key(key):
     for load, data, cause in [
         (PublicKey.load, secret, "it is a secret key, but a public key"),
         (PrivateKey.load, public, "it is a public key, but a secret key"),
-        (PublicKey.load, public * 2, "2 whole keys"),
-        (PublicKey.load, public[:-40], "0 whole keys"),
+        (PublicKey.load, public * 2, "2 keys"),
+        (PublicKey.load, public[:-40], "cut short"),
         (PublicKey.load, classical.public_key().public_bytes(der, formats), "another algorithm"),
         (PrivateKey.load, classical.private_bytes(der, *plain), "another algorithm"),
     ]:
@@ -164,7 +164,7 @@ def test_passphrases_from_a_file_and_the_environment(key, monkeypatch):
         ("sign new.key file --passphrase-file spaced", "white space around"),
         ("sign new.key file", "use --passphrase-file"),
         ("sign new.key file --passphrase-file file", "passphrase is wrong"),
-        ("sign new.key file --passphrase-env ABSENT", "'ABSENT' is not set"),
+        ("sign new.key file --passphrase-env ABSENT", "that variable is not set"),
         ("sign new.key file --passphrase-file my.pub", "several lines"),
         (f"keygen {SCHEME} empty --passphrase-file /dev/null", "passphrase is empty"),
         ("convert my.key raw --to raw --encrypt", "only a secret key as text"),

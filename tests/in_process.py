@@ -1,0 +1,19 @@
+"""Commands without the time that Python takes to start. Their errors come as exceptions."""
+
+import shlex
+
+import pytest
+
+from mupq.base.errors import UsageError
+from mupq.commands import cli
+
+
+def run(line):
+    command, arguments = cli.parse(shlex.split(line))
+    assert cli._module(command).run(arguments)
+
+
+def refusal(line, error=UsageError):
+    with pytest.raises(error) as caught:
+        run(line)
+    return str(caught.value)
