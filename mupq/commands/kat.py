@@ -2,7 +2,6 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from functools import partial
 from pathlib import Path
 
 from mupq.base.errors import UsageError
@@ -46,7 +45,7 @@ def configure(parser: ArgumentParser) -> None:
     add(
         "--pqm4-vectors",
         action="store_true",
-        help="also compare pqm4's test vectors with the host's",
+        help="also compare pqm4's test vectors with those of portable code on the host",
     )
     output_options.add_force(parser)
 
@@ -55,10 +54,12 @@ def _requests(arguments: Namespace, records: list[nist.Record]) -> list[nist.Rec
     given = arguments.check_rsp
     if arguments.record:
         if missing := set(arguments.record) - {record.count for record in records}:
-            raise UsageError(f"there is no record {min(missing)} among the {len(records)}")
+            raise UsageError(
+                f"--record: there is no record {min(missing)} among the {len(records)}"
+            )
         return [record for record in records if record.count in arguments.record]
     if arguments.records and arguments.records > len(records):
-        raise UsageError(f"there are only {len(records)} records")
+        raise UsageError(f"--records: there are only {len(records)} records")
     all_of_them = given or arguments.write_rsp or platforms()[arguments.platform].is_host
     return records[: arguments.records or (None if all_of_them else RECORDS_ON_A_BOARD)]
 
@@ -78,7 +79,7 @@ def run(arguments: Namespace) -> bool:
         if (output or arguments.check_rsp) and len({each.scheme for each in chosen}) > 1:
             raise UsageError("a .rsp file is of one scheme: name just one")
         examiner, batch = (
-            Examiner(options.rig(arguments, options.build_options(arguments)), everything),
+            Examiner(options.rig(arguments, options.build_options(arguments)), everything, chosen),
             options.batch(arguments),
         )
         jobs: list[Job] = []
@@ -94,7 +95,7 @@ def run(arguments: Namespace) -> bool:
             )
             jobs += examination.jobs([x for x in chosen if x.primitive == primitive], batch.workers)
         if arguments.pqm4_vectors:
-            jobs += [Job(x, "testvectors", partial(examiner.check_pqm4_vectors, x)) for x in chosen]
+            jobs += map(examiner.pqm4_job, chosen)
         counts = ", ".join(str(record.count) for record in requests[:3])
         counts += f" ... {requests[-1].count}" if len(requests) > 3 else ""
         print(f"Known answers {counts} on the {arguments.platform} platform", file=sys.stderr)

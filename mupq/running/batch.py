@@ -22,7 +22,7 @@ class Job:
     implementation: Implementation
     step: str
     work: Callable[[], None]
-    note: str = ""  # for the verdict, if less runs than usual
+    note: str = ""  # for a good verdict: what it was held to, or that less ran than usual
 
 
 def _say(line: str, to_stderr: bool = False) -> None:
@@ -84,7 +84,6 @@ def _run(jobs: Sequence[Job], workers: int, named: Collection[str]) -> bool:
             raise
 
     remaining = Counter(job.implementation for job in jobs)
-    notes = {job.implementation: job.note for job in jobs if job.note}
     failures = defaultdict(list)
     verdicts = []
     with (
@@ -104,7 +103,8 @@ def _run(jobs: Sequence[Job], workers: int, named: Collection[str]) -> bool:
             progress.update()
             remaining[whose] -= 1
             if remaining[whose] == 0:
-                note = notes.get(whose, "")
+                notes = (x.note for x in jobs if x.note and x.implementation == whose)
+                note = "; ".join(dict.fromkeys(notes))
                 verdicts.append(_verdict(whose, note, failures[whose], whose.scheme in named))
     if set(verdicts) <= {"SKIPPED"}:
         _say("nothing ran", to_stderr=True)

@@ -31,7 +31,7 @@ def run_checks(rig: Rig, batch: Batch, jobs: Sequence[Job], resume: bool, *facts
 
     def unless_passed(job: Job) -> None:
         whose = job.implementation
-        entry = platform.name, setting, str(whose), whose.source_digest(), job.step, facts
+        entry = platform.name, setting, str(whose), whose.source_digest(), job.step, job.note, facts
         if not journal.has(entry):
             job.work()
             journal.add(entry)

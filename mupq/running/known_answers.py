@@ -1,16 +1,16 @@
 """Judges an implementation's answers, and says where a wrong one first goes wrong."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import zip_longest
 from pathlib import Path
 
-from mupq.base.errors import Failure, Skipped
+from mupq.base.errors import Failure, Skipped, UsageError
 from mupq.base.files import read_lines
 from mupq.boards.host import Host
 from mupq.building.builder import Builder
-from mupq.building.catalog import reference_for
 from mupq.model.build_options import BuildOptions
 from mupq.model.implementation import Implementation
 from mupq.model.platforms import HOST
@@ -18,6 +18,7 @@ from mupq.running import nist
 from mupq.running.batch import Job
 from mupq.running.nist import Record
 from mupq.running.protocol import KnownAnswers, read_test_vectors
+from mupq.running.references import is_same_code, of_its_scheme, reference_for
 from mupq.running.rig import Rig
 
 PINNED_FILE = "kat.sha256"
@@ -27,6 +28,21 @@ def pinned_file(each: Implementation) -> Path:
     """That of the variant -fy is kat-fy.sha256."""
     file = each.tree.path / each.folder / PINNED_FILE
     return file.with_stem(file.stem + each.scheme.removeprefix(each.base_scheme))
+
+
+def _pinned(each: Implementation, catalog: Sequence[Implementation]) -> tuple[str, list[str]]:
+    """The name of its scheme's file, and the digest of each record in that."""
+    for owner in of_its_scheme(each, catalog):
+        if (file := pinned_file(owner)).exists():
+            name = str(Path(owner.folder, file.name))
+            try:
+                digests = [x.lower() for x in read_lines(file) if not x.startswith("#")]
+            except UnicodeDecodeError:
+                raise UsageError(f"{name} is not a text file") from None
+            if other := next((x for x in digests if not re.fullmatch("[0-9a-f]{64}", x)), None):
+                raise UsageError(f"{name} has the line {other[:80]!r}, which is no SHA-256")
+            return name, digests
+    return PINNED_FILE, []
 
 
 def first_difference(found: Mapping[str, bytes], expected: Mapping[str, bytes]) -> str | None:
@@ -44,6 +60,7 @@ def first_difference(found: Mapping[str, bytes], expected: Mapping[str, bytes]) 
 class Examiner:
     rig: Rig
     catalog: Sequence[Implementation]
+    chosen: Sequence[Implementation] = ()  # all that are examined
     algorithms: dict[str, str] = field(default_factory=dict)  # CRYPTO_ALGNAME, by scheme
 
     @cached_property
@@ -64,25 +81,37 @@ class Examiner:
 
         return rig.in_place_or_apart(implementation, ask)
 
-    def pinned(self, scheme: str) -> list[str]:
-        files = [pinned_file(x) for x in self.catalog if x.scheme == scheme]
-        file = next((file for file in files if file.exists()), None)
-        return [line for line in read_lines(file) if not line.startswith("#")] if file else []
-
     def _reference(self, implementation: Implementation) -> Implementation:
-        reference = reference_for(self.catalog, implementation.scheme)
+        reference = reference_for(implementation, self.catalog)
         if reference is None:
             raise Failure(
                 f"the scheme has no ref to compare with, and no {PINNED_FILE} that agrees"
             )
         return reference
 
+    def named_reference(self, implementation: Implementation) -> str:
+        reference = reference_for(implementation, self.catalog)
+        return f"{reference.name} on the host" if reference else ""
+
+    def _refuse_itself(self, each: Implementation, reference: Implementation, what: str) -> None:
+        """Code that agrees with itself has not passed. It is only skipped if other code is held to
+        it meanwhile, since that verdict then covers the scheme."""
+        if not is_same_code(each, reference):
+            return
+        itself = "itself" if each == reference else f"itself, as {reference.name},"
+        cause = f"{what}, and there is nothing but {itself} to compare it with"
+        fellows = of_its_scheme(each, self.chosen)
+        if all(is_same_code(each, other) for other in fellows):
+            raise Failure(cause)
+        raise Skipped(cause)
+
     def _mismatch(self, implementation: Implementation, what: str) -> Failure:
         setting = self.rig.builder.setting(implementation.tree)
         return Failure(f"{what}; compiled by {setting.compiler} with {setting.flags}")
 
     def _judge(self, implementation: Implementation, answer: Record) -> None:
-        pinned = self.pinned(implementation.scheme)[answer.count :]
+        file, digests = _pinned(implementation, self.catalog)
+        pinned = digests[answer.count :]
         if pinned and answer.digest() == pinned[0]:
             return
         reference = self._reference(implementation)
@@ -97,12 +126,11 @@ class Examiner:
         if pinned:
             what = f"lacks its pinned digest, and so does the same of {reference.name} on the host"
             raise self._mismatch(implementation, f"record {answer.count} {what}")
-        if reference == implementation and self.host is self.rig:
-            what = f"record {answer.count} has no digest in {pinned_file(implementation).name}"
-            raise Failure(f"{what}, and there is nothing but itself to compare it with")
+        what = f"record {answer.count} has no digest in {Path(file).name}"
+        self._refuse_itself(implementation, reference, what)
 
     def check(self, implementation: Implementation, requests: Sequence[Record]) -> list[Record]:
-        """Holds the answers to the set's pinned digests, or else to ref on the host."""
+        """Holds the answers to the set's pinned digests, or else to other code on the host."""
         answers = self.answers(self.rig, implementation, requests)
         for answer in answers:
             self._judge(implementation, answer)
@@ -118,7 +146,7 @@ class Examiner:
                 raise self._mismatch(implementation, what)
         return answers
 
-    def check_pqm4_vectors(self, implementation: Implementation) -> None:
+    def _check_pqm4_vectors(self, implementation: Implementation) -> None:
         reference = self._reference(implementation)
         with self.rig.run(implementation, "testvectors") as run:
             found = read_test_vectors(run, implementation.primitive)
@@ -128,6 +156,11 @@ class Examiner:
             if difference := first_difference(*pair):
                 what = f"vector {number}: {difference}, against {reference.name} on the host"
                 raise self._mismatch(implementation, what)
+        self._refuse_itself(implementation, reference, "no file pins pqm4's vectors")
+
+    def pqm4_job(self, each: Implementation) -> Job:
+        note = f"pqm4's vectors agree with {self.named_reference(each)}"
+        return Job(each, "testvectors", partial(self._check_pqm4_vectors, each), note)
 
 
 @dataclass
@@ -156,15 +189,25 @@ class Examination:
             passed = self.examiner.check(each, share)
         self.answers.update((record.count, record) for record in passed if self.needs_all)
 
-    def _requests_for(self, scheme: str) -> Sequence[Record]:
-        pinned = len(self.examiner.pinned(scheme)) if self.stops_at_the_digests else 0
-        return self.requests[: pinned or None]
+    def _requests_for(self, each: Implementation) -> Sequence[Record]:
+        _, digests = _pinned(each, self.examiner.catalog)
+        return self.requests[: len(digests) if digests and self.stops_at_the_digests else None]
+
+    def _held_to(self, each: Implementation, requests: Sequence[Record]) -> str:
+        if self.source:
+            return str(self.source)
+        file, digests = _pinned(each, self.examiner.catalog)
+        counts = [record.count for record in requests]
+        names = [file] if min(counts) < len(digests) else []
+        names += [self.examiner.named_reference(each)] if max(counts) >= len(digests) else []
+        return " and ".join(names)
 
     def _jobs_of(self, each: Implementation, workers: int) -> list[Job]:
-        requests = self._requests_for(each.scheme)
-        note = self.examiner.rig.builder.options.limit(each).what_ran
+        requests = self._requests_for(each)
+        part = self.examiner.rig.builder.options.limit(each).what_ran
         if len(requests) < len(self.requests):
-            note = f"the {len(requests)} records that have a digest"
+            part = f"the {len(requests)} records that have a digest"
+        note = f"{part}; " * bool(part) + f"agrees with {self._held_to(each, requests)}"
         asked = [*requests] * self.times
         shares = [asked[first::workers] for first in range(min(workers, len(asked)))]
         return [Job(each, "kat", partial(self._check, each, share), note) for share in shares]
@@ -175,5 +218,9 @@ class Examination:
         return [job for turn in turns for job in turn if job]
 
     def response_text(self, scheme: str) -> str:
-        records = [self.answers[request.count] for request in self._requests_for(scheme)]
+        records = [
+            self.answers[request.count]
+            for request in self.requests
+            if request.count in self.answers
+        ]
         return nist.response_text(self.examiner.algorithms[scheme], records)

@@ -41,8 +41,10 @@ def top(here, monkeypatch):
 
 
 def test_known_answers_pass_and_the_host_speaks_only_when_asked(top):
-    done = top.run("kat", "--record", "99", "--watch", "--probe", "066DFF")
-    assert (done.returncode, done.stdout) == (0, "toy - ref SUCCESSFUL\n"), done.stderr
+    words = "--impl", "second", "--record", "99", "--watch", "--probe", "066DFF"
+    done = sigm4("kat", *top.words, *words)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout == "toy - second SUCCESSFUL: agrees with ref on the host\n"
     assert "message?\nrandombytes?\n16\npk:\n" in done.stderr
     assert top.unasked == b""
     (flash,) = top.flashes()

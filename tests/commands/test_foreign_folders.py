@@ -22,9 +22,17 @@ def test_a_kem_is_tested_and_one_that_accepts_a_changed_ciphertext_fails(here):
 
 
 def test_a_kem_has_nists_known_answers_and_response_files(here):
-    words = "kat", "toy-kem", "--from", kems(toy_tree(here, "ref"), "ref", "wrong")
+    words = "kat", "toy-kem", "--from", kems(toy_tree(here, "ref"), "ref", "right", "wrong")
     check(
-        *SIGM4, *words, "--impl", "ref", "--records", 2, "--write-rsp", "kem.rsp", "--pqm4-vectors"
+        *SIGM4,
+        *words,
+        "--impl",
+        "right",
+        "--records",
+        2,
+        "--write-rsp",
+        "kem.rsp",
+        "--pqm4-vectors",
     )
     text = Path("kem.rsp").read_text()
     assert re.findall(r"^(\w+) =", text, re.MULTILINE) == 2 * list(KEM.record_fields)
