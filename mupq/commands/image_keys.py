@@ -4,11 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mupq.base.errors import UsageError
-from mupq.base.outputs import Outputs, starting
-from mupq.commands import key_options, output_options
+from mupq.base.outputs import Outputs
+from mupq.commands import output_options
 from mupq.signing import PublicKey, image_files, key_files
-
-TABLE = starting("table of keys", r"/\* The keys that may sign an image")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -35,8 +33,7 @@ def run(arguments: Namespace) -> bool:
                 f"{path} is of {key.scheme}, but a bootloader has one set: {keys[0].scheme}"
             )
         keys.append(key)
-    output = Outputs(arguments.force, arguments.keys).claim(arguments.output, TABLE)
-    with key_options.usage_errors():
-        output.write(image_files.key_table(keys))
+    output = Outputs(arguments.force, arguments.keys).claim(arguments.output, image_files.TABLE)
+    output.write(image_files.key_table(keys))
     output_options.announce(output)
     return True

@@ -12,12 +12,14 @@ SHOWN_BYTES = 32
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("image", metavar="IMAGE", type=Path, help="as .hex, or else as a binary")
+    parser.add_argument(
+        "image", metavar="IMAGE", type=Path, help="as a binary, Intel HEX or S-records"
+    )
 
 
 def run(arguments: Namespace) -> bool:
     try:
-        image = image_format.Image.parse(image_files.read(arguments.image).data)
+        image = image_format.Image.parse(image_files.read_signed(arguments.image))
         areas = {"protected": image.protected, "unprotected": image.unprotected()}
     except ValueError as cause:
         raise UsageError(f"{arguments.image}: {cause}") from None

@@ -1,63 +1,45 @@
-"""Files that say what a chip's flash holds: ELF, Intel HEX and plain binaries."""
+"""What firmware files put into a chip's flash."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from intelhex import IntelHex, IntelHexError
-
 from mupq.base.elf import Program
 from mupq.base.errors import UsageError
-from mupq.base.files import MIB, lines_of, read_at_most
+from mupq.model.firmware_files import MCUBOOT_MAGIC, RECORDS, Form, Piece, read_firmware
 from mupq.model.platforms import KIB, Platform
 
 ERASED = b"\xff"
-MOST_BYTES = 8 * MIB
-END_RECORD = ":00000001FF"
 
 
 @dataclass(frozen=True)
 class Image:
     path: Path
-    pieces: Sequence[tuple[int, bytes]]  # addresses and bytes
+    pieces: Sequence[Piece]
     program: Program | None = None
 
 
-def elf_image(path: Path) -> Image:
-    program = Program(path)
+def elf_image(path: Path, data: bytes | None = None) -> Image:
+    program = Program(path, data)
     return Image(path, program.loaded(), program)
 
 
-def hex_image(path: Path) -> Image:
-    try:
-        lines = [line.upper() for line in lines_of(read_at_most(path, MOST_BYTES))]
-        records = IntelHex(io.StringIO("\n".join(lines)))
-    except (IntelHexError, ValueError) as error:
-        raise UsageError(f"{path} is not an Intel HEX file, or is damaged: {error}") from None
-    if END_RECORD not in lines:
-        raise UsageError(f"{path} is truncated: it has no end record")
-    if lines.index(END_RECORD) != len(lines) - 1:
-        raise UsageError(f"{path} goes on after its end record")
-    return Image(path, [(x, records.gets(x, end - x)) for x, end in records.segments()])
-
-
 def read_image(path: Path, address: int | None, platform: Platform) -> Image:
-    """By the name's ending. A binary goes to `address`, or else to the start of the flash."""
-    ending = path.suffix.lower()
-    if ending == ".bin":
-        data = read_at_most(path, MOST_BYTES)
-        if data.startswith(b"\x7fELF"):
-            raise UsageError(f"{path} is an ELF file, and not the binary that its name says")
-        start = platform.flash_origin if address is None else address
-        image = Image(path, [(start, data)] if data else [])
-    elif address is not None:
-        raise UsageError(f"{path} cannot be given an address: only a .bin file has none of its own")
-    else:
-        image = hex_image(path) if ending in (".hex", ".ihex") else elf_image(path)
-    if not image.pieces and not image.program:
-        raise UsageError(f"{path} is empty")
-    return image
+    """A binary goes to `address`, or else to the start of the flash."""
+    firmware = read_firmware(path)
+    if firmware.form in (Form.ELF, *RECORDS) and address is not None:
+        raise UsageError(f"{path} cannot be given an address: {firmware.form} has its own")
+    if firmware.form in RECORDS:
+        return Image(path, firmware.pieces)
+    ((_, data),) = firmware.pieces
+    if firmware.form is Form.ELF:
+        return elf_image(path, data)
+    if address is None and data.startswith(MCUBOOT_MAGIC):
+        raise UsageError(
+            f"{path} is an MCUboot image: give a bootloader too, and the address of the image's "
+            f"slot, as in {path}@0x{platform.flash_origin + 128 * KIB:08X}"
+        )
+    return Image(path, [(platform.flash_origin if address is None else address, data)])
 
 
 def _check_overlaps(images: Sequence[Image]) -> None:

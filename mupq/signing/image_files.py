@@ -1,168 +1,167 @@
-"""MCUboot images as files. imgtool makes them, and checks its own hash and signature."""
+"""MCUboot images as files. imgtool makes them as binaries."""
 
+import base64
 import io
+import re
 import struct
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Mapping, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import click
 from imgtool import image as imgtool_image
-from imgtool import keys as imgtool_keys
 from imgtool import main as imgtool
-from intelhex import IntelHex
 
-from mupq.base.errors import Failure, UsageError
+from mupq.base.errors import UsageError
 from mupq.base.files import MIB, read_at_most
-from mupq.base.outputs import Kind
-from mupq.model.images import ERASED, hex_image
-from mupq.signing import conversion, image_format
+from mupq.base.outputs import Kind, same_words, whole_text
+from mupq.model.firmware_files import (
+    MCUBOOT_MAGIC,
+    RECORDS,
+    Form,
+    as_records,
+    read_firmware,
+)
+from mupq.model.images import ERASED
+from mupq.signing import armour, conversion, image_format
+from mupq.signing.image_classical import ClassicalKey
 from mupq.signing.image_format import Image
 from mupq.signing.keys import PublicKey
 
 MOST_BYTES = 64 * MIB
 TLV_NAMES = {y: x for x, y in imgtool_image.TLV_VALUES.items()} | {image_format.SIGNATURE: "sigm4"}
-CLASSICAL_TLVS = {"RSA2048", "RSA3072", "ECDSASIG", "ED25519"}
-
-
-def is_hex(path: Path) -> bool:
-    return path.suffix.lower() == ".hex"
+FIELD_BYTES = 8  # the least that a field of a slot's trailer takes
+TRAILER_MAGICS = tuple(imgtool_image.Image(max_align=x).boot_magic for x in (8, 16, 32))
+CONFIRMED = b"\1"
 
 
 @dataclass(frozen=True, repr=False)
 class Contents:
     data: bytes
-    address: int | None  # which only a .hex file has
+    address: int | None  # which only records have
 
 
 def read(path: Path) -> Contents:
-    """The gaps of a .hex file count as erased flash."""
-    if not is_hex(path):
-        return Contents(read_at_most(path, MOST_BYTES), None)
-    pieces = hex_image(path).pieces or [(0, b"")]
-    start, data = pieces[0][0], bytearray()
-    for address, piece in pieces:
-        if address + len(piece) - start > MOST_BYTES:
-            raise UsageError(f"{path} spans more than {MOST_BYTES // MIB} MiB, up to {address:#x}")
+    """The gaps between records count as erased flash."""
+    firmware = read_firmware(path)
+    if firmware.form is Form.ELF:
+        raise UsageError(f"{path} is an ELF file: make a .bin or .hex of it with objcopy")
+    if firmware.form in (Form.PEM, Form.DER):
+        raise UsageError(f"{path} is {firmware.form}, and no firmware")
+    start, data = firmware.pieces[0][0], bytearray()
+    for address, piece in firmware.pieces:
+        if (end := address + len(piece)) - start > MOST_BYTES:
+            raise UsageError(
+                f"{path} spans more than {MOST_BYTES // MIB} MiB, from {start:#x} to {end:#x}"
+            )
         data += ERASED * (address - start - len(data)) + piece
-    return Contents(bytes(data), start)
+    return Contents(bytes(data), start if firmware.form in RECORDS else None)
+
+
+def read_signed(path: Path) -> bytes:
+    """What at least claims to be an image."""
+    if not (data := read(path).data).startswith(MCUBOOT_MAGIC):
+        raise UsageError(
+            f"{path} is no MCUboot image: it does not start with the magic number, as what "
+            "`sigm4 image sign` makes of firmware does"
+        )
+    return data
+
+
+def in_records(data: bytes, address: int, form: Form) -> bytes:
+    """A slot's padding is left out, since some flash cannot be written twice even if with ones."""
+    size = Image.parse(data).size
+    written = len(data[size:].lstrip(data[size : size + 1]))
+    start = len(data) - written - -written % FIELD_BYTES
+    return as_records([(address, data[:size]), (address + start, data[start:])], form)
 
 
 def _is_an_image(path: Path) -> bool:
-    try:
-        return bool(Image.parse(read(path).data))
-    except (ValueError, UsageError):
+    """With nothing behind it but, perhaps, erased flash and a trailer."""
+    data = read_signed(path)
+    rest = data[Image.parse(data).size :]
+    marks = rest[: -len(TRAILER_MAGICS[0])].translate(None, b"\0" + ERASED)
+    return not rest or (rest.endswith(TRAILER_MAGICS) and marks in (b"", CONFIRMED))
+
+
+def _is_a_table(path: Path) -> bool:
+    """Its keys are read, and must give the whole file again."""
+    if not (found := re.search(r'\}, "([a-z0-9-]+)"\}', text := whole_text(path))):
         return False
+    rows = re.findall(r'"\}, \{([^}]*)', text)
+    keys = [PublicKey(found[1], bytes.fromhex(re.sub("0x|,", "", row))) for row in rows]
+    return bool(keys) and same_words(text, key_table(keys).decode())
 
 
 IMAGE = Kind("MCUboot image", _is_an_image)
-
-
-@contextmanager
-def _workspace() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="sigm4-") as folder, redirect_stdout(io.StringIO()):
-        try:
-            yield Path(folder)
-        except click.ClickException as error:
-            raise UsageError(error.format_message()) from None
-        except struct.error as error:
-            raise UsageError(f"a number is too large for its field in an image: {error}") from None
-
-
-def _loaded(path: Path, load: Callable[[str], Any]) -> Any:
-    read_at_most(path, MIB)
-    try:
-        return load(str(path))
-    except Exception:  # which is what imgtool raises for a key of another kind
-        raise UsageError(
-            f"{path} is no RSA, ECDSA or Ed25519 key in PEM, or its passphrase is wrong"
-        ) from None
-
-
-def classical_key(path: Path) -> Any:
-    """imgtool asks for its passphrase, if it has one."""
-    return _loaded(path, imgtool.load_key)
-
-
-def check_classical_key(path: Path) -> None:
-    """Without asking."""
-    _loaded(path, imgtool_keys.load)
+STATEMENT = Kind(
+    "statement to sign",
+    lambda path: bool(image_format.STATEMENT.fullmatch(read_at_most(path, MIB))),
+)
+TABLE = Kind("table of keys", _is_a_table)
 
 
 @dataclass(frozen=True, repr=False)
 class Recipe:
     """All that an image is made from, but for its signatures."""
 
-    firmware: Contents
+    firmware: bytes
     key: PublicKey
-    options: Sequence[str]  # of `imgtool sign`
+    options: Sequence[str]  # of `imgtool sign`, with numbers that fit their fields
     tlvs: Mapping[int, bytes]
 
-    def _made(self, ours: bytes, ending: str, more: Sequence[str]) -> bytes:
-        values = ours, bytes(4), *self.tlvs.values()  # the second stands for a security counter
-        if (
-            sum(image_format.HEAD.size + len(x) for x in (b"", *values))
-            > image_format.MOST_AREA_BYTES
-        ):
-            raise UsageError(
-                f"a signature of {self.key.scheme} has {len(ours) - image_format.SIGNER.size:,} "
-                f"bytes, and all protected TLVs may have {image_format.MOST_AREA_BYTES:,}: "
-                + ("shorten yours" if self.tlvs else "take a set with a smaller signature")
-            )
-        with _workspace() as folder:
-            words = [*self.options, *more]
-            for kind, value in {**self.tlvs, image_format.SIGNATURE: ours}.items():
-                (folder / str(kind)).write_bytes(value)
-                words += "--custom-tlv-file", str(kind), str(folder / str(kind))
-            source = folder / ("in.bin" if self.firmware.address is None else "in.hex")
-            if self.firmware.address is None:
-                source.write_bytes(self.firmware.data)
-            else:
-                records = IntelHex()
-                records.frombytes(self.firmware.data, self.firmware.address)
-                records.write_hex_file(str(source))
-            made = folder / f"out{ending}"
-            imgtool.sign.main([*words, str(source), str(made)], standalone_mode=False)
+    def _made(self, signature: bytes, files: Mapping[str, bytes]) -> bytes:
+        """`files` has the contents for those of imgtool's options that name one."""
+        tlvs = {**self.tlvs, image_format.SIGNATURE: image_format.signer_of(self.key) + signature}
+        inputs = [
+            *((["--custom-tlv-file", str(kind)], value) for kind, value in tlvs.items()),
+            *(([option], value) for option, value in files.items()),
+            ([], self.firmware),
+        ]
+        with tempfile.TemporaryDirectory(prefix="sigm4-") as folder, redirect_stdout(io.StringIO()):
+            words, made = list(self.options), Path(folder, "image")
+            for number, (option, value) in enumerate(inputs):
+                (path := Path(folder, str(number))).write_bytes(value)
+                words += *option, str(path)
+            try:
+                imgtool.sign.main([*words, str(made)], standalone_mode=False)
+            except click.ClickException as error:
+                cause = error.format_message().replace("requested size", "the --slot-size")
+                raise UsageError(cause) from None
+            except struct.error:
+                raise UsageError(
+                    f"a signature of {self.key.scheme} has {len(signature):,} bytes, and all "
+                    f"protected TLVs may have {image_format.MOST_AREA_BYTES:,}: "
+                    + ("shorten --custom-tlv" if self.tlvs else "take a set with a smaller one")
+                ) from None
             return made.read_bytes()
 
     def statement(self) -> bytes:
-        return Image.parse(self._made(image_format.blank_tlv(self.key), ".bin", [])).statement()
+        blank = bytes(armour.size_of("signature", self.key.scheme))
+        return Image.parse(self._made(blank, {})).statement()
 
-    def image(self, signature: bytes, as_hex: bool, classical: Path | None) -> bytes:
-        signing = ["--key", str(classical.absolute())] if classical else []
-        ours = image_format.signer_of(self.key) + signature
-        return self._made(ours, ".hex" if as_hex else ".bin", signing)
-
-
-def has_classical_signature(image: Image) -> bool:
-    return any(TLV_NAMES.get(x.type) in CLASSICAL_TLVS for x in image.unprotected())
-
-
-def check_with_imgtool(image: Image, classical: Any) -> None:
-    """MCUboot's own hash, and the signature of that key unless it is None."""
-    kinds = {TLV_NAMES.get(x.type) for x in image.unprotected()}
-    with _workspace() as folder:
-        (folder / "image.bin").write_bytes(image.data)
-        verdict = imgtool_image.Image.verify(str(folder / "image.bin"), classical)[0].name
-    if classical and not kinds & CLASSICAL_TLVS:
-        raise Failure("it has no classical signature")
-    if verdict != "OK":
-        wrong = "hash" if verdict == "INVALID_HASH" or not classical else "classical signature"
-        raise Failure(f"its {wrong} is wrong or missing, so MCUboot would refuse it")
+    def image(self, signature: bytes, classical: ClassicalKey | None = None) -> bytes:
+        """imgtool gets the classical signature, and never the secret key."""
+        made = self._made(signature, {})
+        if not classical:
+            return made
+        theirs = base64.b64encode(classical.sign(made[: Image.parse(made).signed_bytes]))
+        return self._made(
+            signature, {"--fix-sig": theirs, "--fix-sig-pubkey": classical.public_pem()}
+        )
 
 
 def key_table(keys: Sequence[PublicKey]) -> bytes:
     """As a C file."""
-    scheme, first = keys[0].scheme, image_format.blank_tlv(keys[0])
+    scheme = keys[0].scheme
     lines = [
         f"/* The keys that may sign an image, of {scheme}. */",
         '#include "sigm4_image.h"',
         "",
         f"#if CRYPTO_PUBLICKEYBYTES != {len(keys[0].public_bytes_raw())} || "
-        f"CRYPTO_BYTES != {len(first) - image_format.SIGNER.size}",
+        f"CRYPTO_BYTES != {armour.size_of('signature', scheme)}",
         f'#error "these keys need an export of {scheme}"',
         "#endif",
         "",

@@ -2,25 +2,27 @@
 bytes. Whatever is malformed raises ValueError."""
 
 import hashlib
+import re
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mupq.signing import armour
+from mupq.model.firmware_files import MCUBOOT_MAGIC
 from mupq.signing.keys import PublicKey
 
-MAGIC, PROTECTED_MAGIC, UNPROTECTED_MAGIC = 0x96F3B83D, 0x6908, 0x6907
+PROTECTED_MAGIC, UNPROTECTED_MAGIC = 0x6908, 0x6907
 SECURITY_COUNTER, SIGNATURE = 0x50, 0x51A0  # types of TLV
 DOMAIN = b"sigm4 image 1".ljust(16, b"\0")
-HEADER = struct.Struct("<IIHHIIBBHI4x")
+HEADER = struct.Struct("<4sIHHIIBBHI4x")
 HEAD = struct.Struct("<HH")  # of a TLV, and of an area of them
 SIGNER = struct.Struct("16s32s")
 MOST_AREA_BYTES = 0xFFFF
+STATEMENT = re.compile(DOMAIN + rb"(?=.{80}\Z).{16}[a-z0-9-]+\0+.{32}", re.DOTALL)
 
 
 class Header(NamedTuple):
-    magic: int
+    magic: bytes
     load_address: int
     header_bytes: int
     protected_bytes: int
@@ -42,11 +44,6 @@ def signer_of(key: PublicKey) -> bytes:
     if len(name := key.scheme.encode()) > SIGNER.size - 17:
         raise ValueError(f"the name {key.scheme} is too long for an image")
     return SIGNER.pack(bytes.fromhex(key.fingerprint), name)
-
-
-def blank_tlv(key: PublicKey) -> bytes:
-    """With zeros for the signature."""
-    return signer_of(key) + bytes(armour.size_of("signature", key.scheme))
 
 
 def _tlvs(data: bytes, start: int, magic: int, name: str) -> Iterator[Tlv]:
@@ -75,7 +72,7 @@ class Image:
 
     @classmethod
     def parse(cls, data: bytes) -> "Image":
-        if not data.startswith(MAGIC.to_bytes(4, "little")):
+        if not data.startswith(MCUBOOT_MAGIC):
             raise ValueError("it is no MCUboot image: it does not start with the magic number")
         if len(data) < HEADER.size:
             raise ValueError("it is cut short in its header")
@@ -113,6 +110,15 @@ class Image:
 
     def unprotected(self) -> list[Tlv]:
         return list(_tlvs(self.data, self.signed_bytes, UNPROTECTED_MAGIC, "unprotected"))
+
+    @property
+    def size(self) -> int:
+        """Up to the end of its unprotected TLVs."""
+        return (
+            self.signed_bytes
+            + HEAD.size
+            + sum(HEAD.size + len(x.value) for x in self.unprotected())
+        )
 
     def _ours(self) -> Tlv:
         for tlv in self.protected:

@@ -68,10 +68,8 @@ class Product:
     def update(self, version="2.0.0", counter=6, key=None, padding=0, options=OPTIONS):
         key, body = key or self.key, self.application.replace(b"1.0.0", version.encode())
         options = [*options, f"--version={version}", f"--security-counter={counter}"]
-        recipe = image_files.Recipe(
-            image_files.Contents(body + bytes(padding), None), key.public_key(), options, {}
-        )
-        return recipe.image(key.sign(recipe.statement()), False, None)
+        recipe = image_files.Recipe(body + bytes(padding), key.public_key(), options, {})
+        return recipe.image(key.sign(recipe.statement()))
 
     def flash(self, update=b"", at=UPDATE):
         Path("flash").write_bytes(self.shipped[:at] + update + self.shipped[at + len(update) :])
@@ -92,6 +90,12 @@ def test_a_good_update_over_serial(here, product):
         "The signature holds",
         "Hello from the signed application, version 1.1.0",
     ]
+
+
+def test_an_image_runs_from_its_file(here, product):
+    Path("app.img").write_bytes(product.update())
+    words = product.out / "flash.elf", f"app.img@{VIRTUAL.flash_origin + UPDATE:#x}"
+    assert versions_in(check(*SIGM4, "run", *words)) == ["2.0.0"]
 
 
 def test_the_targets_and_that_it_holds_no_signer(product):

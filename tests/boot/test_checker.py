@@ -1,75 +1,25 @@
-"""The device's image checker, built for the host, beside the one in Python."""
+"""The device's image checker beside the one in Python."""
 
-import ctypes
 import struct
-from pathlib import Path
 
 import pytest
-from support import QUICK_BOUNDS, SIGM4, STRICT, TESTS, Watched, check, seeded
+from host_checker import (
+    ABSENT,
+    COUNTER,
+    FORGED,
+    GOOD,
+    MALFORMED,
+    UNKNOWN_KEY,
+    UNREADABLE,
+    UNSIGNED,
+    built,
+    checker_of,
+)
+from support import seeded
 
-from mupq.signing import InvalidSignature, PrivateKey, image_files, image_format
-from mupq.signing.image_format import HEAD, HEADER, Image
+from mupq.signing import PrivateKey, image_format
 
-GOOD, ABSENT, UNREADABLE, MALFORMED, UNSIGNED, UNKNOWN_KEY, FORGED = range(7)
-REPORT = struct.Struct("@5I2BHIIN")
-COUNTER = image_format.SECURITY_COUNTER, (7).to_bytes(4, "little")
 pytestmark = pytest.mark.xdist_group("signing")
-
-
-def built(key, body=b"firmware", before=(COUNTER,), after=(), signer=None):
-    """The signed part of an image, with any protected TLVs."""
-
-    def image(ours):
-        tlvs = *before, (image_format.SIGNATURE, ours), *after
-        area = b"".join(HEAD.pack(kind, len(value)) + value for kind, value in tlvs)
-        size = HEAD.size + len(area)
-        header = HEADER.pack(image_format.MAGIC, 9, 40, size, len(body), 16, 1, 2, 300, 70000)
-        return header + bytes(8) + body + HEAD.pack(image_format.PROTECTED_MAGIC, size) + area
-
-    named = (signer or key).public_key()
-    try:
-        statement = Image.parse(image(image_format.blank_tlv(named))).statement()
-    except ValueError:
-        statement = b""
-    return image(image_format.signer_of(named) + key.sign(statement))
-
-
-class Checker:
-    def __init__(self, folder, scheme):
-        self.keys = [PrivateKey.generate(scheme) for _ in range(3)]
-        words = folder, scheme, "--impl", "ref", "--verify-only", "--image-checker", QUICK_BOUNDS
-        export = Path(check(*SIGM4, "export", *words).strip())
-        (export / "keys.c").write_bytes(
-            image_files.key_table([x.public_key() for x in self.keys[:2]])
-        )
-        sources = *export.glob("*.c"), "-xc", TESTS / "programs/watched_reader.h"
-        check("cc", "-O1", "-shared", "-fPIC", *STRICT, *sources, "-o", folder / "checker.so")
-        self.library = ctypes.CDLL(str(folder / "checker.so"))
-
-    def status(self, data, failing_call=2**40):
-        library, report = self.library, ctypes.create_string_buffer(b"\xff" * REPORT.size)
-        watched = Watched.of(data, failing_call)
-        status = library.sigm4_image_check(
-            *(report, library.watched_reader, ctypes.byref(watched), ctypes.c_size_t(len(data))),
-            *(library.sigm4_image_keys, ctypes.c_size_t.in_dll(library, "sigm4_image_key_count")),
-        )
-        self.calls, self.report = watched.calls, REPORT.unpack_from(report)
-        assert (watched.faults, watched.most_reads() <= 1, any(self.report)) == (
-            0,
-            True,
-            not status,
-        )
-        assert status == UNREADABLE or (status == GOOD) == self.holds_in_python(data)
-        return status
-
-    def holds_in_python(self, data):
-        try:
-            image, keys = Image.parse(data), (x.public_key() for x in self.keys[:2])
-            (key,) = (x for x in keys if (x.scheme, x.fingerprint) == image.signer())
-            key.verify(image.signature(), image.statement())
-        except (ValueError, InvalidSignature):
-            return False
-        return True
 
 
 @pytest.fixture(
@@ -83,7 +33,7 @@ class Checker:
     ],
 )
 def checker(request, tmp_path_factory):
-    return Checker(tmp_path_factory.mktemp("checker"), request.param)
+    return checker_of(request.param, tmp_path_factory)
 
 
 def test_each_trusted_key_and_what_is_reported(checker):

@@ -2,16 +2,28 @@
 
 import base64
 import hashlib
+import io
 import shutil
 import sys
+import tracemalloc
+from contextlib import redirect_stdout
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
+from subprocess import CompletedProcess
 
 import pytest
-from intelhex import IntelHex
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa, x25519
+from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat
 from support import OPENSSL, SIGM4, TESTS, call, check, needs_openssl, refused, sigm4
 
-from mupq.signing import PrivateKey, PublicKey
-from mupq.signing.image_format import Image
+from mupq.base.errors import Failure, UsageError
+from mupq.commands import cli
+from mupq.model.firmware_files import Form, as_records, read_firmware
+from mupq.signing import PrivateKey, PublicKey, image_mcuboot
+from mupq.signing.image_classical import ClassicalKey
+from mupq.signing.image_format import HEAD, UNPROTECTED_MAGIC, Image
 
 IMGTOOL = sys.executable, "-m", "imgtool.main"
 OPTIONS = (
@@ -22,11 +34,28 @@ pytestmark = pytest.mark.xdist_group("signing")
 
 
 def image(words):
-    return sigm4("image", *words.split())
+    """Within this process, which is quicker. What the command has not foreseen fails the test."""
+    with redirect_stdout(io.StringIO()) as output:
+        try:
+            name, arguments = cli.parse(["image", *words.split()])
+            assert import_module(f"mupq.commands.{name.replace(' ', '_')}").run(arguments)
+        except (Failure, UsageError) as error:
+            return CompletedProcess(words, 1 if isinstance(error, Failure) else 2, "", str(error))
+    return CompletedProcess(words, 0, output.getvalue(), "")
 
 
 def succeeds(words):
-    return check(*SIGM4, "image", *words.split())
+    done = image(words)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def store(name, secret, encoding=Encoding.PEM, passphrase=None):
+    encryption = serialization.NoEncryption()
+    if passphrase:
+        encryption = serialization.BestAvailableEncryption(passphrase)
+    Path(name).write_bytes(secret.private_bytes(encoding, PrivateFormat.PKCS8, encryption))
+    return Path(name).read_bytes()
 
 
 @pytest.fixture
@@ -55,16 +84,21 @@ def test_the_stored_image_is_what_the_manual_specifies(here):
     assert Path("again.img").read_bytes() == data
 
 
+CLASSICAL = {
+    "p256": lambda: ec.generate_private_key(ec.SECP256R1()),
+    "p384": lambda: ec.generate_private_key(ec.SECP384R1()),
+    "ed25519": ed25519.Ed25519PrivateKey.generate,
+    "rsa2048": lambda: rsa.generate_private_key(65537, 2048),
+    "rsa3072": lambda: rsa.generate_private_key(65537, 3072),
+}
+
+
 @pytest.mark.parametrize(
-    "kind",
-    [
-        "ecdsa-p256",
-        *(pytest.param(x, marks=pytest.mark.long) for x in ("ed25519", "rsa-2048", "ecdsa-p384")),
-    ],
+    "kind", [*list(CLASSICAL)[:-1], pytest.param("rsa3072", marks=pytest.mark.long)]
 )
 def test_a_hybrid_needs_both_signatures_and_imgtool_accepts_it(key, kind):
     for name in "classical", "other":
-        check(*IMGTOOL, "keygen", "-t", kind, "-k", f"{name}.pem")
+        store(f"{name}.pem", CLASSICAL[kind]())
     succeeds(
         f"sign my.key app.bin app.img {OPTIONS} -k classical.pem --custom-tlv 0xA0 mine --test"
     )
@@ -73,32 +107,144 @@ def test_a_hybrid_needs_both_signatures_and_imgtool_accepts_it(key, kind):
     assert "correctly validated" in check(*IMGTOOL, "verify", "-k", "classical.pem", "app.img")
     assert "classical signature is good" in succeeds("verify my.pub app.img -k classical.pem")
     assert "not checked" in succeeds("verify my.pub app.img")
-    refused(image("verify my.pub app.img -k other.pem"), 1, "classical signature is wrong")
+    refused(image("verify my.pub app.img -k other.pem"), 1, "whose KEYHASH names that key")
     at = Image.parse(data).signed_bytes - 1000  # within our signature, which theirs covers
     Path("app.img").write_bytes(data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :])
     assert call(*IMGTOOL, "verify", "-k", "classical.pem", "app.img").returncode != 0
     succeeds(f"sign my.key app.bin app.img {OPTIONS}")
-    check(*IMGTOOL, "verify", "app.img")
-    refused(image("verify my.pub app.img -k classical.pem"), 1, "no classical signature")
+    refused(image("verify my.pub app.img -k classical.pem"), 1, "it has no ")
 
 
-def test_hex_in_and_out(key):
-    records = IntelHex()
-    records.frombytes(FIRMWARE[:100], 0x08020200)
-    records.frombytes(FIRMWARE[200:], 0x08020200 + 200)
-    records.write_hex_file("app.hex")
-    Path("app.HEX").write_bytes(
-        Path("app.hex").read_text().replace("\n", "\r\n").encode("utf-8-sig")
+def test_the_verdict_is_mcuboots(key):
+    classical = ClassicalKey.load(store("ec.pem", CLASSICAL["p256"]()))
+    succeeds(f"sign my.key app.bin app.img {OPTIONS} -k ec.pem")
+    good = Image.parse(Path("app.img").read_bytes())
+    digest, name, signature = ((x.type, x.value) for x in good.unprotected())
+    stranger, forged = (name[0], bytes(32)), (signature[0], classical.sign(b"other"))
+    for tlvs, with_key, without in [  # why it is refused, or nothing
+        ([name, signature, digest], "", ""),
+        ([digest, stranger, forged, name, signature, forged], "", ""),
+        ([digest, name, forged, name, signature, (0x21, b""), (0x12, b"")], "", ""),
+        ([digest, stranger, signature], "whose KEYHASH", ""),
+        ([digest, signature, name], "whose KEYHASH", ""),
+        ([digest, (name[0], name[1] + b"\0"), signature], "KEYHASH is too long", ""),
+        ([digest, name, signature, name, forged], "signature is wrong", ""),
+        ([digest, name, (signature[0], b"")], "signature is wrong", ""),
+        ([digest, name, (signature[0], bytes(129)), name, signature], "wrong length", ""),
+        ([name, signature], *["no SHA256 hash"] * 2),
+        ([(0x0110, digest[1]), name, signature], *["of the type 0x0110"] * 2),
+        ([digest, name, signature, (0xA0, b"mine")], *["of the type 0x00a0"] * 2),
+        ([digest, name, signature, (0x50, bytes(4))], *["of the type 0x0050"] * 2),
+        ([digest, name, signature, (digest[0], bytes(32))], *["hash is wrong"] * 2),
+    ]:
+        area = b"".join(HEAD.pack(kind, len(value)) + value for kind, value in tlvs)
+        area = HEAD.pack(UNPROTECTED_MAGIC, HEAD.size + len(area)) + area
+        Path("app.img").write_bytes(good.data[: good.signed_bytes] + area)
+        for option, cause in ("-k ec.pem", with_key), ("", without):
+            done = image(f"verify my.pub app.img {option}")
+            assert (done.returncode, cause in done.stderr) == (bool(cause), True), (tlvs, done)
+    for at in range(good.signed_bytes, len(good.data)):
+        for bit in range(8):
+            data = good.data[:at] + bytes([good.data[at] ^ 1 << bit]) + good.data[at + 1 :]
+            with pytest.raises(ValueError):
+                image_mcuboot.check(Image.parse(data), classical)
+    for flag in 0x4, 0x8, 0x10, 0x200, 0x400, 0x800:
+        with pytest.raises(ValueError, match="has the flag"):
+            image_mcuboot.check(replace(good, header=good.header._replace(flags=flag)), None)
+
+
+def test_classical_keys_in_each_form_and_of_other_kinds(key, monkeypatch):
+    secret, sign = CLASSICAL["p256"](), f"sign my.key app.bin app.img {OPTIONS}"
+    text = store("plain.pem", secret).decode()
+    Path("saved.pem").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
+    Path("public.pem").write_bytes(ClassicalKey.load(text.encode()).public_pem())
+    store("plain.der", secret, Encoding.DER)
+    store("locked.pem", secret, passphrase=b"sesame")
+    monkeypatch.setenv("RIGHT", "sesame")
+    monkeypatch.setenv("WRONG", "barley")
+    for words in "saved.pem", "plain.der", "locked.pem --key-passphrase-env RIGHT":
+        succeeds(f"{sign} -k {words}")
+        for checked in "public.pem", words:
+            assert "is good" in succeeds(f"verify my.pub app.img -k {checked}")
+    store("x25519.pem", x25519.X25519PrivateKey.generate())
+    store("p521.pem", ec.generate_private_key(ec.SECP521R1()))
+    store("short.pem", rsa.generate_private_key(65537, 1024))
+    Path("mldsa.pem").write_bytes(key.private_bytes_standard())
+    Path("empty").touch()
+    for words, cause in {
+        "-k x25519.pem": "a key for X25519",
+        "-k p521.pem": "secp521r1",
+        "-k short.pem": "RSA with 1024 bits",
+        "-k mldsa.pem": "a key for MLDSA44",
+        **dict.fromkeys(["-k my.pub", "-k empty", "-k app.bin"], "no RSA, ECDSA or Ed25519"),
+        "-k locked.pem --key-passphrase-env WRONG": "passphrase is wrong",
+        "--key-passphrase-env RIGHT": "need --key",
+    }.items():
+        for command in sign, "verify my.pub app.img":
+            refused(image(f"{command} {words}"), 2, cause)
+    refused(image(f"{sign} -k public.pem"), 2, "is a public key")
+    done = sigm4("image", *sign.split(), "-k", "locked.pem", start_new_session=True)
+    refused(done, 2, "none was typed", "--key-passphrase-file")
+
+
+@pytest.mark.parametrize("ending", ["ihex", "srec"])
+def test_records_in_and_out(key, ending):
+    pieces = [(0x08020200, FIRMWARE[:100]), (0x08020200 + 200, FIRMWARE[200:])]
+    Path("app.txt").write_bytes(as_records(pieces, Form.HEX if ending == "ihex" else Form.SREC))
+    Path("app.bin").write_bytes(FIRMWARE[:100] + b"\xff" * 100 + FIRMWARE[200:])
+    for words in "app.bin plain.img", "app.txt same.img", f"app.txt out.{ending}":
+        succeeds(f"sign my.key {words} {OPTIONS} --deterministic --confirm")
+    check(
+        "arm-none-eabi-objcopy",
+        f"-I{ending}",
+        "-Obinary",
+        "--gap-fill=255",
+        f"out.{ending}",
+        "back",
     )
-    succeeds(f"sign my.key app.HEX out.hex {OPTIONS}")
-    made = IntelHex("out.hex")
-    assert made.minaddr() == 0x08020000
-    assert made.gets(0x08020200, len(FIRMWARE)) == FIRMWARE[:100] + b"\xff" * 100 + FIRMWARE[200:]
+    assert len({Path(x).read_bytes() for x in ("plain.img", "same.img", "back")}) == 1
+    assert [x for x, _ in read_firmware(Path(f"out.{ending}")).pieces] == [0x08020000, 0x0803FFE8]
+    succeeds(f"verify my.pub out.{ending}")
+    succeeds(f"sign my.key app.bin out.{ending} {OPTIONS} --hex-addr 0x1000")
+    assert [x for x, _ in read_firmware(Path(f"out.{ending}")).pieces] == [0x1000]
+
+
+def test_a_wide_gap_takes_little_memory_and_what_is_written_is_read(key):
+    def with_a_gap(size):
+        Path("app.hex").write_bytes(as_records([(0x200, b"a"), (size, b"b")], Form.HEX))
+        return f"sign my.key app.hex {OPTIONS} --slot-size 0x4000000"
+
+    succeeds(f"{with_a_gap(3 << 20)} out.hex")
+    assert Path("out.hex").stat().st_size > 8 << 20
     succeeds("verify my.pub out.hex")
-    refused(image(f"sign my.key app.bin out.hex {OPTIONS}"), 2, "No address")
-    records[0xE0000000] = 1
-    records.write_hex_file("app.hex")
-    refused(image(f"sign my.key app.hex out.hex {OPTIONS}"), 2, "spans more than")
+    tracemalloc.start()
+    succeeds(f"{with_a_gap(16 << 20)} out.img")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 160 << 20
+    refused(image(f"{with_a_gap(0xE0000000)} out.img"), 2, "spans more than 64 MiB")
+
+
+def test_an_output_replaces_only_what_is_wholly_of_its_kind(key):
+    Path("spare.pub").write_bytes(PrivateKey.generate("ml-dsa-44").public_key().public_bytes())
+    sign, secret = f"sign my.key app.bin {OPTIONS}", key.private_bytes()
+    commands = {
+        "plain.img": sign,
+        "padded.img": f"{sign} --confirm --max-align 32 --erased-val 0",
+        "padded.hex": f"{sign} --test --hex-addr 0",
+        "app.tbs": f"sign my.pub app.bin {OPTIONS} --vector-to-sign payload",
+        "keys.c": "keys my.pub spare.pub --output",
+    }
+    for name, words in commands.items():
+        for _ in range(2):
+            succeeds(f"{words} {name}")
+        made = Path(name).read_bytes()
+        edited = made[:-60] + b"\n my own notes \n" + made[-44:]
+        for data in made + secret, made[:-3], secret + made, *[edited] * (name != "plain.img"):
+            Path(name).write_bytes(data)
+            refused(image(f"{words} {name}"), 2, "exists; --force")
+            assert Path(name).read_bytes() == data
+        succeeds(f"{words} {name} --force")
 
 
 @needs_openssl
@@ -142,6 +288,10 @@ def test_each_mistake_has_its_own_message(key):
         "cut.img": good[:-5],
         "app.elf": b"\x7fELF",
         "empty.bin": b"",
+        "key.bin": key.private_bytes(),
+        "der.bin": key.private_bytes_standard("der"),
+        "raw.bin": key.private_bytes_raw(),
+        "notes": b"to do",
     }
     for name, data in files.items():
         Path(name).write_bytes(data)
@@ -151,15 +301,24 @@ def test_each_mistake_has_its_own_message(key):
         ("verify my.pub changed.img", 1, "does not hold"),
         ("verify my.pub hash.img", 1, "its hash is wrong"),
         ("verify my.pub cut.img", 1, "cut short"),
+        ("verify my.pub app.bin", 2, "no MCUboot image"),
+        ("verify my.pub my.key", 2, "is a key"),
+        ("verify my.key app.img", 2, "is a secret key"),
+        ("show cut.img", 2, "cut short"),
         ("show app.bin", 2, "no MCUboot image"),
         (f"{sign} app.img new", 2, "an image already"),
         (f"{sign} app.elf new", 2, "ELF"),
         (f"{sign} empty.bin new", 2, "is empty"),
         (f"{sign} app.bin my.pub", 2, "exists; --force"),
-        (f"{sign} app.bin new --slot-size 4000", 2, "exceeds"),
-        (f"{sign} app.bin new --version 1.256", 2, "too large"),
+        *((f"{sign} {x} new", 2, "is a key") for x in ("my.key", "key.bin", "der.bin")),
+        (f"{sign} raw.bin new", 2, "holds the SECRET key"),
+        (f"{sign} notes new", 2, "is text"),
+        (f"{sign} app.bin new.elf", 2, "no ELF file"),
+        (f"{sign} app.bin new.hex", 2, "needs --hex-addr"),
+        (f"{sign} app.bin new.hex -x 0xFFFFFF00", 2, "lower --hex-addr"),
+        (f"{sign} app.bin new -x 0", 2, "--hex-addr needs"),
         (f"{sign} app.bin new --custom-tlv 0xa0 {'x' * 64000}", 2, "65,535"),
-        (f"{sign} app.bin new --key my.pub", 2, "no RSA, ECDSA or Ed25519"),
+        (f"sign {OPTIONS} my.pub app.bin new --fix-sig app.bin", 2, "has 2,420"),
         (f"{sign} app.bin new --custom-tlv 0x51a0 x", 2, "of that type already"),
         (f"{sign} app.bin new".replace("--pad-header", ""), 2, "--pad-header adds"),
         ("keys my.pub cross.pub --output new", 2, "one set"),
@@ -168,7 +327,29 @@ def test_each_mistake_has_its_own_message(key):
         ("", 2, "image sign, image verify"),
     ]:
         refused(image(words), status, phrase)
-    assert not Path("new").exists()
+    assert not list(Path().glob("new*"))
+
+
+def test_a_number_that_does_not_fit_is_refused_by_its_option(key):
+    sign, word = f"sign my.key app.bin app.img {OPTIONS}", ["0x100000000", "-1", "1k", "9" * 5000]
+    for option, values in {
+        "--version": ["256", "1.256", "1.2.65536", "1.2.3+4294967296", "v1", "9" * 5000],
+        "--dependencies": ["(256,1.0)", "(1,1.256)", "(1,1.0),2", "1"],
+        "--header-size": ["31", "0x10000"],
+        "--slot-size": ["0", "4000", "0x4000001"],
+        "--align": ["0", "3"],
+        "--max-align": ["4"],
+        "--erased-val": ["1"],
+        **dict.fromkeys(["--security-counter", "--max-sectors", "--hex-addr"], word),
+        **dict.fromkeys(["--load-addr", "--rom-fixed"], word),
+    }.items():
+        for value in values:
+            refused(image(f"{sign} {option}={value}"), 2, option)
+    for words in "0x10 x", "0xffff x", "0x10000 x", "0xa0 0x1":
+        refused(image(f"{sign} --custom-tlv {words}"), 2, "--custom-tlv")
+    succeeds(f"{sign} -v 255.255.65535+4294967295 -s auto -d (0xff,1.2) -H 0xffff")
+    made = Image.parse(Path("app.img").read_bytes())
+    assert (made.security_counter, made.protected[1].value[:6]) == (2**32 - 1, b"\xff\0\0\0\1\2")
 
 
 @pytest.mark.long

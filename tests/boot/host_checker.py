@@ -1,0 +1,82 @@
+"""The device's image checker, built for the host, and images for it."""
+
+import ctypes
+import struct
+from pathlib import Path
+
+from support import QUICK_BOUNDS, SIGM4, STRICT, TESTS, Watched, check
+
+from mupq.model.firmware_files import MCUBOOT_MAGIC
+from mupq.signing import InvalidSignature, PrivateKey, armour, image_files, image_format
+from mupq.signing.image_format import HEAD, HEADER, Image
+
+GOOD, ABSENT, UNREADABLE, MALFORMED, UNSIGNED, UNKNOWN_KEY, FORGED = range(7)
+CHECKERS = {}
+REPORT = struct.Struct("@5I2BHIIN")
+COUNTER = image_format.SECURITY_COUNTER, (7).to_bytes(4, "little")
+
+
+def built(key, body=b"firmware", before=(COUNTER,), after=(), signer=None):
+    """The signed part of an image, with any protected TLVs."""
+
+    def image(ours):
+        tlvs = *before, (image_format.SIGNATURE, ours), *after
+        area = b"".join(HEAD.pack(kind, len(value)) + value for kind, value in tlvs)
+        size = HEAD.size + len(area)
+        header = HEADER.pack(MCUBOOT_MAGIC, 9, 40, size, len(body), 16, 1, 2, 300, 70000)
+        return header + bytes(8) + body + HEAD.pack(image_format.PROTECTED_MAGIC, size) + area
+
+    named = (signer or key).public_key()
+    name = image_format.signer_of(named)
+    try:
+        statement = Image.parse(
+            image(name + bytes(armour.size_of("signature", named.scheme)))
+        ).statement()
+    except ValueError:
+        statement = b""
+    return image(name + key.sign(statement))
+
+
+class Checker:
+    def __init__(self, folder, scheme):
+        self.keys = [PrivateKey.generate(scheme) for _ in range(3)]
+        words = folder, scheme, "--impl", "ref", "--verify-only", "--mcuboot", QUICK_BOUNDS
+        export = Path(check(*SIGM4, "export", *words).strip())
+        (export / "keys.c").write_bytes(
+            image_files.key_table([x.public_key() for x in self.keys[:2]])
+        )
+        self.hook, self.path = export / "sigm4_mcuboot_hook.c", folder / "checker.so"
+        sources = *{*export.glob("*.c")} - {self.hook}, "-xc", TESTS / "programs/watched_reader.h"
+        check("cc", "-O1", "-shared", "-fPIC", *STRICT, *sources, "-o", self.path)
+        self.library = ctypes.CDLL(str(self.path))
+
+    def status(self, data, failing_call=2**40):
+        library, report = self.library, ctypes.create_string_buffer(b"\xff" * REPORT.size)
+        watched = Watched.of(data, failing_call)
+        status = library.sigm4_image_check(
+            *(report, library.watched_reader, ctypes.byref(watched), ctypes.c_size_t(len(data))),
+            *(library.sigm4_image_keys, ctypes.c_size_t.in_dll(library, "sigm4_image_key_count")),
+        )
+        self.calls, self.report = watched.calls, REPORT.unpack_from(report)
+        assert (watched.faults, watched.most_reads() <= 1, any(self.report)) == (
+            0,
+            True,
+            not status,
+        )
+        assert status == UNREADABLE or (status == GOOD) == self.holds_in_python(data)
+        return status
+
+    def holds_in_python(self, data):
+        try:
+            image, keys = Image.parse(data), (x.public_key() for x in self.keys[:2])
+            (key,) = (x for x in keys if (x.scheme, x.fingerprint) == image.signer())
+            key.verify(image.signature(), image.statement())
+        except (ValueError, InvalidSignature):
+            return False
+        return True
+
+
+def checker_of(scheme, tmp_path_factory):
+    if scheme not in CHECKERS:
+        CHECKERS[scheme] = Checker(tmp_path_factory.mktemp("checker"), scheme)
+    return CHECKERS[scheme]
