@@ -33,7 +33,8 @@ lint: setup-dev
 	@$(CPPCHECK) $(HAL_FLAGS) -DMAIN_SEED=0 -DMAIN_ROUNDS=1 $($(firstword $(LINTED)).includes:%=-I%) common/hal common/keccak \
 	    common/pqm4 common/sha2 common/aes -imupq/firmware/perm -imupq/firmware/crypto_kem mupq/firmware
 	@$(CPPCHECK) -Iboot -Icommon/sha2 $(crypto_sign/ml-dsa-44/m4stack.includes:%=-I%) boot examples/secure-boot \
-	    -Iexamples/discovery -DMCUBOOT_IMAGE_ACCESS_HOOKS -DVERSION='""'
+	    -Iexamples/discovery -DVERSION='""' -Itests/boot/stand-ins -DMCUBOOT_IMAGE_ACCESS_HOOKS \
+	    -DMCUBOOT_VALIDATE_PRIMARY_SLOT -DMCUBOOT_HW_ROLLBACK_PROT -DMCUBOOT_SWAP_USING_OFFSET
 	@$(CPPCHECK) -DMAIN_SEED=0 -DMAIN_ROUNDS=1 -Itests/toy-kem mupq/firmware/crypto_kem
 	@$(CPPCHECK) $(crypto_sign/perk-256-short-5-fy/m4.includes:%=-I%) common/perm/m4 common/perm/avx2 \
 	    mupq/firmware/perm

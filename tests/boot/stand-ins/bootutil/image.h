@@ -1,0 +1,4 @@
+#pragma once
+#include <stdbool.h>
+
+struct image_header;
