@@ -1,6 +1,7 @@
 """The classical key of a hybrid image, and what MCUboot takes for a signature of it."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,8 +13,8 @@ from cryptography.hazmat.primitives.asymmetric import ec, padding, rsa
 from cryptography.hazmat.primitives.asymmetric.utils import Prehashed
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
-from mupq.base.files import lines_of
-from mupq.signing import passphrases
+from mupq.base.files import text_of
+from mupq.signing import foreign, passphrases
 
 KINDS = "RSA with 2048 or 3072 bits, ECDSA on P-256 or P-384, or Ed25519"
 
@@ -55,27 +56,33 @@ def _name_of(public: Any) -> str:
     return type(public).__name__.removesuffix("PublicKey")
 
 
+def _what_else(data: bytes) -> str:
+    label = "".join(re.findall("-----BEGIN ([A-Z0-9 ]{1,60})-----", text_of(data, "replace"))[:1])
+    if label.endswith("CERTIFICATE"):
+        return foreign.labelled(label, "PEM")
+    return (
+        f"it has the label {label}, and" if label else "it"
+    ) + " is no RSA, ECDSA or Ed25519 key in PEM or DER, such as `imgtool keygen` makes"
+
+
 def _loaded(data: bytes, passphrase: passphrases.Passphrase) -> tuple[Any, Any]:
     """The public key, and the secret one or None."""
-    secret: Any = None
     try:
-        data = "\n".join(lines_of(data)).encode()
+        data = text_of(data).encode()
         load_public, load = serialization.load_pem_public_key, serialization.load_pem_private_key
     except UnicodeDecodeError:
         load_public, load = serialization.load_der_public_key, serialization.load_der_private_key
     try:
-        secret = load(data, None)
-    except ValueError:
-        with suppress(ValueError):
+        return (secret := load(data, None)).public_key(), secret
+    except (ValueError, UnsupportedAlgorithm):
+        with suppress(ValueError, UnsupportedAlgorithm):
             return load_public(data), None
-        raise UnsupportedAlgorithm("") from None
+        raise ValueError(_what_else(data)) from None
     except TypeError:  # it is encrypted
         for spelling in passphrases.spellings(passphrase):
-            with suppress(ValueError, TypeError):
-                secret = secret or load(data, spelling)
-    if not secret:
-        raise ValueError(passphrases.WRONG)
-    return secret.public_key(), secret
+            with suppress(ValueError, TypeError, UnsupportedAlgorithm):
+                return (secret := load(data, spelling)).public_key(), secret
+    raise ValueError(passphrases.WRONG)
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,12 +94,7 @@ class ClassicalKey:
     @classmethod
     def load(cls, data: bytes, passphrase: passphrases.Passphrase = None) -> "ClassicalKey":
         """From PEM or DER. Raises ValueError, with the cause."""
-        try:
-            public, secret = _loaded(data, passphrase)
-        except UnsupportedAlgorithm:
-            raise ValueError(
-                "it is no RSA, ECDSA or Ed25519 key in PEM or DER, such as `imgtool keygen` makes"
-            ) from None
+        public, secret = _loaded(data, passphrase)
         if (name := _name_of(public)) not in ALGORITHMS:
             raise ValueError(f"it is a key for {name}, and MCUboot's signatures need {KINDS}")
         return cls(ALGORITHMS[name], public, secret)

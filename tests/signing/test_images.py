@@ -50,11 +50,11 @@ def succeeds(words):
     return done.stdout
 
 
-def store(name, secret, encoding=Encoding.PEM, passphrase=None):
+def store(name, secret, encoding=Encoding.PEM, passphrase=None, form=PrivateFormat.PKCS8):
     encryption = serialization.NoEncryption()
     if passphrase:
         encryption = serialization.BestAvailableEncryption(passphrase)
-    Path(name).write_bytes(secret.private_bytes(encoding, PrivateFormat.PKCS8, encryption))
+    Path(name).write_bytes(secret.private_bytes(encoding, form, encryption))
     return Path(name).read_bytes()
 
 
@@ -160,9 +160,11 @@ def test_classical_keys_in_each_form_and_of_other_kinds(key, monkeypatch):
     Path("public.pem").write_bytes(ClassicalKey.load(text.encode()).public_pem())
     store("plain.der", secret, Encoding.DER)
     store("locked.pem", secret, passphrase=b"sesame")
+    store("older.pem", secret, passphrase=b"sesame", form=PrivateFormat.TraditionalOpenSSL)
     monkeypatch.setenv("RIGHT", "sesame")
     monkeypatch.setenv("WRONG", "barley")
-    for words in "saved.pem", "plain.der", "locked.pem --key-passphrase-env RIGHT":
+    locked = (f"{x}.pem --key-passphrase-env RIGHT" for x in ("locked", "older"))
+    for words in "saved.pem", "plain.der", *locked:
         succeeds(f"{sign} -k {words}")
         for checked in "public.pem", words:
             assert "is good" in succeeds(f"verify my.pub app.img -k {checked}")
@@ -171,8 +173,11 @@ def test_classical_keys_in_each_form_and_of_other_kinds(key, monkeypatch):
     store("short.pem", rsa.generate_private_key(65537, 1024))
     Path("mldsa.pem").write_bytes(key.private_bytes_standard())
     Path("empty").touch()
+    Path("my.crt").write_text("-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n")
     for words, cause in {
         "-k x25519.pem": "a key for X25519",
+        "-k my.crt": "it is a certificate",
+        "-k my.key": "has the label SIGM4 SECRET KEY",
         "-k p521.pem": "secp521r1",
         "-k short.pem": "RSA with 1024 bits",
         "-k mldsa.pem": "a key for MLDSA44",
