@@ -1,7 +1,7 @@
 /* Marks where something that was computed from secrets becomes public, and why. `sigm4 ct` trusts
  * these marks and no others. A variable must be an integer of at most 32 bits.
  *
- * On the Cortex-M4 a mark is a NOP and a line in a section for debuggers, in every build: so the
+ * On a Cortex-M a mark is a NOP and a line in a section for debuggers, in every build: so the
  * code that is checked is the code that runs. */
 #ifndef SIGM4_DECLASSIFY_H
 #define SIGM4_DECLASSIFY_H
@@ -11,10 +11,13 @@
 #if defined(SIGM4_VALGRIND)
 
 #include <valgrind/memcheck.h>
-#define DECLASSIFY_BYTES(bytes, length, reason) (void)VALGRIND_MAKE_MEM_DEFINED(bytes, length)
-#define DECLASSIFY(variable, reason) DECLASSIFY_BYTES(&(variable), sizeof(variable), reason)
+__attribute__((weak)) void sigm4_after_a_mark(void);
+#define DECLASSIFY_BYTES(bytes, length, reason)                                                    \
+    ((void)VALGRIND_MAKE_MEM_DEFINED(bytes, length),                                               \
+     sigm4_after_a_mark ? sigm4_after_a_mark() : (void)0)
+#define DECLASSIFY(variable, reason) (void)VALGRIND_MAKE_MEM_DEFINED(&(variable), sizeof(variable))
 
-#elif defined(__GNUC__) && defined(__thumb2__) && defined(__ELF__)
+#elif defined(__GNUC__) && defined(__thumb__) && defined(__ELF__)
 
 #define SIGM4_MARK(words)                                                                          \
     "1: nop\n"                                                                                     \

@@ -27,8 +27,13 @@ MEMORY_SYMBOLS := $(call symbol,flash_origin,$(FLASH_ORIGIN)) $(call symbol,flas
                   $(call symbol,ccm_origin,$(CCM_ORIGIN)) $(call symbol,ccm_kib,$(CCM_KIB)) \
                   $(call symbol,sram_kib,$(or $(SRAM_KIB),$(RAM_KIB)))
 
-CFLAGS += $(filter-out $(OVERRIDES),$(SHARED_CFLAGS)) -mcpu=cortex-m4 -mthumb -mfloat-abi=hard \
-          -mfpu=fpv4-sp-d16 -ffunction-sections -fdata-sections $(OVERRIDES)
+# The cores without an FPU or DSP instructions run no assembly of ours.
+CPU ?= cortex-m4
+CPU := $(patsubst -mcpu=%,%,$(lastword $(CPU) $(filter -mcpu=%,$(EXTRA_CFLAGS))))
+IS_SMALL_CORE := $(filter cortex-m0 cortex-m0plus cortex-m3 cortex-m23,$(CPU))
+FPU_FLAGS := $(if $(IS_SMALL_CORE),-mfloat-abi=soft,-mfloat-abi=hard -mfpu=fpv4-sp-d16)
+CFLAGS += $(filter-out $(OVERRIDES),$(SHARED_CFLAGS)) -mcpu=$(CPU) -mthumb $(FPU_FLAGS) \
+          -ffunction-sections -fdata-sections $(OVERRIDES)
 # With PQM4_COMMON, the hashing for pqm4-style folders is not ours but those sources, and the headers
 # in PQM4_INCLUDES.
 CPPFLAGS += $(DEFINES:%=-D%) -DPQM4 $(PQM4_INCLUDES:%=-I%) $(SHARED_CPPFLAGS)
@@ -48,5 +53,6 @@ $(if $(BOARD_HAL),,$(error $(PLATFORM) needs OPENCM3_DIR, the path of a built li
 HAL := common/hal/sendfn.c $(wildcard common/hal/cortex-m4/*.c) $(BOARD_HAL)
 BAUD ?= 38400
 HAL_FLAGS := $(foreach name,BAUD FAST_MHZ BENCHMARK_MHZ,-DPLATFORM_$(name)=$(or $($(name)),0))
-HASHING := $(SPONGE) $(KECCAK_M4) $(or $(PQM4_COMMON),$(PQM4_HASHING) $(PQM4_KERNELS_M4))
+KERNELS_ARE := $(if $(IS_SMALL_CORE),PORTABLE,M4)
+HASHING := $(SPONGE) $(KECCAK_$(KERNELS_ARE)) $(or $(PQM4_COMMON),$(PQM4_HASHING) $(PQM4_KERNELS_$(KERNELS_ARE)))
 HASHING_FLAGS := $(if $(PQM4_COMMON),$(PLAIN_FLAGS))

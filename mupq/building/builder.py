@@ -32,6 +32,8 @@ def _variables(options: BuildOptions) -> Iterator[str]:
     if not options.platform.is_host:
         yield f"PLATFORM={options.platform.name}"
         yield f"RAM_KIB={options.ram_kib}"
+    if options.cpu:
+        yield f"CPU={options.cpu}"
     if options.signs_apart:
         yield "SIGN_APART=1"
     if options.on_fast_clock:

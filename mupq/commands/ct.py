@@ -16,6 +16,7 @@ from mupq.running.judging import Judge, read_acceptances
 from mupq.virtual import secrets
 from mupq.virtual.routine import Routine
 
+SMALL_CORES = ["cortex-m0", "cortex-m0plus", "cortex-m3", "cortex-m23"]
 RULES = {"none": SecretAddresses.NEVER, "stack": SecretAddresses.STACK}
 
 
@@ -24,6 +25,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_seed(parser)
     routine_options.add_routine(parser)
     add = parser.add_argument
+    add("--cpu", choices=SMALL_CORES, help="check the portable code as compiled for this core")
     add(
         "--addresses",
         choices=list(RULES),
@@ -60,13 +62,15 @@ def _check_routine(arguments: Namespace, routine: Routine, judge: Judge) -> bool
 
 
 def _check_schemes(arguments: Namespace, judge: Judge) -> bool:
-    build = options.build_options(arguments)
+    build = replace(options.build_options(arguments), cpu=arguments.cpu or "")
     if not (build.platform.is_modelled or build.platform.is_host) or build.sanitize:
         raise UsageError("secrets are followed on the virtual board, or by valgrind on the host")
     if not arguments.schemes:
         raise UsageError("name a scheme to check, or give --elf")
     if build.platform.is_host and arguments.addresses == "stack":
         raise UsageError("valgrind cannot tell the stack from other memory: use -p virtual")
+    if build.platform.is_host and build.cpu:
+        raise UsageError("--cpu names a core that the host is not: use -p virtual")
     if not set(judge.kinds) & (
         {*valgrind.KINDS.values(), "memory"} if build.platform.is_host else set(KINDS) - {"memory"}
     ):
@@ -82,6 +86,8 @@ def _check_schemes(arguments: Namespace, judge: Judge) -> bool:
     ]
     with catalog.opened(arguments.foreign) as everything:
         chosen = options.native_ones(arguments, options.chosen_to_build(arguments, everything))
+        if build.cpu and not (chosen := [each for each in chosen if each.is_portable]):
+            raise UsageError(f"a {build.cpu} cannot run that assembly: use --impl ref")
         jobs = [Job(each, "ct", partial(x.check, each)) for x in checkers for each in chosen]
         return options.batch(arguments).run(jobs)
 
@@ -90,6 +96,8 @@ def run(arguments: Namespace) -> bool:
     kinds = [kind for name in arguments.kind for kind in GROUPS_OF_KINDS.get(name, [name])]
     judge = Judge(kinds or KINDS, [x for path in arguments.accept for x in read_acceptances(path)])
     routine = routine_options.routine(arguments)
+    if routine and arguments.cpu:
+        raise UsageError("--elf is built already, and says itself for which core")
     passed = (
         _check_routine(arguments, routine, judge) if routine else _check_schemes(arguments, judge)
     )

@@ -37,6 +37,7 @@ class BuildOptions:
     openmp: bool = False
     valgrind: bool = False
     openssl: Path | None = None
+    cpu: str = ""  # if not the platform's
     secrets_seed: int = 0  # of the randomness in the main that `ct` follows
     signs_apart: bool = False  # from a buffer other than that of the signed message
     pqm4_common: bool = False  # a foreign folder gets its own checkout's hashing, and not ours

@@ -7,9 +7,12 @@ from dataclasses import dataclass
 KINDS = {  # the gravest first
     "branch": "a secret decides a branch in",
     "division": "a secret is divided, or divides in",
+    "multiplication": "a secret is in a long multiplication, whose time varies on a Cortex-M3, in",
     "access": "a secret decides whether memory is accessed in",
     "address": "a secret is an address in",
+    "output": "a secret is kept in the output buffer for a while by",
     "stack-left": "a secret stays in the dead stack, in the frame of",
+    "interrupt-left": "an interrupt would leave a secret in the dead stack, if it came in",
     "register-left": "a secret stays in a register in",
     "output-left": "a secret stays in the output after a failure in",
     "below-stack": "memory below the stack pointer is used in",
@@ -17,8 +20,8 @@ KINDS = {  # the gravest first
     "memory": "valgrind reports a misuse of memory in",
 }
 GROUPS_OF_KINDS = {
-    "timing": ["branch", "division", "access", "address"],
-    "wiping": ["stack-left", "register-left", "output-left"],
+    "timing": ["branch", "division", "multiplication", "access", "address"],
+    "wiping": ["output", "stack-left", "interrupt-left", "register-left", "output-left"],
 }
 MOST_PLACES = 4
 

@@ -32,6 +32,7 @@ class Platform:
     runs_on: RunsOn
     same_as: str = ""  # the platform whose programs it runs
     chip: str = ""
+    cpu: str = "cortex-m4"
     flash_origin: int = 0
     flash_kib: int = 0
     ram_origin: int = 0

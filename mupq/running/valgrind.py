@@ -12,6 +12,7 @@ COMMAND = ["valgrind", "--quiet", "--max-stackframe=8000000", "--num-callers=40"
 KINDS = {
     "Conditional jump or move depends on uninitialised": "branch",
     "Use of uninitialised value": "address",
+    "Uninitialised byte(s) found during client check": "output",
 }
 FRAME = re.compile(r" +(?:at|by) \w+: (\S+)(?: \((.*)\))?")
 STACK = re.compile(r"^( ?)(\S.*)\n((?:   (?:at|by) .*\n)+)", re.MULTILINE)

@@ -15,6 +15,7 @@ STACK, STACK_BYTES = 0x2F000000, 8 << 20
 BUFFERS, BUFFER_SPACING, MOST_BUFFER_BYTES = 0x30000000, 1 << 21, 1 << 20
 RETURN, UNDEFINED_INSTRUCTION = 0x3F000000, "00de"
 EXECUTABLE, WRITABLE = 1, 2  # a segment's flags
+ARMV7 = 10  # as an ELF attribute; the Cortex-M4's ARMv7E-M has another number
 ORIGINS = 8  # as in tracer.h
 
 
@@ -80,6 +81,17 @@ def _arguments(arguments: Sequence[Argument], seed: int) -> Iterator[str]:
             yield f"secret {sp + 4 * (number - 4)} 4 {shadow}"
 
 
+def _is_for_an_m3(program: Program) -> bool:
+    """By the architecture that the linker notes: the highest of all the objects'."""
+    return any(
+        each.tag == "TAG_CPU_ARCH" and each.value == ARMV7
+        for section in program.elf.iter_sections("SHT_ARM_ATTRIBUTES")
+        for vendor in section.iter_subsections("aeabi")
+        for scope in vendor.iter_subsubsections()
+        for each in scope.iter_attributes()
+    )
+
+
 @dataclass(frozen=True)
 class Routine:
     program: Program
@@ -100,7 +112,7 @@ class Routine:
         plan = [*_memory(self.program, start if is_in_flash else None), *marks]
         plan += [
             *_arguments(self.arguments, self.seed),
-            f"run {start} {RETURN} {may_index_the_stack:d}\n",
+            f"run {start} {RETURN} {may_index_the_stack:d} {_is_for_an_m3(self.program):d}\n",
         ]
         passed, output = processes.capture(
             [emulator(), "trace", *timing], given="\n".join(plan), seconds=self.seconds

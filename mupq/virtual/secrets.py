@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from mupq.base.elf import Program
 from mupq.base.errors import UsageError
 from mupq.model.findings import Finding
 from mupq.virtual.routine import Routine, origin_of
 
-MARKS = ["public", "public-flags", "public-bytes", "secret-bytes", "wiped"]  # as in tracer.h
+MARKS = ["public", "public-flags", "public-bytes", "secret-bytes", "wiped", "output"]  # tracer.h's
 REGISTERS = {f"r{n}": n for n in range(15)} | {"sl": 10, "fp": 11, "ip": 12, "sp": 13, "lr": 14}
 
 
@@ -33,7 +34,9 @@ def _marks(program: Program) -> Iterator[str]:
 
 
 def _path(program: Program, pc: int, returns: Sequence[int]) -> list[str]:
-    return [program.name_at(address) for address in (*(x - 2 for x in reversed(returns)), pc)]
+    """A far jump looks like a call of the function that it is in."""
+    names = map(program.name_at, (*(x - 2 for x in reversed(returns)), pc))
+    return [name for name, _ in groupby(names)]
 
 
 def trace(routine: Routine, may_index_the_stack: bool = False) -> Trace:

@@ -31,8 +31,12 @@ __attribute__((used)) void report_fault(const uint32_t *frame) {
 /* The stack may be what failed, so the report gets a small one of its own. */
 __attribute__((naked)) void fault_handler(void) {
     __asm__("mov r0, sp\n"
+#ifdef __thumb2__
             "movw r1, #:lower16:fault_stack_top\n"
             "movt r1, #:upper16:fault_stack_top\n"
+#else
+            "ldr r1, =fault_stack_top\n"
+#endif
             "mov sp, r1\n"
-            "b report_fault");
+            "bl report_fault");
 }

@@ -1,10 +1,15 @@
-/* Arm MPS2 with the AN386 image, as QEMU emulates it. The serial port is UART0. */
+/* Arm MPS2 with the AN386 or the AN505 image, as QEMU emulates it. The serial port is UART0. */
 #include "cortex-m4/cortex_m4.h"
 
-#define UART_DATA REGISTER(0x40004000)
-#define UART_STATE REGISTER(0x40004004)
-#define UART_CONTROL REGISTER(0x40004008)
-#define UART_DIVIDER REGISTER(0x40004010)
+#ifdef MPS2_AN505
+#define UART 0x50200000
+#else
+#define UART 0x40004000
+#endif
+#define UART_DATA REGISTER(UART)
+#define UART_STATE REGISTER(UART + 0x04)
+#define UART_CONTROL REGISTER(UART + 0x08)
+#define UART_DIVIDER REGISTER(UART + 0x10)
 #define TRANSMIT BIT(0) /* in the state, that buffer is full; in the control, it is enabled */
 #define RECEIVE BIT(1)
 

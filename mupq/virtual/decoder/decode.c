@@ -224,6 +224,7 @@ static void decode_computation(struct instruction *out, unsigned id, const cs_ar
     }
     out->operation = operation_of(out, id, arm);
     out->is_signed = id == I(SDIV);
+    out->is_long_multiply = results == 2 && id != I(VMOV);
     out->jump = id == I(ISB) || (out->result_count > 0 && out->results[0] == PC) ? JUMP_REGISTER
                                                                                  : JUMP_NONE;
     if (IS_ONE_OF(id, I(SUB), I(SUBW)) && out->results[0] == SP && out->sources[0] == SP &&

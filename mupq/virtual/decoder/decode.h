@@ -55,6 +55,7 @@ struct instruction {
     uint8_t size, operation, jump;
     uint8_t it_state, next_it_state; /* ITSTATE before and after it: 0 outside an IT block */
     bool is_conditional, is_call, jumps_to_itself, uses_fpu, is_signed, adds_to_carry;
+    bool is_long_multiply;                                      /* with a result of 64 bits */
     uint8_t source_count, result_count, sources[6], results[6]; /* not of a transfer */
     uint64_t reads, writes; /* places; of a transfer, those that it moves */
     uint32_t stack_growth;  /* bytes that it takes from SP, if it says how many */

@@ -25,9 +25,10 @@ static void print(const char *kind, unsigned origins, struct spot spot) {
 }
 
 void report_at(struct tracer *tracer, enum finding kind, struct spot spot, uint32_t shadow) {
-    static const char *const names[] = {"branch",      "division",    "access",
-                                        "address",     "stack-left",  "register-left",
-                                        "output-left", "below-stack", "convention"};
+    static const char *const names[] = {"branch",      "division",       "multiplication",
+                                        "access",      "address",        "output",
+                                        "stack-left",  "interrupt-left", "register-left",
+                                        "output-left", "below-stack",    "convention"};
     const struct region *code = region_at(tracer, spot.pc, 2);
     uint16_t *reported = &code->reported[(spot.pc - code->start) / 2];
     if (!(*reported & BIT(kind))) {

@@ -5,17 +5,9 @@
 #include "machine/engine.h"
 #include "tracer.h"
 
-#define KEPT_SP 8
-
 static uint32_t value_of(const struct tracer *tracer, unsigned place) {
     return place < S0 ? tracer->machine->registers[place]
                       : engine_float(tracer->machine->engine, place - S0);
-}
-
-/* The shadow of a word whose every byte depends on all that those do. */
-static uint32_t blurred(uint32_t shadow) {
-    shadow |= shadow << 16 | shadow >> 16;
-    return shadow | shadow << 8 | shadow >> 24;
 }
 
 static void report(struct tracer *tracer, enum finding kind, uint32_t pc, uint32_t shadow) {
@@ -63,15 +55,6 @@ static void enter_it_block(struct tracer *tracer, const struct instruction *this
     tracer->condition = condition;
 }
 
-static void note_written(struct tracer *tracer, uint32_t address, uint32_t pc) {
-    const struct call *owner = tracer->call;
-    for (; address >= owner->kept[KEPT_SP] && owner > tracer->calls + 1; owner--) {
-        pc = owner->route->returns_to - 2;
-    }
-    tracer->owners[(address - tracer->stack->start) / 4] = (struct spot){pc, owner->route};
-    tracer->lowest_written = address < tracer->lowest_written ? address : tracer->lowest_written;
-}
-
 static void transfer(struct tracer *tracer, const struct instruction *this) {
     uint32_t *secret = tracer->secret;
     const uint32_t *registers = tracer->machine->registers, pc = this->address;
@@ -95,13 +78,25 @@ static void transfer(struct tracer *tracer, const struct instruction *this) {
             memcpy(&bytes, shadow, 4);
             bytes = (bytes & UINT32_MAX >> (32 - 8 * this->width)) | by_address;
             *place = this->is_signed ? blurred(bytes) : bytes;
+            tracer->in_registers |= bytes;
             continue;
+        }
+        const uint32_t to = address + i * this->width;
+        for (uint32_t k = 0; !is_on_stack && k < this->width; k++) {
+            if (to + k - tracer->output < tracer->output_length) {
+                note_output(tracer, region, to + k,
+                            (uint8_t)(value_of(tracer, this->moved[i]) >> 8 * k), pc);
+            }
         }
         this->width == 4   ? memcpy(shadow, &bytes, 4)
         : this->width == 2 ? memcpy(shadow, &bytes, 2)
                            : memcpy(shadow, &bytes, 1);
+        if (is_on_stack) {
+            tracer->exposures[(to - region->start) / 4].shadow &=
+                ~(UINT32_MAX >> (32 - 8 * this->width) << to % 4 * 8);
+        }
         if (bytes && is_on_stack) {
-            note_written(tracer, address + i * this->width, pc);
+            note_secret_on_stack(tracer, to, pc);
         }
     }
     if (secret[PC]) {
@@ -116,7 +111,13 @@ static void read_kept(const struct tracer *tracer, uint32_t kept[KEPT]) {
     }
 }
 
+/* On a Cortex-M0, a far jump is a BL too, and a switch is a call that returns elsewhere. Such a
+ * call is dropped when it is made again from the same frame, or when one further out returns. */
 static void begin_call(struct tracer *tracer, uint32_t returns_to) {
+    for (struct call *call = tracer->call;
+         call > tracer->calls && call->kept[KEPT_SP] == value_of(tracer, SP); call--) {
+        tracer->call = call->route->returns_to == returns_to ? call - 1 : tracer->call;
+    }
     if (++tracer->call == tracer->calls + DEEPEST_CALLS) {
         tracer_fail(tracer, "calls are nested too deeply");
     }
@@ -126,32 +127,27 @@ static void begin_call(struct tracer *tracer, uint32_t returns_to) {
 }
 
 static void follow_calls(struct tracer *tracer, uint32_t pc) {
-    if (tracer->call->routine == 0) {
-        tracer->call->routine = pc;
-    } else if (pc == tracer->call->route->returns_to) {
+    struct call *call = tracer->call;
+    if (call->routine == 0) {
+        call->routine = pc;
+        return;
+    }
+    if (!tracer->may_have_returned) {
+        return;
+    }
+    while (call > tracer->calls + 1 && pc != call->route->returns_to &&
+           call->kept[KEPT_SP] < value_of(tracer, SP)) {
+        call--;
+    }
+    if (pc == call->route->returns_to) {
         uint32_t kept[KEPT];
         read_kept(tracer, kept);
-        if (memcmp(kept, tracer->call->kept, sizeof kept) != 0) {
-            report(tracer, CONVENTION, tracer->call->routine, 0);
+        tracer->call = call;
+        if (memcmp(kept, call->kept, sizeof kept) != 0) {
+            report(tracer, CONVENTION, call->routine, 0);
         }
         if (--tracer->call == tracer->calls) {
             machine_halt(tracer->machine, HALT_EXIT, "it returned");
-        }
-    }
-}
-
-static void expect_wiped(struct tracer *tracer, uint32_t pc) {
-    const struct region *stack = tracer->stack;
-    for (uint32_t address = tracer->lowest_written, sp = value_of(tracer, SP); address < sp;
-         address++) {
-        if (stack->secret[address - stack->start]) {
-            report_at(tracer, STACK_LEFT, tracer->owners[(address - stack->start) / 4],
-                      stack->secret[address - stack->start]);
-        }
-    }
-    for (size_t place = 0; place < NOTHING; place++) {
-        if (tracer->secret[place]) {
-            report(tracer, REGISTER_LEFT, pc, tracer->secret[place]);
         }
     }
 }
@@ -161,6 +157,8 @@ static void apply(struct tracer *tracer, const struct mark *mark, uint32_t pc) {
         tracer->secret[mark->first] = 0;
     } else if (mark->kind == PUBLIC_FLAGS) {
         tracer->secret[FLAG_NZ] = tracer->secret[FLAG_C] = tracer->secret[FLAG_V] = 0;
+    } else if (mark->kind == OUTPUT) {
+        watch_output(tracer, value_of(tracer, mark->first), value_of(tracer, mark->second));
     } else {
         const uint32_t address = value_of(tracer, mark->first),
                        length = value_of(tracer, mark->second);
@@ -182,7 +180,7 @@ static void apply(struct tracer *tracer, const struct mark *mark, uint32_t pc) {
         }
         for (uint32_t at = 0; mark->kind == SECRET_BYTES && region == tracer->stack && at < length;
              at++) {
-            note_written(tracer, address + at, pc);
+            note_secret_on_stack(tracer, address + at, pc);
         }
     }
 }
@@ -195,6 +193,9 @@ static void compute(struct tracer *tracer, const struct instruction *this) {
     tracer->secret_instructions += any != 0;
     if (any && (this->jump || this->operation == OP_DIVIDE)) {
         report(tracer, this->jump ? BRANCH : DIVISION, this->address, any);
+    }
+    if (any && this->is_long_multiply && tracer->long_multiplies_vary) {
+        report(tracer, MULTIPLICATION, this->address, any);
     }
     if (this->operation == OP_IT) {
         enter_it_block(tracer, this);
@@ -222,11 +223,18 @@ static void follow(void *self, const struct instruction *this) {
     }
     tracer->instructions++;
     follow_calls(tracer, pc);
+    tracer->may_have_returned = this->jump == JUMP_REGISTER || this->jump == JUMP_LOADED;
     if (this->operation == OP_UNKNOWN || (this->is_exclusive && is_store(this->operation))) {
         tracer_fail(tracer, "the instruction is not one that can be followed");
     }
     if (code->mark_at[(pc - code->start) / 2] != 0) {
         apply(tracer, &tracer->marks[code->mark_at[(pc - code->start) / 2] - 1], pc);
+    }
+    if (tracer->machine->registers[SP] != tracer->steady_sp) {
+        note_sp(tracer, pc);
+    }
+    if (this->stack_growth) { /* since what it pushes is newer */
+        note_sp(tracer, pc);
     }
     if (is_transfer(this->operation)) {
         transfer(tracer, this);
@@ -236,8 +244,7 @@ static void follow(void *self, const struct instruction *this) {
 }
 
 void begin_following(struct tracer *tracer, uint32_t returns_to) {
-    tracer->owners = allocate((tracer->stack->length / 4 + 1) * sizeof *tracer->owners);
-    tracer->lowest_written = UINT32_MAX;
+    begin_leftovers(tracer);
     tracer->latest_data = tracer->stack;
     tracer->latest_code = region_at(tracer, returns_to, 2);
     tracer->decoder = decoder_new();

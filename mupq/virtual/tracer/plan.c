@@ -3,7 +3,7 @@
  *     region START LENGTH code|flash|data|stack     zeros, in whole pages
  *     bytes ADDRESS HEX                             secret ADDRESS LENGTH SHADOW
  *     mark ADDRESS KIND REGISTER REGISTER           register NUMBER VALUE SHADOW
- *     run ADDRESS RETURN_ADDRESS SECRETS_MAY_INDEX_THE_STACK
+ *     run ADDRESS RETURN_ADDRESS SECRETS_MAY_INDEX_THE_STACK LONG_MULTIPLIES_VARY
  *
  * and writes "KIND ORIGINS PC RETURN_ADDRESS..." for each finding, and for each origin with the
  * kind "origin". The last line is "end R0 INSTRUCTIONS THOSE_ON_SECRETS", or "error PC CAUSE". */
@@ -148,8 +148,9 @@ int tracer_main(const struct timing *timing) {
             add_mark(tracer, at, (struct mark){a, b, c});
         } else if (strcmp(word, "register") == 0 && scanf("%u %u", &a, &b) == 2) {
             set_register(tracer, at, a, (uint8_t)b);
-        } else if (strcmp(word, "run") == 0 && scanf("%u %u", &a, &b) == 2) {
+        } else if (strcmp(word, "run") == 0 && scanf("%u %u %u", &a, &b, &c) == 3) {
             tracer->secrets_may_index_the_stack = b != 0;
+            tracer->long_multiplies_vary = c != 0;
             prepare_call(tracer->machine, at, a);
             return timing ? profile(tracer, a, timing) : follow(tracer, a);
         }

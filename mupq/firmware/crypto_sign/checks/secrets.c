@@ -4,6 +4,12 @@
 
 #include "../../shared/secrets.h"
 
+#ifdef CRYPTO_SIGN_BORROWS_OUTPUT
+#define MAIN_WATCH_SIGNATURE(bytes, length) MAIN_WATCH(bytes, 0)
+#else
+#define MAIN_WATCH_SIGNATURE MAIN_WATCH
+#endif
+
 #ifdef CRYPTO_SIGN_IN_PIECES
 /* Every way in which a state can end: a failed init, a failed final call, success, and abort. */
 static int sign_in_pieces(uint8_t *signature, const uint8_t *message, const uint8_t *sk) {
@@ -12,6 +18,7 @@ static int sign_in_pieces(uint8_t *signature, const uint8_t *message, const uint
     int status = -1;
     for (unsigned call = 0; status != 0 && call <= MAIN_MOST_FAILURES; call++) {
         fail_at(call);
+        MAIN_WATCH_SIGNATURE(signature, MAIN_SIGNATURE_BYTES);
         status = crypto_sign_init(&state, sk);
         MAIN_EXPECT_WIPED(&state, status == 0 ? 0 : sizeof state);
         crypto_sign_update(&state, message, 9);
@@ -21,6 +28,7 @@ static int sign_in_pieces(uint8_t *signature, const uint8_t *message, const uint
         MAIN_EXPECT_WIPED(signature, status == 0 ? 0 : MAIN_SIGNATURE_BYTES);
     }
     fail_at(MAIN_MOST_FAILURES);
+    MAIN_WATCH(signature, 0);
     status |= crypto_sign_init(&state, sk);
     crypto_sign_update(&state, message, 59);
     crypto_sign_abort(&state);
@@ -36,6 +44,7 @@ int main(void) {
     int status = -1;
     for (unsigned call = 0; status != 0 && call <= MAIN_MOST_FAILURES; call++) {
         fail_at(call);
+        MAIN_WATCH(pk, sizeof pk);
         status = MAIN_SCHEME(crypto_sign_keypair)(pk, sk);
         MAIN_EXPECT_WIPED(sk, status == 0 ? 0 : sizeof sk);
     }
@@ -45,10 +54,12 @@ int main(void) {
     status = -1;
     for (unsigned call = 0; status != 0 && call <= MAIN_MOST_FAILURES; call++) {
         fail_at(call);
+        MAIN_WATCH_SIGNATURE(sm, sizeof sm);
         status = MAIN_SCHEME(crypto_sign)(sm, &length, message, sizeof message, sk);
         MAIN_EXPECT_WIPED(sm, status == 0 ? 0 : sizeof sm);
     }
 #ifdef CRYPTO_SIGN_IN_PIECES
+    MAIN_WATCH(sm, 0);
     memset(sm, 0, sizeof sm);
     status |= sign_in_pieces(sm, message, sk);
 #endif
