@@ -1,5 +1,5 @@
 /* Bytes into and out of the state, whose form keccak_lane_macros.h explains.
- * No access is unaligned, wherever the bytes lie. */
+ * Wherever the bytes lie, no access is unaligned, and none is outside them. */
 #define THUMB_REPORTS_THE_PROCESSOR
 #include "keccak_names.h"
 #include "thumb.h"
@@ -46,22 +46,21 @@ function keccak_start
 2:  bx      lr
 end_function keccak_start
 
-/* Bytes that start within a word are read as the aligned words that hold them. Times r10, a word
- * falls into the part that completes r9, and the part that is kept there for the next. */
-.macro xor_lanes aligned
-    .balign 4
-1:  ldr.w   r12, [bytes], #8
+/* Loads a lane of the state and its rotations, and a word of the bytes into r12. With `both`, the
+ * next word goes into `high`. */
+.macro load_operands both
+    ldr.w   r12, [bytes], #8
     ldrb    low_rotation, [rotations], #2
     ldr.w   r8, [state]
     ldr.w   lr, [state, #4]
+    .if     \both
     ldr     high, [bytes, #-4]
-    ldrb    high_rotation, [rotations, #-1]
-    .if     !\aligned
-    umull   r12, low, r12, r10
-    orr.w   r12, r12, r9
-    umull   high, r9, high, r10
-    orr.w   high, high, low
     .endif
+    ldrb    high_rotation, [rotations, #-1]
+.endm
+
+/* XORs r12 and `high` into that lane, and counts it. */
+.macro xor_lane
     pkhbt   low, r12, high, lsl #16
     pkhtb   high, high, r12, asr #16
     exchange low, high, 8, 0x00FF00FF
@@ -75,28 +74,63 @@ end_function keccak_start
     str.w   high, [state, #4]
     str.w   low, [state], #8
     subs    count, #1
-    bne     1b
+.endm
+
+/* Three bytes from `at` on, as the low part of a word. It overwrites r6 and r7. */
+.macro load_three word, at
+    ldrb    \word, [\at]
+    ldrb    r6, [\at, #1]
+    ldrb    r7, [\at, #2]
+    orr.w   \word, \word, r6, lsl #8
+    orr.w   \word, \word, r7, lsl #16
 .endm
 
 /* void keccak_xor_lanes(struct keccak_state *state, size_t first, const uint8_t *bytes,
- *                       size_t count) */
+ *                       size_t count)
+ *
+ * Bytes that start within a word are read as the aligned words among them. Times r10, such a word
+ * falls into the part that completes r9, and the part that is kept there for the next. The first
+ * three bytes and the last three are read singly, and ORed in. That does no harm to those of them
+ * that an aligned word has too. */
 function keccak_xor_lanes
     save    r4, r5, r6, r7, r8, lr
     seek_first_lane 0
     lsls    low, bytes, #30
     bne.w   2f
-    xor_lanes 1
+    .balign 4
+1:  load_operands 1
+    xor_lane
+    bne     1b
     pop.w   {r4-r8, pc}
-2:  save    r9, r10
+
+2:  save    r9, r10, r11
+    add.w   r11, bytes, count, lsl #3
+    sub.w   r11, r11, #3
+    load_three r9, bytes
     lsrs    low, #27
-    bic.w   bytes, bytes, #3
-    ldr.w   r9, [bytes], #4
-    lsr.w   r9, r9, low
     mov.w   r10, #1
     ror.w   r10, r10, low
-    xor_lanes 0
-    pop.w   {r9, r10}
+    bic.w   bytes, bytes, #3
+    adds    bytes, #4
+    subs    count, #1 /* the last lane is apart */
+    beq     5f
+    .balign 4
+3:  load_operands 1
+    umull   r12, low, r12, r10
+    orr.w   r12, r12, r9
+    umull   high, r9, high, r10
+4:  orr.w   high, high, low
+    xor_lane
+    bgt     3b
+    beq     5f
+    pop.w   {r9-r11}
     pop.w   {r4-r8, pc}
+5:  load_three high, r11
+    load_operands 0
+    umull   r12, low, r12, r10
+    orr.w   r12, r12, r9
+    lsls    high, #8
+    b       4b
 end_function keccak_xor_lanes
 
 .macro store_bytewise word, offset
