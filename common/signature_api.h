@@ -4,8 +4,12 @@
  * - Buffers may have any alignment. Keys overlap nothing.
  * - There is no heap and no static state. Secrets are wiped from the stack before a call returns.
  * - From outside the code needs <string.h> and randombytes(). If that fails, so does the call.
- * - Until signing returns, the signature buffer is working memory. The scheme's own header says
- *   what it holds meanwhile.
+ * - A signature's randomness is hedged: derived from randombytes(), the key and the message. So a
+ *   generator that repeats itself does not give the key away. SIGM4_KNOWN_ANSWERS switches that
+ *   off, for the bytes of a scheme's specification, and so does a build by pqm4. For tests only.
+ * - Until signing returns, the signature buffer is working memory, which nothing else may write.
+ *   It never holds a secret, unless CRYPTO_SIGN_BORROWS_OUTPUT is defined below. Define
+ *   SIGM4_NO_BORROWING for such a signer to take CRYPTO_BYTES more stack instead.
  * - Where the compiler may use an FPU, key generation and signing wipe d0 to d7, into which it can
  *   spill secrets. A task that calls them therefore carries an FPU context from then on.
  *
@@ -22,6 +26,10 @@
  *   -mno-movt. So constants must keep their distance from the code once they are linked. */
 #ifndef SIGM4_SIGNATURE_API_H
 #define SIGM4_SIGNATURE_API_H
+
+#if defined(SCHEME_MAY_BORROW_OUTPUT) && !defined(SIGM4_NO_BORROWING)
+#define CRYPTO_SIGN_BORROWS_OUTPUT 1
+#endif
 
 #ifndef __ASSEMBLER__
 #include <stddef.h>
@@ -73,10 +81,9 @@ CRYPTO_RESULT crypto_sign_verify(const uint8_t *sig, size_t siglen, const uint8_
  *
  * - Keys and the signature must stay in place, unchanged, until the final call.
  * - If an init fails, so does the final call. So does a second final call, or one of the other
- * kind.
+ *   kind.
  * - The final call and crypto_sign_abort wipe the state, and so does an init that fails.
- * - NEVER COPY A STATE THAT SIGNS. It may hold the signature's randomness, and two signatures with
- *   the same randomness give the key away. */
+ * - A state may be copied, and each copy finished with a message of its own. */
 #define CRYPTO_SIGN_IN_PIECES 1
 
 #define crypto_sign_init SCHEME_NAME(crypto_sign_init)

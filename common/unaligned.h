@@ -6,7 +6,7 @@
 #include "bytes.h"
 #include "inlining.h"
 
-#ifdef __ARM_ARCH_7EM__
+#if defined(__ARM_ARCH_7EM__) && defined(__GNUC__)
 
 typedef volatile uint8_t lone_byte; /* which the compiler will not merge with its neighbours */
 

@@ -67,7 +67,7 @@ SIGM4_RESULT sigm4_keypair_from_seed(const struct sigm4_scheme *scheme, uint8_t 
 /* Derives the public key again, which takes as long as making the pair did. */
 SIGM4_RESULT sigm4_public_key(const struct sigm4_scheme *scheme, uint8_t *pk, const uint8_t *sk);
 
-/* Until it returns, `signature` may hold secrets. */
+/* `signature` never holds a secret, here or in a final call. */
 SIGM4_RESULT sigm4_sign(const struct sigm4_scheme *scheme, uint8_t *signature,
                         const uint8_t *message, size_t length, const uint8_t *sk);
 
@@ -80,9 +80,8 @@ SIGM4_RESULT sigm4_verify(const struct sigm4_scheme *scheme, const uint8_t *sign
  * wipe the state. If an init fails, the final call gives the same status. Keys and the signature
  * must stay in place, unchanged, until the final call.
  *
- * A state holds no resource. It may be copied, or cross a fork, and each copy finished by itself:
- * the final call draws the secret randomness of its signature anew. That is left out only under
- * sigm4_use_randomness, so that the bytes are those of sigm4_sign. */
+ * A state holds no resource. It may be copied, or cross a fork, and each copy finished by itself,
+ * since a signature's randomness also depends on the key and the whole message. */
 struct sigm4_state {
     uint64_t opaque[128];
 };
@@ -134,8 +133,9 @@ SIGM4_RESULT sigm4_verify_final_with(struct sigm4_state *state, const uint8_t *s
 void sigm4_abort(struct sigm4_state *state);
 
 /* For known-answer tests: takes this thread's randomness from `source`, which returns 0 on success,
- * until it is called again with NULL. Signing twice with the same randomness gives the key away.
- * `source` runs on the caller's stack, and may call the library. */
+ * until it is called again with NULL. Signers use those bytes unmixed, as their specifications do,
+ * so signing twice with the same ones gives the key away. `source` runs on the caller's stack, and
+ * may call the library. */
 void sigm4_use_randomness(int (*source)(uint8_t *output, size_t length));
 
 #pragma GCC visibility pop

@@ -21,7 +21,7 @@ OVERRIDES = $(filter -m% -fno-function-sections -fno-data-sections -std=% -fhost
 # Those of pqm4's that we lack, for its folders.
 PLAIN_FLAGS := -std=gnu99 $(if $(call is_on,$(AIO)),-ffreestanding)
 SHARED_INCLUDES := common common/keccak common/hal common/pqm4
-SHARED_CPPFLAGS := -DMUPQ $(SHARED_INCLUDES:%=-I%)
+SHARED_CPPFLAGS := -DMUPQ -DSIGM4_FRAMEWORK $(SHARED_INCLUDES:%=-I%)
 
 SPONGE := common/keccak/sponge.c
 PIECES := $(call files,common/pieces/*.c)

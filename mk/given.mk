@@ -18,7 +18,8 @@ LIMIT_FLAGS.verify-only := -DMAIN_GIVEN_KEYS -DMAIN_GIVEN_SIGNATURE
 
 define given_record # implementation, its name
 $(call program,obj/given/$(2),HOST_,$(call scheme_flags,$(1),HOST_), \
-    $(call mains_folder,$(1))/given/write_record.c $($(1).HOST_sources),obj/host/libsupport.a)
+    $(call mains_folder,$(1))/given/write_record.c $(call unhedged,$(1),given,$($(1).HOST_sources)), \
+    obj/host/libsupport.a)
 obj/given/$(2).c: obj/given/$(2)
 	$(Q)$$< >$$@
 $(foreach main,$(call mains_of,$(1)),elf/$(2)_$(main).elf obj/checksums/elf/$(2)_$(main).elf): obj/given/$(2).c

@@ -6,8 +6,8 @@ HOST_CFLAGS += $(SHARED_CFLAGS)
 HOST_CPPFLAGS += $(SHARED_CPPFLAGS)
 HOST_LDLIBS += -lm
 HOST_CFLAGS += $(if $(call is_on,$(OPENMP)),-fopenmp)
-# Older releases of valgrind cannot read clang's DWARF 5.
-HOST_CFLAGS += $(if $(call is_on,$(VALGRIND)),-DSIGM4_VALGRIND -gdwarf-4)
+# Valgrind checks the signers as libsigm4 has them. Older releases cannot read clang's DWARF 5.
+HOST_CFLAGS += $(if $(call is_on,$(VALGRIND)),-DSIGM4_VALGRIND -DSIGM4_NO_BORROWING -gdwarf-4)
 ifneq ($(call is_on,$(SANITIZE)),)
 HOST_CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all
 endif

@@ -8,7 +8,7 @@ STAGE := bin-host/sigm4
 IS_X86 := $(filter x86_64-%,$(shell $(HOST_CC) -dumpmachine))
 # A frame of megabytes could otherwise jump the guard page of a stack that is too small.
 LIBRARY_FLAGS := -g0 -fPIC -fvisibility=hidden -fstack-clash-protection -Ihost -Ihost/library \
-                 -DPQCLEAN_randombytes=sigm4_randombytes
+                 -DPQCLEAN_randombytes=sigm4_randombytes -DSIGM4_LIBRARY -DSIGM4_NO_BORROWING
 LIBRARY_FLAGS.avx2 := -include host/library/avx2_names.h $(AVX2_FLAGS) -Icommon/keccak/avx2
 
 define library_part # name, compiler arguments, sources

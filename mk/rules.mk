@@ -9,6 +9,11 @@ ROUND_TRIPS ?= 15
 rounds_of = $(if $(filter test,$(1)),-DMAIN_ROUNDS=$(ROUND_TRIPS),-DMUPQ_ITERATIONS=$(MUPQ_ITERATIONS)) \
             $(if $(call is_on,$(SIGN_APART)),-DMAIN_SIGN_APART)
 
+# The mains that give known answers link an unhedged twin of hedge_sign.c in its place.
+hedge_of = $(if $(filter kat testvectors given,$(2)),$(filter %/hedge_sign.c,$($(1).sources)))
+unhedged = $(if $(call hedge_of,$(1),$(2)),$(call mains_folder,$(1))/checks/unhedged.c) \
+           $(filter-out $(call hedge_of,$(1),$(2)),$(3))
+
 # These get the flags as they are now, without those of whichever folder asks for them first.
 $(eval $(call archive,obj/libhal.a,,$(CPPFLAGS) $(HAL_FLAGS),$(HAL)))
 $(eval $(call archive,obj/libhashing.a,,$(HASHING_FLAGS) $(CPPFLAGS),$(HASHING)))
@@ -29,7 +34,7 @@ scheme_flags = $($(1).includes:%=-I%) $($(1).flags) $(if $(2),$($(1).HOST_flags)
 
 define board_program # implementation, its name, main, its sources, its flags
 $(call program,elf/$(2)_$(3).elf,,$(call scheme_flags,$(1)) $(if $(filter hashing,$(3)),-DPROFILE_HASHING), \
-    $(4) $(if $(call is_on,$(AIO)),$($(1).sources)), \
+    $(4) $(call unhedged,$(1),$(3),$(if $(call is_on,$(AIO)),$($(1).sources))), \
     $(if $(call is_on,$(AIO)),,obj/lib$(2).a) $(call support_of,$(3)),$(5))
 endef
 
@@ -43,7 +48,8 @@ tests-hex $(call scheme_of,$(1))-hex: bin/$(2)_$(3).hex
 endef
 
 # implementation, its name, main, its source, its flags
-host_program = $(call program,bin-host/$(2)_$(3),HOST_,$(call scheme_flags,$(1),HOST_),$(4) $($(1).HOST_sources), \
+host_program = $(call program,bin-host/$(2)_$(3),HOST_,$(call scheme_flags,$(1),HOST_), \
+    $(4) $(call unhedged,$(1),$(3),$($(1).HOST_sources)), \
     obj/host/libsupport$(if $($(1).HOST_flags),-avx2).a,$(call rounds_of,$(3)) $(5))
 
 # All that crypto_sign_verify needs of an export, at -Os and without the C library. It does not run.

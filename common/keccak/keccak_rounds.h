@@ -5,6 +5,13 @@
 
 #define ROUNDS 24
 
+/* Without optimisation, inlined copies share no stack, and would take 5 kB that nothing wipes. */
+#ifdef __OPTIMIZE__
+#define ROUND_INLINE ALWAYS_INLINE
+#else
+#define ROUND_INLINE inline
+#endif
+
 /* FIPS 202, algorithms 5 and 6 */
 static const uint64_t round_constants[ROUNDS] = {
     0x0000000000000001, 0x0000000000008082, 0x800000000000808A, 0x8000000080008000,
@@ -16,15 +23,15 @@ static const uint64_t round_constants[ROUNDS] = {
 };
 
 #ifndef KECCAK_HAS_ROTATE_LEFT
-static ALWAYS_INLINE keccak_lane rotate_left(keccak_lane lane, unsigned bits) {
+static ROUND_INLINE keccak_lane rotate_left(keccak_lane lane, unsigned bits) {
     return lane << bits | lane >> (-bits & 63);
 }
 #endif
 
 /* Plane y of the result. The next round's column parities are summed while it is in registers. */
-static ALWAYS_INLINE void chi(keccak_lane *out, keccak_lane parities[5], size_t y, uint64_t iota,
-                              keccak_lane a, keccak_lane b, keccak_lane c, keccak_lane d,
-                              keccak_lane e) {
+static ROUND_INLINE void chi(keccak_lane *out, keccak_lane parities[5], size_t y, uint64_t iota,
+                             keccak_lane a, keccak_lane b, keccak_lane c, keccak_lane d,
+                             keccak_lane e) {
     const keccak_lane plane[5] = {a ^ (~b & c) ^ iota, b ^ (~c & d), c ^ (~d & e), d ^ (~e & a),
                                   e ^ (~a & b)};
     FLATTENED
@@ -37,8 +44,8 @@ static ALWAYS_INLINE void chi(keccak_lane *out, keccak_lane parities[5], size_t 
 /* Lane (x, y) after theta and rho. Where it stands in the calls of chi is pi. */
 #define MOVED(x, y, rho) rotate_left(in[(x) + 5 * (y)] ^ d[x], rho)
 
-static ALWAYS_INLINE void one_round(keccak_lane *out, const keccak_lane *in, keccak_lane c[5],
-                                    uint64_t constant) {
+static ROUND_INLINE void one_round(keccak_lane *out, const keccak_lane *in, keccak_lane c[5],
+                                   uint64_t constant) {
     const keccak_lane d[5] = {
         c[4] ^ rotate_left(c[1], 1), c[0] ^ rotate_left(c[2], 1), c[1] ^ rotate_left(c[3], 1),
         c[2] ^ rotate_left(c[4], 1), c[3] ^ rotate_left(c[0], 1),

@@ -1,7 +1,7 @@
 /* Integers below a bound. */
 #include "bytes.h"
 #include "declassify.h"
-#include "inlining.h"
+#include "opaque.h"
 #include "perm.h"
 
 #ifndef PERM_SORTING_ONLY
@@ -35,7 +35,7 @@ static ALWAYS_INLINE size_t lemire(perm_entry *restrict draws, size_t done, enum
     UNROLLED
     for (; random != end; random += 2) {
         uint32_t bound = bound_of(done, bounds), product = bound * load_le16(random);
-        uint32_t is_rejected = ((product & 0xFFFF) - excess[bound - 1]) >> 31;
+        uint32_t is_rejected = top_bit((product & 0xFFFF) - excess[bound - 1]);
         DECLASSIFY(is_rejected, "a rejected candidate is thrown away");
         if (!is_rejected) {
             draws[done++] = (perm_entry)(product >> 16);

@@ -1,5 +1,6 @@
 /* Two entries as one number. For odd n, every other permutation starts in the middle of a field. */
 #include "bit_string.h"
+#include "multiply.h"
 #include "perm.h"
 
 #ifdef PERM_PAIR_BITS
@@ -16,7 +17,8 @@ _Static_assert(PERM_PAIR_RADIX >= PERM_LENGTH && PERM_PAIR_BITS <= 16 * sizeof(p
 #define RECIPROCAL ((UINT64_C(1) << 38) / PERM_PAIR_RADIX + 1)
 
 static ALWAYS_INLINE void take_pair(perm_entry pair[2], struct bit_reader *reader) {
-    uint32_t field = bits_take(reader, PERM_PAIR_BITS), high = (uint32_t)(field * RECIPROCAL >> 38);
+    uint32_t field = bits_take(reader, PERM_PAIR_BITS),
+             high = (uint32_t)(wrapped_product(field, RECIPROCAL) >> 38);
     pair[0] = (perm_entry)(field - high * PERM_PAIR_RADIX);
     pair[1] = (perm_entry)high;
 }

@@ -1,6 +1,7 @@
 /* Quasi-optimal ranking. D_k, of radix k + 1, is the Lehmer code read from its end. Each run of
  * digits is one number below 2^32, and the runs follow each other from the lowest digits on. */
 #include "bit_string.h"
+#include "multiply.h"
 #include "perm_kernels.h"
 
 #ifdef PERM_QUASI_BITS
@@ -53,7 +54,8 @@ static ALWAYS_INLINE uint32_t next_digit(uint64_t *fraction, uint32_t radix) {
     *fraction = (uint64_t)product;
     return (uint32_t)(product >> 64);
 #else
-    uint64_t low = (*fraction & UINT32_MAX) * radix, high = (*fraction >> 32) * radix + (low >> 32);
+    const uint64_t low = long_product((uint32_t)*fraction, radix),
+                   high = long_product((uint32_t)(*fraction >> 32), radix) + (low >> 32);
     *fraction = high << 32 | (uint32_t)low;
     return (uint32_t)(high >> 32);
 #endif
@@ -69,8 +71,9 @@ bool perm_decode_quasi(perm_entry p[PERM_LENGTH], const uint8_t *code, size_t in
     DIGIT(0) = 0;
     ON_A_HOST_FLATTENED
     for (size_t run = 0; run < RUNS; run++) {
-        uint64_t word = bits_take(&reader, runs[run].width), fraction = word * runs[run].reciprocal;
-        all_below &= word - runs[run].bound;
+        const uint32_t word = bits_take(&reader, runs[run].width);
+        uint64_t fraction = wrapped_product(word, runs[run].reciprocal);
+        all_below &= (uint64_t)word - runs[run].bound;
         ON_A_HOST_FLATTENED
         for (size_t radix = runs[run].end; radix > start_of(run); radix--) {
             DIGIT(radix - 1) = (perm_entry)next_digit(&fraction, (uint32_t)radix);

@@ -1,6 +1,7 @@
 /* Optimal ranking. The rank has the Lehmer code as its digits, the first the highest, and digit k
  * has radix n - k. It is held in limbs of 16 bits, which take as many digits at a time as fit one.
  */
+#include "multiply.h"
 #include "perm_kernels.h"
 #include "unaligned.h"
 
@@ -42,7 +43,7 @@ void perm_put_rank(uint8_t *list, size_t index, const perm_entry p[PERM_LENGTH],
 /* Leaves the remainder in *part, for a public divisor from 2 to 2^16. The reciprocal is too large
  * by less than 1, so the quotient is at first too large by at most 1. */
 static ALWAYS_INLINE uint32_t divide(uint32_t *part, uint32_t divisor, uint32_t reciprocal) {
-    uint32_t quotient = (uint32_t)((uint64_t)*part * reciprocal >> 32);
+    uint32_t quotient = high_product(*part, reciprocal);
     uint32_t rest = *part - quotient * divisor, too_large = rest >> 31;
     *part = rest + too_large * divisor;
     return quotient - too_large;

@@ -1,7 +1,7 @@
 /* Permutations from sort keys. A word has its key above what travels with it. */
 #include "bytes.h"
 #include "declassify.h"
-#include "inlining.h"
+#include "opaque.h"
 #include "perm_kernels.h"
 #include "perm_network.h"
 
@@ -39,7 +39,7 @@ static ALWAYS_INLINE word sign_if_repeated(const word *words, size_t k) {
     return ((words[k] ^ words[k - 1]) >> CARGO_BITS) - 1;
 }
 
-#define IS_POSITIVE(x) ((x) >> (8 * sizeof(word) - 1) == 0)
+#define IS_POSITIVE(x) (unbranched((uint32_t)((x) >> (8 * sizeof(word) - 1))) == 0)
 
 static ALWAYS_INLINE bool revealed(bool keys_differ) {
     DECLASSIFY(keys_differ, "if two keys are equal, all are thrown away");

@@ -1,5 +1,5 @@
 /* The scans, one entry at a time. Entries have at most 16 bits, so a difference shows its sign. */
-#include "inlining.h"
+#include "opaque.h"
 #include "perm_kernels.h"
 
 typedef uint32_t vector;
@@ -16,11 +16,11 @@ typedef uint32_t vector;
 #define silence(x, last) ((vector)0xFFFF)
 
 static ALWAYS_INLINE vector count_above(vector count, vector x, vector y) {
-    return count + ((y - x) >> 31);
+    return count + top_bit(y - x);
 }
 
 static ALWAYS_INLINE vector choose_equal(vector x, vector y, vector a, vector b) {
-    return b ^ ((a ^ b) & ((x ^ y) - 1) >> 16);
+    return b ^ ((a ^ b) & unbranched((x ^ y) - 1) >> 16);
 }
 
 #include "perm_scan.h"

@@ -11,6 +11,7 @@
 #include "sponge.h"
 
 #define pieces_read SCHEME_NAME(pieces_read)
+#define pieces_hedge SCHEME_NAME(pieces_hedge)
 #define pieces_verdict SCHEME_NAME(verify)
 #define scheme_begin_signing SCHEME_NAME(begin_signing)
 #define scheme_sign SCHEME_NAME(end_signing)
@@ -39,8 +40,7 @@ struct pieces {
     struct source key, signature;
     uint16_t phase;
     bool lacks_bytes; /* since a reader has failed */
-    /* A signer's secret seed comes first here, and a verifier's first bytes of the signature. The
-     * scheme's api.h says how many, in SCHEME_KEPT_SEED_BYTES and SCHEME_KEPT_SIGNATURE_BYTES. */
+    /* A verifier keeps the first SCHEME_KEPT_SIGNATURE_BYTES of the signature at its start. */
     _Alignas(4) uint8_t kept[SCHEME_KEPT_BYTES ? SCHEME_KEPT_BYTES : 1];
 };
 
@@ -96,6 +96,12 @@ static inline void move_message(const struct move *move) {
         memmove(move->to, move->from, move->length);
     }
 }
+
+/* Replaces all that a signer has drawn from randombytes by as many bytes of SHAKE256 of that, of
+ * `digest` and of the key. The digest must cover all else that the signature depends on. The sponge
+ * is scratch, and is left with secrets. */
+void pieces_hedge(uint8_t *drawn, size_t length, const uint8_t *sk, const uint8_t *digest,
+                  size_t digest_length, struct sponge *sponge);
 
 /* The scheme's part. Those that begin start the sponge, and those that sign wipe their stack. */
 bool scheme_begin_signing(struct pieces *pieces);

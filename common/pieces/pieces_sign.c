@@ -1,4 +1,5 @@
 #include "pieces.h"
+#include "uncached_stack.h"
 
 int crypto_sign_init(crypto_sign_state *state, const uint8_t *sk) {
     struct pieces *pieces = pieces_of(state);

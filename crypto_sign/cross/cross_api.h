@@ -14,7 +14,6 @@
 #define SCHEME_NAME(name) CROSS_NAME(name)
 #define SCHEME_MESSAGE_FIRST 1
 #define SCHEME_KEPT_BYTES 0 /* the message is hashed by itself */
-#define SCHEME_KEPT_SEED_BYTES 0
 #define SCHEME_KEPT_SIGNATURE_BYTES 0
 
 #include "signature_api.h"

@@ -5,21 +5,48 @@
 #include "randombytes.h"
 #include "wipe_stack.h"
 
-/* Sign (Algorithm 2), with the randomness of line 2 drawn. */
+/* What lies in the state's spare bytes once the message is hashed. */
+enum {
+    AT_ROOT = 0,
+    AT_SALT = AT_ROOT + CROSS_SEED_BYTES,
+    AT_MESSAGE_DIGEST = AT_SALT + CROSS_DIGEST_BYTES
+};
+
+_Static_assert(AT_MESSAGE_DIGEST + CROSS_DIGEST_BYTES <= sizeof(struct sponge), "they fit");
+
+/* Sign, line 2. Two calls, in this order: NIST's generator changes its key after each. */
+static NOINLINE bool draw(struct pieces *pieces, struct signer *signer) {
+    struct cross_rounds *rounds = &signer->rounds;
+    uint8_t *spare = pieces->spare;
+    cross_end_hash(rounds->h1, &pieces->message);
+    memcpy(spare + AT_MESSAGE_DIGEST, rounds->h1, CROSS_DIGEST_BYTES);
+    if (randombytes(spare + AT_ROOT, CROSS_SEED_BYTES) != 0 ||
+        randombytes(spare + AT_SALT, CROSS_DIGEST_BYTES) != 0) {
+        return false;
+    }
+    pieces_hedge(spare, AT_MESSAGE_DIGEST, pieces->key.bytes, rounds->h1, CROSS_DIGEST_BYTES,
+                 &rounds->seals);
+    DECLASSIFY_BYTES(spare + AT_SALT, CROSS_DIGEST_BYTES, "the salt is part of the signature");
+    memcpy(root_of(signer), spare + AT_ROOT, CROSS_SEED_BYTES);
+    return true;
+}
+
+/* The rest of Sign (Algorithm 2). */
 static NOINLINE void prove(uint8_t *signature, struct pieces *pieces, struct signer *signer) {
     struct cross_rounds *rounds = &signer->rounds;
     uint8_t *h0 = signature + CROSS_AT_H0;
     uint8_t *digest = rounds->h1; /* free before the first challenge and after the last y */
 
     take_key(signer, digest, pieces->key.bytes);
-    cross_begin_rounds(rounds, digest, signer->salt);
-    memcpy(signature + CROSS_AT_SALT, signer->salt, CROSS_DIGEST_BYTES);
+    cross_begin_rounds(rounds, digest, pieces->spare + AT_SALT);
+    memcpy(signature + CROSS_AT_SALT, pieces->spare + AT_SALT, CROSS_DIGEST_BYTES);
 
     commit_rounds(h0, signature, signer);
+    DECLASSIFY_BYTES(h0, CROSS_DIGEST_BYTES, "a verifier computes the top digest too");
     cross_derive_h0(h0, h0, &rounds->seals, digest, rounds);
-    DECLASSIFY_BYTES(signature, CROSS_AT_H2, "the salt and h0 are part of the signature");
+    DECLASSIFY_BYTES(h0, CROSS_DIGEST_BYTES, "h0 is part of the signature");
 
-    cross_end_hash(rounds->h1, &pieces->message);
+    memcpy(rounds->h1, pieces->spare + AT_MESSAGE_DIGEST, CROSS_DIGEST_BYTES);
     cross_derive_betas(rounds, signature);
     respond_rounds(signature, signer);
 
@@ -37,9 +64,7 @@ bool scheme_begin_signing(struct pieces *pieces) {
 bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *move) {
     struct signer signer;
     clear_signer(&signer);
-    /* Two calls, in this order: NIST's generator changes its key after each. */
-    bool ready = randombytes(root_of(&signer), CROSS_SEED_BYTES) == 0 &&
-                 randombytes(signer.salt, sizeof signer.salt) == 0;
+    const bool ready = draw(pieces, &signer);
     if (ready) {
         move_message(move);
         prove(signature, pieces, &signer);

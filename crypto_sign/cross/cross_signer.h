@@ -1,5 +1,5 @@
 /* What cross_sign.c asks of the loops, in the order that it asks. They define struct signer, with
- * its `rounds` and a `salt` that lasts until the first pass. */
+ * its `rounds`. */
 #ifndef CROSS_SIGNER_H
 #define CROSS_SIGNER_H
 

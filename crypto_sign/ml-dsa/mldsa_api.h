@@ -5,8 +5,7 @@
  * hedged, which means that each draws 32 random bytes. A signed message is the signature, then the
  * message. Signing refuses a secret key whose s1 or s2 has a coefficient out of range.
  *
- * Until signing returns, the signature buffer HOLDS SECRETS. Do not sign into memory that
- * something less trusted can read or write meanwhile.
+ * To save RAM, m4stack and ref borrow the signature buffer for secrets until they return.
  *
  * Signing takes four or five attempts on average, and its time shows how many. It gives up after
  * MLDSA_MOST_ATTEMPTS, which for a key from these calls has a probability below 2^-300. That one
@@ -19,7 +18,6 @@
 #define SCHEME_NAME(name) MLDSA_NAME(name)
 #define SCHEME_MESSAGE_FIRST 0
 #define SCHEME_KEPT_BYTES 64 /* tr, the hash of the public key, and at last mu */
-#define SCHEME_KEPT_SEED_BYTES 0
 #define SCHEME_KEPT_SIGNATURE_BYTES 0
 
 #define CRYPTO_SEEDBYTES 32

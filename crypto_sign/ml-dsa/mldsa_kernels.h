@@ -21,6 +21,7 @@
 
 #ifndef __ASSEMBLER__
 #include "keccak.h"
+#include "multiply.h"
 
 _Static_assert((INT32_C(-3) >> 1) + 2 == 0, "a signed shift rounds down");
 
@@ -43,7 +44,7 @@ int32_t *mldsa_add_sampled(int32_t *sums, const int32_t *factors, const struct k
 /* x / 2^32 modulo q, within |x| / 2^32 + q / 2 of zero. */
 static inline int32_t mldsa_montgomery(int64_t x) {
     const int32_t multiple = (int32_t)((uint32_t)x * (uint32_t)MLDSA_MINUS_Q_INVERSE);
-    return (int32_t)((x + (int64_t)multiple * MLDSA_Q) >> 32);
+    return (int32_t)((x + signed_long_product(multiple, MLDSA_Q)) >> 32);
 }
 #endif
 #endif

@@ -1,5 +1,7 @@
 #include "mldsa_ring.h"
 
+#include "opaque.h"
+
 /* b' of mldsa_kernels.h for 1753 to the power of k with its 8 bits reversed. The unused first entry
  * holds that of the second times 2^24, for the inverse's last layer. */
 static const int32_t roots[MLDSA_N] = {
@@ -55,5 +57,5 @@ bool mldsa_is_below(const int32_t poly[MLDSA_N], int32_t bound) {
     for (size_t i = 0; i < MLDSA_N; i++) {
         margins |= (bound - 1 - poly[i]) | (bound - 1 + poly[i]);
     }
-    return ~(uint32_t)margins >> 31;
+    return top_bit(~(uint32_t)margins);
 }

@@ -4,9 +4,10 @@
 #define MLDSA_ROUNDING_H
 
 #include "mldsa_ring.h"
+#include "multiply.h"
 
 static inline int32_t mldsa_sign_bit(int32_t r) {
-    return (int32_t)((uint32_t)r >> 31);
+    return (int32_t)top_bit((uint32_t)r);
 }
 
 static inline uint32_t mldsa_canonical(int32_t r) {
@@ -26,7 +27,7 @@ static inline uint32_t mldsa_round(int32_t r, uint32_t *low) {
 static inline uint32_t mldsa_nearest_step(int32_t r) {
     const uint32_t reciprocal = (uint32_t)((UINT64_C(1) << 48) / (2 * MLDSA_GAMMA2) + 1);
     const uint32_t raised = (uint32_t)(r + mldsa_sign_bit(r) + MLDSA_Q - 1 + MLDSA_GAMMA2 - 1);
-    return (uint32_t)((uint64_t)raised * reciprocal >> 48);
+    return high_product(raised, reciprocal) >> 16;
 }
 
 /* HighBits (Algorithm 37). */
@@ -45,7 +46,7 @@ static inline int32_t mldsa_low_bits(int32_t r) {
 
 /* MakeHint (Algorithm 39): whether adding z changes the high bits. r + z must be in range too. */
 static inline uint32_t mldsa_make_hint(int32_t r, int32_t z) {
-    return -(mldsa_high_bits(r) ^ mldsa_high_bits(r + z)) >> 31;
+    return top_bit(-unbranched(mldsa_high_bits(r) ^ mldsa_high_bits(r + z)));
 }
 
 /* UseHint (Algorithm 40) for a hint of 1, as a value that has those high bits. */

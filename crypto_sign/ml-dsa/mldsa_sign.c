@@ -3,6 +3,7 @@
 #include "mldsa_sign.h"
 
 #include "declassify.h"
+#include "draft.h"
 #include "mldsa_keygen.h"
 #include "randombytes.h"
 #include "wipe_stack.h"
@@ -35,7 +36,7 @@ static ALWAYS_INLINE uint32_t subtract_half(int32_t *restrict w, const int32_t *
         const int32_t low = mldsa_low_bits(w[i] -= half_of(pair[i], is_second));
         margins |= (most - low) | (most + low);
     }
-    return ~(uint32_t)margins >> 31;
+    return top_bit(~(uint32_t)margins);
 }
 
 /* Lines 19, 21 and 23: w becomes w - c s2, whose low bits must be small. */
@@ -139,10 +140,12 @@ static NOINLINE bool try_masks(struct storage *storage, struct attempt *attempt,
                                    : respond(storage, attempt) && make_hints(storage, attempt));
 }
 
+/* rnd may lie where the sponge does. */
 static NOINLINE bool sign(struct storage *storage, struct attempt *attempt, const uint8_t *mu,
                           const uint8_t *rnd) {
+    memcpy(attempt->seed, rnd, CRYPTO_RND_BYTES);
     mldsa_begin_hash(attempt->sponge, attempt->sk + MLDSA_AT_K, MLDSA_SEED_BYTES);
-    sponge_absorb(attempt->sponge, rnd, CRYPTO_RND_BYTES);
+    sponge_absorb(attempt->sponge, attempt->seed, CRYPTO_RND_BYTES);
     sponge_absorb(attempt->sponge, mu, MLDSA_DIGEST_BYTES);
     mldsa_end_hash(attempt->seed, MLDSA_DIGEST_BYTES, attempt->sponge);
     prepare(storage, attempt);
@@ -150,7 +153,6 @@ static NOINLINE bool sign(struct storage *storage, struct attempt *attempt, cons
          attempt->first_mask += MLDSA_COLUMNS) {
         if (try_masks(storage, attempt, mu)) {
             pack_hints(attempt->signature + MLDSA_AT_HINTS, storage->hints);
-            DECLASSIFY_BYTES(attempt->signature, CRYPTO_BYTES, "it is the signature");
             return true;
         }
     }
@@ -161,8 +163,10 @@ static NOINLINE bool sign(struct storage *storage, struct attempt *attempt, cons
 NOINLINE bool mldsa_sign_mu(struct pieces *pieces, uint8_t *signature,
                             const uint8_t rnd[CRYPTO_RND_BYTES]) {
     struct storage storage;
-    struct attempt attempt = {pieces->key.bytes, signature, &pieces->message, 0, {0}};
+    DRAFT(draft, signature);
+    struct attempt attempt = {pieces->key.bytes, draft, &pieces->message, 0, {0}};
     const bool is_signed = sign(&storage, &attempt, pieces->kept, rnd);
+    publish(signature, draft);
     wipe(&storage, sizeof storage);
     wipe(&attempt, sizeof attempt);
     wipe_stack();
@@ -183,7 +187,6 @@ bool scheme_begin_signing(struct pieces *pieces) {
     return is_a_key;
 }
 
-/* The signature must stay as it is if randombytes fails, so rnd goes there by way of the state. */
 bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *move) {
     mldsa_end_message(pieces);
     if (randombytes(pieces->spare, CRYPTO_RND_BYTES) != 0) {
@@ -191,6 +194,5 @@ bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *m
         return false;
     }
     move_message(move);
-    memcpy(signature, pieces->spare, CRYPTO_RND_BYTES);
-    return mldsa_sign_mu(pieces, signature, signature);
+    return mldsa_sign_mu(pieces, signature, pieces->spare);
 }

@@ -15,7 +15,7 @@ typedef uint8_t mldsa_hint_bits[MLDSA_N / 8];
 
 struct attempt {
     const uint8_t *sk;
-    uint8_t *signature;
+    uint8_t *signature; /* its draft */
     struct sponge *sponge;
     size_t first_mask;                                /* kappa */
     _Alignas(4) uint8_t seed[MLDSA_DIGEST_BYTES + 2]; /* rho'', and the number of a mask */

@@ -1,4 +1,4 @@
-/* The signer that keeps the matrix, w and the NTT of s2. y waits in the signature, in the place of
+/* The signer that keeps the matrix, w and the NTT of s2. y waits in the draft, in the place of
  * z. Few attempts get as far as s1 and t0, so their NTTs are not worth keeping. */
 #include "mldsa_signer.h"
 
@@ -38,7 +38,7 @@ static NOINLINE void multiply_row(int32_t *restrict w, const int32_t *restrict e
         int64_t sum = 0;
         FLATTENED
         for (size_t column = 0; column < MLDSA_COLUMNS; column++) {
-            sum += (int64_t)entries[MLDSA_N * column] * masks[MLDSA_N * column];
+            sum += signed_long_product(entries[MLDSA_N * column], masks[MLDSA_N * column]);
         }
         *w++ = mldsa_montgomery(sum);
     }

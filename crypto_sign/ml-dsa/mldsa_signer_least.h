@@ -1,5 +1,5 @@
 /* The signer that has three polynomials. It adds up w a column at a time, at 24 bits a coefficient,
- * and parks most of it in the signature, in the place of z. So z has to come last. */
+ * and parks most of it in the draft, in the place of z. So z has to come last. */
 #include "mldsa_signer.h"
 
 #define MLDSA_HINTS_COME_FIRST 1

@@ -2,8 +2,7 @@
  * Budroni, Dyseryn, Esser, Gaborit, Kulkarni, Mateu, Palumbi, Perin and Tillich.
  * signature_api.h describes the calls. A signed message is the signature, then the message.
  *
- * Until signing returns, the signature buffer HOLDS SECRETS. Do not sign into memory that
- * something less trusted can read or write meanwhile. So does a crypto_sign_state that signs. */
+ * To save RAM, every profile but avx2 borrows the signature buffer for secrets until it returns. */
 #ifndef PERK_API_H
 #define PERK_API_H
 
@@ -14,7 +13,6 @@
 #define SCHEME_MESSAGE_FIRST 0
 /* The salt is hashed before the message. It is drawn together with the master seed. */
 #define SCHEME_KEPT_BYTES (3 * PERK_SEED_BYTES)
-#define SCHEME_KEPT_SEED_BYTES PERK_SEED_BYTES
 #define SCHEME_KEPT_SIGNATURE_BYTES (2 * PERK_SEED_BYTES)
 
 #include "signature_api.h"

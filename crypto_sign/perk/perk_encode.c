@@ -1,5 +1,7 @@
 #include "perk_encode.h"
 
+#include "opaque.h"
+
 #define WIDTH PERK_ELEMENT_BITS
 
 void perk_put_elements(uint8_t *region, size_t first, const uint16_t *elements, size_t count) {
@@ -18,7 +20,7 @@ bool perk_get_elements_at(uint16_t *elements, size_t count, const uint8_t *regio
         excess |= PERK_Q - 1 - element;
         elements[k] = (uint16_t)element;
     }
-    return excess >> 31 == 0;
+    return top_bit(excess) == 0;
 }
 
 bool perk_public_key_is_well_formed(const uint8_t pk[CRYPTO_PUBLICKEYBYTES]) {

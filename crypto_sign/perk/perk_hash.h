@@ -21,7 +21,12 @@ enum perk_domain {
     PERK_DOMAIN_H2,
     PERK_DOMAIN_TREE,
     PERK_DOMAIN_STREAM,
-    PERK_DOMAIN_MASK
+    PERK_DOMAIN_MASK,
+#ifdef PERK_FISHER_YATES /* whose signatures have the size of the base set's */
+    PERK_DOMAIN_HEDGE = 0x81
+#else
+    PERK_DOMAIN_HEDGE = 0x80 /* not the specification's */
+#endif
 };
 
 /* For the short inputs, which all start with the salt. */

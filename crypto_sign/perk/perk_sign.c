@@ -1,12 +1,13 @@
 /* Signing, in three passes over the rounds: commit, chain, open. Each derives the trees and the
  * parties again instead of storing them, after Bettaieb, Bidoux, Budroni, Palumbi and Perin,
- * "Enabling PERK on Resource-Constrained Devices". What must last waits in the signature:
+ * "Enabling PERK on Resource-Constrained Devices". What must last waits in the draft:
  *
  *     after     openings              vectors               permutations
  *     commit    H, and behind it some leaves (SECRET)       p_0 of each round (SECRET)
  *     chain     the first checkpoint  the second one        the same
  *     open      final                 final                 final
  */
+#include "draft.h"
 #include "perk_encode.h"
 #include "perk_signer_storage.h"
 #include "pieces.h"
@@ -166,6 +167,15 @@ static void open_round(struct signer *signer, size_t hidden) {
     }
 }
 
+/* The salt cannot be hedged, since it is hashed before the message. So the digest covers it. */
+static void hedge_master_seed(struct signer *signer, struct pieces *pieces) {
+    struct sponge *idle = &signer->roots;
+    *idle = *signer->h1;
+    perk_end_digest(signer->commitment, idle, PERK_DOMAIN_HEDGE);
+    pieces_hedge(pieces->kept, PERK_SEED_BYTES, pieces->key.bytes, signer->commitment,
+                 PERK_DIGEST_BYTES, idle);
+}
+
 /* Sign (Figure 2), with the randomness of line 3 drawn. The ends of h1 and h2 are its steps 2 and
  * 4, the challenges. */
 static NOINLINE void prove(struct signer *signer, struct pieces *pieces) {
@@ -188,6 +198,7 @@ static NOINLINE void prove(struct signer *signer, struct pieces *pieces) {
     perk_open_stream(&party->hasher.sponge, sk);
     perk_sample_permutation(signer->pi, &party->hasher.sponge, PERM_BY_SORTING, &party->sorter);
     perk_fork_digests(signer->h1, &signer->h2, pk);
+    hedge_master_seed(signer, pieces);
 
     for (signer->round = 0; signer->round < PERK_ROUNDS; signer->round++) {
         commit_round(signer);
@@ -229,9 +240,11 @@ bool scheme_begin_signing(struct pieces *pieces) {
 
 bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *move) {
     struct signer signer;
+    DRAFT(draft, signature);
     move_message(move);
-    signer.signature = signature;
+    signer.signature = draft;
     prove(&signer, pieces);
+    publish(signature, draft);
     wipe(&signer, sizeof signer);
     wipe_stack();
     return true;

@@ -15,7 +15,6 @@
 #define SCHEME_NAME(name) QRUOV_NAME(name)
 #define SCHEME_MESSAGE_FIRST 0
 #define SCHEME_KEPT_BYTES 16 /* the public seed, which is hashed before the message */
-#define SCHEME_KEPT_SEED_BYTES 0
 #define SCHEME_KEPT_SIGNATURE_BYTES 0
 #define CRYPTO_SIGN_READS_KEYS 1
 

@@ -3,6 +3,7 @@
 #define QRUOV_FIELD_H
 
 #include "bit_string.h"
+#include "multiply.h"
 #include "qruov_kernels.h"
 
 #define qruov_add_products QRUOV_NAME(add_products)
@@ -16,16 +17,12 @@
 static ALWAYS_INLINE uint32_t qruov_reduce(uint32_t x) {
     const unsigned shift = 31 + QRUOV_DIGIT_BITS;
     const uint32_t reciprocal = (uint32_t)((UINT64_C(1) << shift) / QRUOV_Q + 1);
-    return x - QRUOV_Q * (uint32_t)((uint64_t)x * reciprocal >> shift);
+    return x - QRUOV_Q * (uint32_t)(long_product(x, reciprocal) >> shift);
 }
 
 /* All ones or all zeros, for x < 2^31. The compiler is not told which, lest it branch. */
 static ALWAYS_INLINE uint32_t qruov_mask_if_zero(uint32_t x) {
-    uint32_t mask = 0 - ((x - 1) >> 31);
-#ifdef __GNUC__
-    __asm__("" : "+r"(mask));
-#endif
-    return mask;
+    return opaque(0 - ((x - 1) >> 31));
 }
 
 /* pi: projection c is digit pi(c), and digit c is projection pi(c). */

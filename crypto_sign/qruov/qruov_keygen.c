@@ -266,5 +266,6 @@ int crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
         derive_group(pk, first, trapdoor.digits);
     }
     wipe(&trapdoor, sizeof trapdoor);
+    wipe_stack();
     return 0;
 }

@@ -153,6 +153,8 @@ static NOINLINE bool find_preimage(struct signer *signer, struct pieces *pieces)
     uint8_t *s = signer->s, *oil = s + QRUOV_VINEGARS;
     signer->public_seed = pieces->kept;
     qruov_end_digest(signer->digest, &pieces->message);
+    pieces_hedge((uint8_t *)&signer->seeds, sizeof signer->seeds, pieces->key.bytes, signer->digest,
+                 QRUOV_DIGEST_BYTES, stream);
     qruov_derive_trapdoor(&signer->trapdoor, pieces->key.bytes, stream);
     arrange(&signer->trapdoor);
     sample_from(s, QRUOV_VINEGARS, QRUOV_BUDGET_VINEGARS, signer->seeds.vinegar, stream);

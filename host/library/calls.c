@@ -73,7 +73,6 @@ static const struct sigm4_piece_calls piece_calls = {
 #ifdef CRYPTO_SIGN_READS_KEYS
     .reads_keys = true,
 #endif
-    .seed_bytes = SCHEME_KEPT_SEED_BYTES,
     .early_signature_bytes = SCHEME_KEPT_SIGNATURE_BYTES,
     .sign_init = sign_init,
     .verify_init = verify_init,

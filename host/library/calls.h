@@ -17,13 +17,12 @@ struct sigm4_source {
 /* Each takes a crypto_sign_state. */
 struct sigm4_piece_calls {
     bool reads_keys;
-    size_t seed_bytes;            /* of the secret that a signer's init draws */
     size_t early_signature_bytes; /* that a verifier's init keeps */
     int (*sign_init)(void *state, const uint8_t *sk);
     int (*verify_init)(void *state, struct sigm4_source signature, struct sigm4_source key,
                        void *context);
     void (*update)(void *state, const uint8_t *m, size_t mlen);
-    uint8_t *(*kept)(void *state); /* where either of those lies */
+    uint8_t *(*kept)(void *state); /* where those bytes lie */
     int (*sign_final)(void *state, uint8_t *sig);
     /* The state may have moved, so the reader's context is given again. `sig` may be NULL. */
     int (*verify_final)(void *state, const uint8_t *sig, void *context);

@@ -1,5 +1,6 @@
 #include "randomness.h"
 
+#include <stdbool.h>
 #include <string.h>
 #include <sys/random.h>
 
@@ -60,8 +61,9 @@ int randombytes(uint8_t *output, size_t length) {
     return status == 0 ? 0 : -1;
 }
 
-int sigm4_draw_again(uint8_t *secret, size_t length) {
-    return randomness.source != NULL ? 0 : randombytes(secret, length);
+/* For hedge_sign.c. */
+bool sigm4_is_hedging(void) {
+    return randomness.source == NULL;
 }
 
 void sigm4_use_randomness(int (*source)(uint8_t *output, size_t length)) {

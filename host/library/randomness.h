@@ -8,9 +8,6 @@
 /* This thread's randombytes gives these bytes in order, and fails at their end. NULL ends that. */
 void sigm4_replay(const uint8_t *bytes, size_t length);
 
-/* Overwrites a secret that was drawn earlier, unless the caller has given a source. */
-int sigm4_draw_again(uint8_t *secret, size_t length);
-
 /* How often this thread's randombytes has failed. */
 unsigned long sigm4_randomness_failures(void);
 

@@ -74,11 +74,8 @@ static void begin_signing(void *argument) {
 
 static void end_signing(void *argument) {
     struct state *state = argument;
-    const struct sigm4_piece_calls *calls = state->set->pieces;
     const unsigned long failures = sigm4_randomness_failures();
-    const bool has_failed = sigm4_draw_again(calls->kept(state), calls->seed_bytes) != 0 ||
-                            calls->sign_final(state, state->new_signature) != 0;
-    judge_signing(state, has_failed, failures);
+    judge_signing(state, state->set->pieces->sign_final(state, state->new_signature), failures);
 }
 
 static void end_signing_deterministically(void *argument) {

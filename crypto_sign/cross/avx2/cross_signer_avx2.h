@@ -9,10 +9,7 @@ struct signer {
     struct cross_rounds rounds;
     struct cross_exponents x;
     union { /* each in turn; a packed y is shorter than the masks that it comes from */
-        struct {
-            struct cross_reader reader;
-            uint8_t salt[CROSS_DIGEST_BYTES];
-        };
+        struct cross_reader reader;
         struct cross_masks masks[CROSS_ROUNDS];
         uint8_t responses[CROSS_RESPONSES_BYTES + CROSS_SLACK];
     };

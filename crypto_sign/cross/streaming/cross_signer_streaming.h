@@ -8,7 +8,6 @@
 struct signer {
     struct cross_tree tree;
     struct cross_rounds rounds;
-    uint8_t salt[CROSS_DIGEST_BYTES];
 #if SCRATCH_BUDGET > 0
     struct cross_kept_round kept_rounds[CROSS_KEPT_ROUNDS + 1];
     struct cross_kept_node kept_nodes[CROSS_KEPT_NODES + 1];

@@ -5,6 +5,7 @@
 
 #include "cross_round.h"
 #include "cross_shape.h"
+#include "declassify.h"
 
 #define cross_tree_commit CROSS_NAME(tree_commit)
 #define cross_tree_respond CROSS_NAME(tree_respond)
@@ -39,6 +40,12 @@ struct cross_tree {
 };
 
 #endif
+
+/* Leaves what gives nothing away in the signature, for a later pass. */
+static inline void cross_park(uint8_t *place, const uint8_t *bytes, size_t length) {
+    copy_unaligned(place, bytes, length);
+    DECLASSIFY_BYTES(place, length, "a digest, a y, which a verifier computes, or a ciphertext");
+}
 
 /* The signer's three passes. The first starts from `root`, which the flat tree then reuses for each
  * round's seed. It gives the top digest and absorbs every Q, the second absorbs every y, and both

@@ -202,7 +202,7 @@ static void join(struct cross_tree *tree, struct cross_node node, struct cross_r
                  uint8_t *parking) {
     for (size_t top = tree->to_join;; top--) {
         if (parking != NULL && node.count <= BLOCK && is_whole_blocks(node)) {
-            copy_unaligned(parked(parking, node), tree->digests[top], CROSS_DIGEST_BYTES);
+            cross_park(parked(parking, node), tree->digests[top], CROSS_DIGEST_BYTES);
         }
         struct cross_kept_node *kept = kept_node(tree, node);
         if (kept != NULL) {
@@ -252,8 +252,8 @@ void cross_tree_commit(uint8_t top[CROSS_DIGEST_BYTES], uint8_t *signature, stru
     for (plant(tree); tree->to_visit > 0; tree->to_visit--) {
         const struct cross_node node = descend_to(tree, GROUP, rounds);
         if (PARKS_SEEDS && node.start % GROUP == 0) {
-            copy_unaligned(parked_seed(signature, node), through_cipher(cipher, tree, rounds),
-                           CROSS_SEED_BYTES);
+            cross_park(parked_seed(signature, node), through_cipher(cipher, tree, rounds),
+                       CROSS_SEED_BYTES);
         }
         struct cross_node leaf = descend_to(tree, 1, rounds);
         cross_absorb_seal(rounds, leaf.start, current_seed(tree));

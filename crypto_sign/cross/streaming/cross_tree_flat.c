@@ -59,10 +59,11 @@ void cross_tree_commit(uint8_t top[CROSS_DIGEST_BYTES], uint8_t *signature, stru
         const uint8_t *seed = seed_of(tree, rounds, round);
         uint8_t *commitment = signature + PARKED_P(round);
         cross_commit(commitment, rounds, round, seed);
+        DECLASSIFY_BYTES(commitment, CROSS_DIGEST_BYTES, "a verifier gets every P");
         fold(top, tree, &rounds->responses, round, commitment); /* idle until the second pass */
         const uint8_t *seal = cross_seal(rounds, round, seed);
         sponge_absorb(&rounds->seals, seal, CROSS_DIGEST_BYTES);
-        copy_unaligned(signature + PARKED_Q(round), seal, CROSS_DIGEST_BYTES);
+        cross_park(signature + PARKED_Q(round), seal, CROSS_DIGEST_BYTES);
     }
 }
 
@@ -71,7 +72,7 @@ void cross_tree_respond(uint8_t *signature, struct cross_tree *tree, struct cros
     for (size_t round = 0; round < CROSS_ROUNDS; round++) {
         const uint8_t *y = cross_absorb_response(rounds, round, seed_of(tree, rounds, round));
         if (round < ROUNDS_WITH_PARKED_Y) {
-            copy_unaligned(signature + PARKED_Y(round), y, CROSS_Y_BYTES);
+            cross_park(signature + PARKED_Y(round), y, CROSS_Y_BYTES);
         }
     }
 }

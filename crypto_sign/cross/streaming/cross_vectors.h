@@ -4,6 +4,7 @@
 
 #include "cross_kernels.h"
 #include "cross_packing.h"
+#include "multiply.h"
 #include "unaligned.h"
 
 /* At -Os, the unrolled kernels that pack and sample go unused, and the linker drops them. */
@@ -31,7 +32,7 @@ void cross_pack_exponents(uint8_t *committed, const struct cross_exponents *expo
 /* x mod p or z, for x < 2^24.5. The reciprocal is too large by 111/127 or 154/509, so the
  * product is off by less than 1 / modulus, and the quotient is exact. */
 static ALWAYS_INLINE uint32_t cross_reduce(uint32_t x, uint32_t modulus) {
-    return x - modulus * (uint32_t)((uint64_t)x * (UINT32_MAX / modulus + 1) >> 32);
+    return x - modulus * high_product(x, UINT32_MAX / modulus + 1);
 }
 
 #ifdef CROSS_SUBGROUP_RANK

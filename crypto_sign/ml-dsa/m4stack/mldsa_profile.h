@@ -2,3 +2,4 @@
 #define MLDSA_PREFIXED(set, name) set##_m4stack_##name
 #define MLDSA_KEEPS 0
 #define SCHEME_HAS_ASSEMBLY
+#define SCHEME_MAY_BORROW_OUTPUT

@@ -2,7 +2,7 @@
 #include "mldsa_kernels.h"
 
 static int32_t rounded_high(int32_t a, int32_t b) {
-    return (int32_t)(((int64_t)a * b + (INT64_C(1) << 31)) >> 32);
+    return (int32_t)((signed_long_product(a, b) + (INT64_C(1) << 31)) >> 32);
 }
 
 /* Both terms overflow, but their difference does not. */
@@ -43,7 +43,7 @@ void mldsa_inverse_layers(int32_t poly[MLDSA_N], const int32_t roots[MLDSA_N]) {
 
 void mldsa_multiply(int32_t product[MLDSA_N], const int32_t a[MLDSA_N], const int32_t b[MLDSA_N]) {
     for (size_t i = 0; i < MLDSA_N; i++) {
-        product[i] = mldsa_montgomery((int64_t)a[i] * b[i]);
+        product[i] = mldsa_montgomery(signed_long_product(a[i], b[i]));
     }
 }
 
@@ -55,7 +55,8 @@ int32_t *mldsa_add_sampled(int32_t *sums, const int32_t *factors, const struct k
         for (size_t i = 0; i < sizeof bytes; i += 3) {
             const int32_t candidate = load_le16(bytes + i) | (int32_t)(bytes[i + 2] & 0x7F) << 16;
             if (candidate < MLDSA_Q) {
-                const int32_t product = mldsa_montgomery((int64_t)candidate * *factors++);
+                const int32_t product =
+                    mldsa_montgomery(signed_long_product(candidate, *factors++));
                 *sums = (int32_t)((uint32_t)*sums + (uint32_t)product); /* a spare sum is junk */
                 sums++;
             }
