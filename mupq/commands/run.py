@@ -8,11 +8,12 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from mupq.base.errors import Failure, UsageError
-from mupq.commands import options
+from mupq.commands import options, output_options
 from mupq.model.images import Image, read_image
 from mupq.model.platforms import DEFAULT, Platform, platforms
 from mupq.running import console
 from mupq.virtual.board import CONSOLES, RNG_FAULTS, VirtualBoard
+from mupq.virtual.flash_file import is_flash_file
 
 LOOPBACK = "127.0.0.1"
 USUAL_SECONDS, SECONDS_UNDER_GDB = 600, 1e8
@@ -28,7 +29,8 @@ def configure(parser: ArgumentParser) -> None:
         "firmware",
         metavar="IMAGE",
         nargs="*",
-        help=f"an ELF or .hex file, or FILE.bin[@ADDRESS] (default: 0x{chip.flash_origin:08X})",
+        help="an ELF, Intel HEX or S-record file, or a binary as FILE[@ADDRESS] "
+        f"(default: 0x{chip.flash_origin:08X})",
     )
     add(
         "--timeout",
@@ -58,6 +60,7 @@ def configure(parser: ArgumentParser) -> None:
         help="the one port that the line is on (default: all)",
     )
     add("--flash", metavar="FILE", type=Path, help="load the flash from this, and keep it there")
+    output_options.add_force(parser)
     add(
         "--cut-power",
         metavar="N",
@@ -76,6 +79,8 @@ def _image(word: str, platform: Platform) -> Image:
     if placed and not re.fullmatch(r"0[xX][0-9a-fA-F]{1,8}", placed[2]):
         raise UsageError(f"{word} has no address after its @, such as 0x08020000")
     name, address = (placed[1], int(placed[2], 16)) if placed else (word, None)
+    if is_flash_file(platform, Path(name)):
+        raise UsageError(f"{name} is a flash file, and no image: name it with --flash")
     return read_image(Path(name), address, platform)
 
 
@@ -102,6 +107,7 @@ def run(arguments: Namespace) -> bool:
             baud=arguments.baud,
             console=arguments.console,
             flash=arguments.flash,
+            force=arguments.force,
             power_cut=arguments.cut_power,
             ends_at_hash=not has_gdb,
             tells_time=arguments.time,
@@ -116,7 +122,7 @@ def run(arguments: Namespace) -> bool:
         seconds = arguments.timeout or (SECONDS_UNDER_GDB if has_gdb else USUAL_SECONDS)
         try:
             console.until_the_end(link, seconds)
-        except Failure as failure:
+        except (Failure, UsageError) as failure:
             raise type(failure)("; ".join([str(failure), *link.remarks()])) from None
         for remark in link.remarks():
             options.remark(remark[0].upper() + remark[1:])

@@ -4,34 +4,37 @@ import sys
 import time
 from typing import NoReturn
 
-from mupq.base.errors import Failure
+from mupq.base.errors import Failure, UsageError
 from mupq.base.links import Link
-from mupq.running.protocol import error_in, last_output
+from mupq.running.protocol import error_in, last_output, line_of
 from mupq.virtual.board import VirtualLink
 
 LONGEST_LINE_KEPT = 1 << 16
 
 
 def until_the_end(link: VirtualLink, seconds: float) -> None:
-    """Raises a Failure unless the firmware closes with # or exits, with no ERROR before that."""
+    """Returns if the firmware has passed. An ERROR is a Failure, however the run then ends."""
     error: Failure | None = None
-    has_closed = False
     latest, unfinished, deadline = b"", b"", time.monotonic() + seconds
     while data := link.read(deadline - time.monotonic()):
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
-        *lines, unfinished = (unfinished[-LONGEST_LINE_KEPT:] + data).split(b"\n")
-        for line in (x.decode(errors="replace").strip() for x in lines):
-            error, has_closed = error or error_in(line), has_closed or line == "#"
+        *lines, unfinished = (unfinished + data).split(b"\n")
+        if len(unfinished) > LONGEST_LINE_KEPT:
+            lines, unfinished = [*lines, unfinished], unfinished[-len("ERROR") :]
+        error = error or next(filter(None, map(error_in, map(line_of, lines))), None)
         latest = latest[-LONGEST_LINE_KEPT:] + data
+    error, ending = error or error_in(line_of(unfinished)), None
     if data is None:
-        raise link.failure(
+        ending = link.failure(
             f"the firmware missed its deadline of {seconds:g} s{last_output(latest)}"
         )
-    if not (has_closed or link.has_succeeded()):
-        raise link.failure("the firmware stopped before its closing #")
-    if error := error or error_in(unfinished.decode(errors="replace").strip()):
-        raise error
+    elif not link.has_succeeded():
+        ending = link.failure("the firmware stopped")
+    if error:
+        raise Failure(f"{error}; {ending}" if ending else error)
+    if ending:
+        raise UsageError(ending) if data is not None and link.has_no_verdict() else ending
 
 
 def for_ever(link: Link) -> NoReturn:

@@ -35,10 +35,12 @@ class Ending(IntEnum):
     """Exit statuses, as in machine/machine.h."""
 
     SUCCESS = 0
+    HOST_AT_FAULT = 2
     BY_THE_HOST = 3
     STACK_OVERFLOW = 4
     POWER_CUT = 5
     EXIT_WITH_FAILURE = 6
+    BY_GDB = 8
 
 
 class VirtualLink(ProcessLink):
@@ -69,6 +71,10 @@ class VirtualLink(ProcessLink):
         match self.process.returncode:
             case Ending.BY_THE_HOST:
                 return Failure(f"{symptom}; it was {place}")
+            case Ending.HOST_AT_FAULT:
+                return Failure(cause)
+            case Ending.BY_GDB:
+                return Failure(f"{cause} before the firmware had passed or failed, {place}")
             case Ending.POWER_CUT:
                 return PowerCut(f"{cause}, {place}")
             case Ending.EXIT_WITH_FAILURE:
@@ -81,6 +87,12 @@ class VirtualLink(ProcessLink):
         """Once its output has ended."""
         self.last_words()
         return self.process.returncode == Ending.SUCCESS
+
+    def has_no_verdict(self) -> bool:
+        """Likewise: what ended the run was not the firmware."""
+        self.last_words()
+        status = self.process.returncode
+        return status in (Ending.HOST_AT_FAULT, Ending.BY_GDB) or status < 0
 
     def remarks(self) -> list[str]:
         return re.findall(r"^remark: (.*)", self.last_words(), re.MULTILINE)
@@ -98,6 +110,7 @@ class VirtualBoard:
     baud: int | None = None  # if not the platform's
     console: str | None = None  # the one USART that is connected, if not all are
     flash: Path | None = None  # in which it is kept
+    force: bool = False  # even if that is no flash file
     power_cut: int = 0  # at this flash operation, counted from 1
     ends_at_hash: bool = False
     tells_time: bool = False
@@ -120,7 +133,7 @@ class VirtualBoard:
     def command(self, flash: Path) -> list[str]:
         settings = {
             "chip": self.platform.chip_description,
-            "flash": f"{self.platform.flash_origin},{flash}",
+            "flash": f"{self.platform.flash_origin},{self.platform.flash_kib * KIB},{flash}",
             "seed": self.seed,
             "rng-fault": self.rng_fault,
             "baud": self.baud or self.platform.baud,
@@ -139,7 +152,7 @@ class VirtualBoard:
     def load(self, images: Sequence[Image]) -> Iterator[VirtualLink]:
         inherited = [self.gdb.fileno()] if self.gdb else []
         with (
-            flash_file.kept(self.platform, images, self.flash)
+            flash_file.kept(self.platform, images, self.flash, self.force)
             if self.flash
             else flash_file.temporary(self.platform, images) as flash,
             start_process(self.command(flash), self.stdin, inherited) as (process, errors),

@@ -1,46 +1,99 @@
-"""The file that is the virtual board's flash. The emulator changes it in place."""
+"""The file that is the virtual board's flash. The emulator changes it in place.
+
+A flash may hold any bytes, so they cannot tell its file from a backup or a padded firmware of the
+same size. A last line after them can, and only a file that has it is changed without --force.
+"""
 
 import fcntl
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from mupq.base.errors import UsageError
-from mupq.base.files import write_whole
+from mupq.base.errors import Failure, PowerCut, UsageError
+from mupq.base.outputs import IRREPLACEABLE, Outputs
 from mupq.model.images import ERASED, Image, flash_holding
 from mupq.model.platforms import KIB, Platform
+
+TO_ADOPT = "--force makes it a flash file, with all that it holds"
+
+
+def _last_line(platform: Platform) -> bytes:
+    return f"\nsigm4 flash file 2, of the {platform.chip}\n".encode()
+
+
+def is_flash_file(platform: Platform, path: Path) -> bool:
+    size, last_line = platform.flash_kib * KIB, _last_line(platform)
+    is_as_long = path.is_file() and path.stat().st_size == size + len(last_line)
+    return is_as_long and path.read_bytes().endswith(last_line)
+
+
+def _flash(platform: Platform, images: Sequence[Image], under: Image | None = None) -> bytes:
+    return flash_holding(platform, images, under).ljust(platform.flash_kib * KIB, ERASED)
 
 
 @contextmanager
 def temporary(platform: Platform, images: Sequence[Image]) -> Iterator[Path]:
-    content = flash_holding(platform, images).ljust(platform.flash_kib * KIB, ERASED)
     with tempfile.NamedTemporaryFile(prefix="sigm4-") as file:
-        file.write(content)
+        file.write(_flash(platform, images))
         file.flush()
         yield Path(file.name)
 
 
 @contextmanager
-def kept(platform: Platform, images: Sequence[Image], path: Path) -> Iterator[Path]:
-    """The images are written over what the file holds. A new one starts erased."""
-    size = platform.flash_kib * KIB
-    if images and not path.exists():
-        write_whole(path, flash_holding(platform, images).ljust(size, ERASED))
-    if path.stat().st_size != size or not path.is_file():
-        raise UsageError(f"{path} is no flash of the {platform.chip}, which is {size:,} bytes")
+def _on_a_copy(platform: Platform, path: Path) -> Iterator[Path]:
+    """A run whose changes are lost has not done what was asked, so it neither passes nor is cut."""
+    content = path.read_bytes()
+    lost = f"the run changed the flash, but {path} is a plain copy and stays as it was: {TO_ADOPT}"
+    with temporary(platform, [Image(path, [(platform.flash_origin, content)])]) as copy:
+        try:
+            yield copy
+        except Failure as ending:
+            if copy.read_bytes() == content:
+                raise
+            kind = UsageError if isinstance(ending, PowerCut) else Failure
+            raise kind(f"{ending}; {lost}") from None
+        if copy.read_bytes() != content:
+            raise UsageError(lost)
+
+
+@contextmanager
+def _in_place(
+    platform: Platform, images: Sequence[Image], path: Path, holds_a_flash: bool
+) -> Iterator[Path]:
     with path.open("r+b") as file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise UsageError(f"{path} is the flash of another run, which has not ended") from None
         try:
-            content = flash_holding(
-                platform, images, Image(path, [(platform.flash_origin, file.read())])
-            )
+            held = Image(path, [(platform.flash_origin, file.read(platform.flash_kib * KIB))])
+            content = _flash(platform, images, held if holds_a_flash else None)
             file.seek(0)
-            file.write(content)
+            file.write(content + _last_line(platform))
+            file.truncate()
             file.flush()
             yield path
         finally:  # closing would not do, while a child that another thread starts has a copy
             fcntl.flock(file, fcntl.LOCK_UN)
+
+
+def kept(
+    platform: Platform, images: Sequence[Image], path: Path, force: bool = False
+) -> AbstractContextManager[Path]:
+    """The images are written over what the file holds. A new one starts erased."""
+    size = platform.flash_kib * KIB
+    output = Outputs(True, (x.path for x in images)).claim(path.absolute(), IRREPLACEABLE)
+    if output.is_stream:
+        raise UsageError(f"{path} cannot keep a flash: it is no ordinary file of its own")
+    if images and not (path.exists() and path.stat().st_size):
+        output.write(_flash(platform, images) + _last_line(platform))
+    is_ours, is_plain = is_flash_file(platform, path), path.stat().st_size == size
+    if is_ours or (force and (is_plain or images)):
+        return _in_place(platform, images, path, is_ours or is_plain)
+    if not is_plain:
+        other = f"{path} is no flash file of the {platform.chip}, nor a copy of its {size:,} bytes"
+        raise UsageError(other + "; --force overwrites it" * bool(images))
+    if images:
+        raise UsageError(f"{path} may be any file of its size, so it stays as it is: {TO_ADOPT}")
+    return _on_a_copy(platform, path)

@@ -6,7 +6,7 @@
  *
  *     chip=NAME  seed=N  rng-fault=NAME  baud=N  cut-power=N
  *     deliver-faults=0|1  ends-at-hash=0|1  tell-time=0|1
- *     flash=BASE,FILE            which is changed in place
+ *     flash=BASE,BYTES,FILE      which is changed in place
  *     sram=BASE,BYTES,TIMED      as often as there are banks; ccm= likewise
  *     [console=USART]  [profile=FILE]  [gdb=LISTENING_SOCKET]
  *
@@ -65,10 +65,11 @@ static const struct chip *chip_named(const char *name) {
 static void add_flash(struct machine *machine, const char *value) {
     char *name;
     const uint32_t base = (uint32_t)strtoul(value, &name, 0);
+    const off_t bytes = (off_t)strtoul(name + 1, &name, 0);
     const int file = open(name + 1, O_RDWR);
-    const off_t bytes = lseek(file, 0, SEEK_END);
     uint8_t *data = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (data == MAP_FAILED || bytes > MOST_FLASH_BYTES || bytes % PAGE_BYTES != 0) {
+    if (data == MAP_FAILED || bytes > lseek(file, 0, SEEK_END) || bytes > MOST_FLASH_BYTES ||
+        bytes % PAGE_BYTES != 0) {
         give_up("%s cannot be used as the flash", name + 1);
     }
     memory_add(machine, MEMORY_FLASH, base, (uint32_t)bytes, data);
@@ -146,7 +147,7 @@ int main(int count, char **words) {
                 " flash operations\n",
                 machine->flash_operations);
     }
-    fprintf(stderr, "%" PRIu32 " %" PRIu32 " %" PRIu64 " %s\n", halt->pc, machine->registers[LR],
+    fprintf(stderr, "%" PRIu32 " %" PRIu32 " %" PRIu64 " %s\n", halt->pc, halt->lr,
             machine->meter.cycles, halt->cause);
     return (int)halt->kind;
 }

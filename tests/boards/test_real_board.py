@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+import select
 import signal
 import subprocess
 from pathlib import Path
@@ -274,6 +275,17 @@ def test_watch(top):
                 watcher.wait(0.2)
         watcher.send_signal(signal.SIGINT)
     assert watcher.returncode == 130
+
+
+def test_watch_gives_no_verdict_when_the_board_is_unplugged(top):
+    pipes = dict.fromkeys(["stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([*SIGM4, "watch", "-u", top.port, "--probe", "1"], **pipes) as watcher:
+        while not select.select([watcher.stdout], [], [], 0.2)[0]:
+            os.write(top.wire, b"ERROR\n")
+        top.unplug()
+        said = watcher.communicate(timeout=60)[1].decode()
+    assert (watcher.returncode, "--resume" in said) == (2, False)
+    assert "only --uart chooses" in said and "was unplugged" in said
 
 
 def test_a_probe_is_never_code():

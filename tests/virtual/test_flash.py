@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from in_process import refusal, run
 from support import VIRTUAL, check, refused, sigm4
 
 from mupq.base.errors import Failure
@@ -118,7 +119,7 @@ def test_a_power_cut_leaves_that_sector_or_word_undefined(here, counting):
         done = sigm4("run", counting, "--flash", flash, "--cut-power", cut, *more)
         refused(done, 3, f"power was cut during flash operation {cut}")
         kept = flash.read_bytes()
-        assert set(kept[SECTOR_4 - ORIGIN :]) == {0xFF}
+        assert set(kept[SECTOR_4 - ORIGIN : FLASH_BYTES]) == {0xFF}
         return kept[SECTOR_3 - ORIGIN : SECTOR_4 - ORIGIN]
 
     assert len(set(sector_after(1))) > 200
@@ -131,24 +132,73 @@ def test_a_power_cut_leaves_that_sector_or_word_undefined(here, counting):
 
 
 def test_a_file_that_is_no_flash_or_is_in_use_is_left_alone(here, counting):
-    (here / "notes").write_text("mine")
-    refused(sigm4("run", counting, "--flash", "notes"), 2, "notes is no flash")
-    assert (here / "notes").read_text() == "mine"
+    shutil.copy(counting, "app.elf")
+    run("run app.elf --flash chip")
+    ours = Path("chip").read_bytes()
+    assert ours[FLASH_BYTES:] == b"\nsigm4 flash file 2, of the STM32F407\n"
+    files = {
+        "notes": b"mine",
+        "longer": ours + b"mine",
+        "zeros": bytes(FLASH_BYTES),
+        "padded.bin": ours[:FLASH_BYTES],
+        "chip": ours,
+    }
+    for name, data in files.items():
+        Path(name).write_bytes(data)
+    Path("link").symlink_to("padded.bin")
+    for words, cause in {
+        "app.elf --flash notes": "notes is no flash file of the STM32F407",
+        "--flash notes --force": "notes is no flash file",
+        "app.elf --flash longer": "--force overwrites it",
+        "app.elf --flash zeros": "zeros may be any file of its size",
+        "--flash zeros --force": "no vector table",
+        "app.elf --flash padded.bin": "--force makes it a flash file",
+        "padded.bin --flash padded.bin --force": "is an input too",
+        "padded.bin --flash link --force": "is an input too",
+        "app.elf --flash app.elf --force": "is an input too",
+        "app.elf --flash chip -p virtual-l4r5zi": "no flash file of the STM32L4R5ZI",
+        "chip": "name it with --flash",
+        "app.elf --flash /dev/null --force": "no ordinary file",
+        "app.elf --flash .": "is a folder",
+        "": "name an image",
+    }.items():
+        assert cause in refusal(f"run {words}")
     refused(sigm4("run", "--flash", "absent"), 2, "absent", "No such file")
-    refused(sigm4("run"), 2, "name an image")
-    (here / "blank").write_bytes(b"\xff" * FLASH_BYTES)
-    refused(sigm4("run", "--flash", "blank"), 2, "no vector table")
-    with (here / "blank").open() as held:
+    with Path("chip").open() as held:
         fcntl.flock(held, fcntl.LOCK_EX)
-        refused(sigm4("run", counting, "--flash", "blank"), 2, "another run")
-    assert set((here / "blank").read_bytes()) == {0xFF}
+        assert "another run" in refusal("run app.elf --flash chip")
+    assert {name: Path(name).read_bytes() for name in files} == files
+    run("run app.elf --flash longer --force")
+    assert Path("longer").read_bytes() == ours
+
+
+def test_a_flash_file_of_format_1_opens_whole_and_changes_only_if_forced(here, workshop, capfd):
+    """It is the chip's bytes and nothing else. This firmware clears half of its last word."""
+    last = ORIGIN + FLASH_BYTES - 4
+    body = f"""uint32_t left = R({last}); note(left);
+        if (left) {{ unlock_flash(); program({last}, left >> 16); }}"""
+    check("arm-none-eabi-objcopy", "-Obinary", workshop.bare_main(body), "code")
+    start = Path("code").read_bytes().ljust(FLASH_BYTES - 4, b"\x5a")
+    for name, left in ("done", 0), ("old", ERASED):
+        Path(name).write_bytes(start + struct.pack("<I", left))
+    run("run --flash done")
+    for more in "", "--cut-power 1":
+        assert "the run changed the flash, but old is a plain copy" in refusal(
+            f"run --flash old {more}"
+        )
+    assert [Path(x).read_bytes() for x in ("done", "old")] == [
+        start + struct.pack("<I", left) for left in (0, ERASED)
+    ]
+    run("run --flash old --force")
+    run(f"run --flash {shutil.copy('old', 'copy')}")
+    assert Path("copy").read_bytes()[:FLASH_BYTES] == start + bytes(4)
+    assert capfd.readouterr().out == ": 0\n: ffffffff\n: ffffffff\n: ffff\n"
 
 
 def test_a_flash_is_free_after_its_run_though_a_child_still_has_it_open(here):
     """A child that another thread is starting has every descriptor, until it runs its program."""
     path = here.resolve() / "flash"
-    path.write_bytes(b"\xff" * FLASH_BYTES)
-    images = [Image(path, [(ORIGIN, struct.pack("<2I", 0x20001000, ORIGIN + 9))])]
+    images = [Image(Path("vectors"), [(ORIGIN, struct.pack("<2I", 0x20001000, ORIGIN + 9))])]
     with flash_file.kept(VIRTUAL, images, path):
         (held,) = (int(x.name) for x in Path("/proc/self/fd").iterdir() if x.resolve() == path)
         child = subprocess.Popen(["cat"], stdin=subprocess.PIPE, pass_fds=[held])

@@ -74,6 +74,11 @@ def test_a_fault_stops_at_its_instruction_and_can_be_delivered(elf):
     assert (values(output), "exited with code 03" in output, status) == (["3"], True, 1)
 
 
+def test_quitting_at_a_fault_after_the_closing_mark_is_a_failure(workshop):
+    elf = workshop.bare_main(r'semihost(4, "#\n"); R(0x30000000) = 0;')
+    assert debug(elf, "continue")[1] == 1
+
+
 def test_what_is_not_modelled_and_a_bkpt_stop_in_the_debugger(elf):
     script = """break main; continue; set var choice = 2; continue; monitor reset
         maintenance flush register-cache; continue; set var choice = 3; continue; continue"""
@@ -139,7 +144,7 @@ def test_an_interrupt_bad_packets_and_a_second_connection(workshop):
             assert len(exchange(link, b"m8000000,ffffffff")) == 0x4000
         with socket.create_connection(("127.0.0.1", port), 60) as link:
             assert exchange(link, b"vKill;1") == b"OK"
-        assert board.wait(60) == 0
+        assert board.wait(60) == 2
 
 
 def test_a_port_that_is_taken_is_refused(elf):

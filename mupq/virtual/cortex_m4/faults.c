@@ -11,9 +11,13 @@
 #define HFSR_DEBUGEVT BIT(31)
 #define DFSR_BKPT BIT(1)
 
-bool core_delivers(const struct machine *machine, unsigned exception) {
-    return machine->settings.deliver_faults || machine->debug != NULL ||
+static bool is_for_the_firmware(const struct machine *machine, unsigned exception) {
+    return machine->settings.deliver_faults ||
            (exception != HARD_FAULT && is_in_set(machine->core->enabled, exception));
+}
+
+bool core_delivers(const struct machine *machine, unsigned exception) {
+    return machine->debug != NULL || is_for_the_firmware(machine, exception);
 }
 
 static void record(struct core *core, uint32_t fault) {
@@ -47,7 +51,8 @@ static void raise_as(struct machine *machine, unsigned exception, uint32_t fault
     core_set_pending(machine, exception, true);
     if (machine->debug != NULL && exception != SVCALL) {
         machine->halt.detail = fault;
-        machine_note_halt(machine, HALT_FAULT, cause);
+        machine_note_halt(
+            machine, is_for_the_firmware(machine, exception) ? HALT_FAULT : HALT_HARD_FAULT, cause);
     }
 }
 

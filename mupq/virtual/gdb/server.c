@@ -33,6 +33,7 @@ struct server {
         DETACHED,
         ENDED
     } state;
+    struct halt failure; /* the first, or of the kind HALT_EXIT. Going on does not undo it. */
     char packet[PACKET_BYTES + 1], reply[PACKET_BYTES + 1];
     size_t packet_length;
 };
@@ -68,6 +69,18 @@ static enum signal signal_of_fault(uint32_t fault) {
                                                       : ILLEGAL;
 }
 
+/* Firmware has finished if it rests after its closing #, and not in a handler. */
+static bool has_finished(const struct machine *machine, const struct halt *halt) {
+    return halt->kind == HALT_IDLE && host_has_seen_hash(machine) && machine->core->exception == 0;
+}
+
+static void note_failure(struct server *server, const struct halt *halt) {
+    if (server->failure.kind == HALT_EXIT && !has_finished(server->machine, halt)) {
+        server->failure = *halt;
+        server->failure.kind = HALT_MISTAKE;
+    }
+}
+
 static void report(struct server *server, const struct halt *halt) {
     static const char *const watches[] = {[ACCESS_READ] = "rwatch",
                                           [ACCESS_WRITE] = "watch",
@@ -86,9 +99,14 @@ static void report(struct server *server, const struct halt *halt) {
         break;
     case HALT_MISTAKE:
     case HALT_STACK_OVERFLOW:
+    case HALT_IDLE:
+        note_failure(server, halt);
         say(server, "The board has stopped: %s.\n", halt->cause);
         answer(server, "S%02x", ABORT);
         break;
+    case HALT_HARD_FAULT:
+        note_failure(server, halt);
+        /* fall through */
     case HALT_FAULT:
         say(server, "Fault: %s.\n", halt->cause);
         answer(server, "S%02x", signal_of_fault(halt->detail));
@@ -163,7 +181,12 @@ static void send_description(struct server *server, const char *range) {
 }
 
 static void kill_firmware(struct server *server) {
-    machine_note_halt(server->machine, HALT_EXIT, "gdb ended the run");
+    struct machine *machine = server->machine;
+    if (machine->halt.kind == HALT_FAULT) { /* which its handler has not dealt with */
+        note_failure(server, &machine->halt);
+    }
+    machine_note_halt(machine, host_has_seen_hash(machine) ? HALT_EXIT : HALT_BY_GDB,
+                      "gdb ended the run");
     server->state = ENDED;
     answer(server, "OK");
 }
@@ -295,14 +318,17 @@ const struct halt *gdb_serve(struct machine *machine, int listener) {
         close(server->connection.socket);
     }
     close(listener);
-    const int state = server->state;
-    free(server);
-    if (state == DETACHED) {
+    if (server->state == DETACHED) {
         pass_bkpt(machine);
-        return machine_run(machine);
-    }
-    if (state == SERVING) {
+        if (has_finished(machine, machine_run(machine))) {
+            machine->halt.kind = HALT_EXIT;
+        }
+    } else if (server->state == SERVING) {
         machine_note_halt(machine, HALT_BY_THE_HOST, "stopped");
     }
+    if (server->failure.kind != HALT_EXIT) {
+        machine->halt = server->failure;
+    }
+    free(server);
     return &machine->halt;
 }

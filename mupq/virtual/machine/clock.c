@@ -37,7 +37,7 @@ void clock_attend(struct machine *machine) {
 void clock_idle(struct machine *machine, const char *hopeless) {
     const uint64_t due = devices_due(machine);
     if (due == NEVER) {
-        machine_stop(machine, "%s", hopeless);
+        machine_halt(machine, HALT_IDLE, "%s", hopeless);
     }
     machine->meter.cycles = later(machine->meter.cycles, sooner(due, machine->next_host_check));
     machine->is_idle = true;

@@ -17,7 +17,7 @@ struct host {
     pid_t parent;
     uint8_t input[4096];
     ssize_t length, position;
-    bool has_closed;
+    bool has_closed, has_seen_hash;
     enum {
         LINE_IS_BLANK,
         LINE_IS_HASH,
@@ -62,7 +62,8 @@ struct host *host_new(void) {
 void host_send(struct machine *machine, uint8_t byte) {
     struct host *host = machine->host;
     putchar(byte);
-    if (byte == '\n' && host->line == LINE_IS_HASH && machine->settings.ends_at_hash) {
+    host->has_seen_hash |= byte == '\n' && host->line == LINE_IS_HASH;
+    if (host->has_seen_hash && machine->settings.ends_at_hash) {
         machine_halt(machine, HALT_EXIT, "it closed its output");
     }
     if (byte == '\n') {
@@ -70,6 +71,10 @@ void host_send(struct machine *machine, uint8_t byte) {
     } else if (!isspace(byte)) {
         host->line = host->line == LINE_IS_BLANK && byte == '#' ? LINE_IS_HASH : LINE_IS_OTHER;
     }
+}
+
+bool host_has_seen_hash(const struct machine *machine) {
+    return machine->host->has_seen_hash;
 }
 
 bool host_wants_the_end(const struct machine *machine) {

@@ -12,6 +12,7 @@ enum {
 
 struct host *host_new(void);
 void host_send(struct machine *, uint8_t byte);
+bool host_has_seen_hash(const struct machine *); /* as a line of its own */
 
 /* Waits that many real milliseconds for a byte. It may halt, but only if it is to wait for ever. */
 int host_receive(struct machine *, int milliseconds);

@@ -55,6 +55,7 @@ void machine_note_halt(struct machine *machine, enum halt_kind kind, const char 
     machine->is_halted = true;
     machine->halt.kind = kind;
     machine->halt.pc = machine->registers[PC] - (is_after_sleep ? 2 : 0);
+    machine->halt.lr = machine->registers[LR];
     snprintf(machine->halt.cause, sizeof machine->halt.cause, "%s", cause);
 }
 

@@ -29,8 +29,11 @@ enum halt_kind {
     HALT_STACK_OVERFLOW,
     HALT_POWER_CUT,
     HALT_EXIT_WITH_FAILURE,
+    HALT_IDLE,   /* for ever */
+    HALT_BY_GDB, /* before the firmware had passed or failed */
     /* These come only under a debugger. */
-    HALT_FAULT, /* going on delivers it to the firmware */
+    HALT_FAULT,      /* going on delivers it to the firmware */
+    HALT_HARD_FAULT, /* likewise, but without a debugger it would have stopped the run */
     HALT_BREAKPOINT,
     HALT_BKPT, /* the instruction */
     HALT_WATCHPOINT,
@@ -40,7 +43,7 @@ enum halt_kind {
 
 struct halt {
     enum halt_kind kind;
-    uint32_t pc;
+    uint32_t pc, lr;
     uint32_t detail; /* a watchpoint's number, a fault's bit in CFSR, or an exit status */
     char cause[400];
 };
