@@ -73,11 +73,6 @@ def matching(name: str, pattern: str) -> Kind:
     return Kind(name, lambda path: bool(re.fullmatch(pattern, whole_text(path))))
 
 
-def starting(name: str, pattern: str, mode: int = SHARED) -> Kind:
-    """The kind of file whose text starts like that."""
-    return Kind(name, lambda path: bool(re.match(pattern, whole_text(path), re.DOTALL)), mode)
-
-
 @dataclass(frozen=True)
 class Output:
     path: Path

@@ -15,20 +15,27 @@ from mupq.base.files import MIB, read_at_most, text_of
 from mupq.signing import PrivateKey, key_files
 from mupq.signing.passphrases import LINE_ENDS, Passphrase
 
+MOST_CONTEXT_BYTES = 255
 Loaded = TypeVar("Loaded")
 
 
 @contextmanager
-def usage_errors(option: str = "") -> Iterator[None]:
+def usage_errors() -> Iterator[None]:
     try:
         yield
     except ValueError as cause:
-        raise UsageError(f"{option}: {cause}" if option else cause) from None
+        raise UsageError(cause) from None
 
 
-def _hex(text: str) -> bytes:
+def _context(given: str | bytes) -> bytes:
+    if len(context := os.fsencode(given)) > MOST_CONTEXT_BYTES:
+        raise ArgumentTypeError(f"a context has up to {MOST_CONTEXT_BYTES} bytes")
+    return context
+
+
+def _hex_context(text: str) -> bytes:
     try:
-        return bytes.fromhex(text.removeprefix("0x"))
+        return _context(bytes.fromhex(text.removeprefix("0x")))
     except ValueError:
         raise ArgumentTypeError(f"{text!r} is not pairs of hex digits") from None
 
@@ -50,10 +57,10 @@ def _file(name: str) -> Path:
 
 def add_context(parser: ArgumentParser) -> None:
     group = parser.add_mutually_exclusive_group()
-    purpose = "for ML-DSA: up to 255 bytes that bind the signature to a purpose"
-    group.add_argument("--context", metavar="TEXT", type=os.fsencode, help=purpose)
+    purpose = f"for ML-DSA: up to {MOST_CONTEXT_BYTES} bytes that bind the signature to a purpose"
+    group.add_argument("--context", metavar="TEXT", type=_context, help=purpose)
     group.add_argument(
-        "--context-hex", metavar="HEX", dest="context", type=_hex, help="the same in hex"
+        "--context-hex", metavar="HEX", dest="context", type=_hex_context, help="the same in hex"
     )
     parser.set_defaults(context=b"")
 

@@ -1,10 +1,10 @@
 """The options that several commands share, and the records that they stand for."""
 
-import math
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,17 +28,19 @@ RESULTS = Path("benchmarks")
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
-        if not (text.isdecimal() and least <= int(text) <= most):
-            raise ArgumentTypeError(f"{text!r} is not a whole number from {least} to {most}")
-        return int(text)
+        with suppress(ValueError):
+            if text.isdecimal() and least <= int(text) <= most:
+                return int(text)
+        raise ArgumentTypeError(f"{text[:40]!r} is not a whole number from {least} to {most}")
 
     return parse
 
 
 def seconds(text: str) -> float:
-    if not (math.isfinite(value := float(text)) and 0 < value < 1e9):
-        raise ArgumentTypeError(f"{text!r} is not a positive number of seconds")
-    return value
+    with suppress(ValueError):
+        if 0 < float(text) < 1e9:
+            return float(text)
+    raise ArgumentTypeError(f"{text[:40]!r} is not a positive number of seconds below 10^9")
 
 
 def remark(line: str) -> None:

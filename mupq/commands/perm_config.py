@@ -26,7 +26,9 @@ def run(arguments: Namespace) -> bool:
     length, search = arguments.length, perm_codes.Search(arguments.length)
     words = arguments.words or len(search.usual()) - 1
     if not search.fewest_words <= words < length:
-        raise UsageError(f"length {length} takes {search.fewest_words} to {length - 1} words")
+        raise UsageError(
+            f"--words: length {length} takes {search.fewest_words} to {length - 1} words"
+        )
     cuts = search.smallest(words) if arguments.smallest else search.balanced(words)
     if not cuts:
         raise UsageError(f"no {words} runs are balanced; give more --words, or --smallest")

@@ -19,7 +19,10 @@ def argument(text: str) -> Argument:
         number, is_buffer = int(form[3], 16 if "x" in form[3] else 10), form[2] == ":"
         if (1 <= number <= MOST_BUFFER_BYTES) if is_buffer else number < 2**32:
             return Argument(form[1] == "secret", is_buffer, number)
-    raise ArgumentTypeError(f"{text!r} is none of N, secret=N, secret:BYTES, public:BYTES")
+    raise ArgumentTypeError(
+        f"{text!r} is none of N, secret=N, secret:BYTES, public:BYTES, with N below 2^32 and "
+        f"BYTES from 1 to {MOST_BUFFER_BYTES}"
+    )
 
 
 def add_routine(parser: ArgumentParser) -> None:

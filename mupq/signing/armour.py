@@ -6,7 +6,6 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from mupq.base.files import text_of
 from mupq.signing import native
 
 Kind = Literal["secret key", "public key", "signature"]
@@ -58,14 +57,7 @@ class Armoured:
         return "".join(f"{line}\n" for line in lines).encode()
 
 
-def parse(data: bytes, wanted: Kind, scheme: str) -> Armoured:
-    file = read(text_of(data))
-    if (file.kind, file.scheme) != (wanted, scheme):
-        raise ValueError(f"it is a {file.kind} of {file.scheme}, not a {wanted} of {scheme}")
-    return file
-
-
-def read(content: str) -> Armoured:
+def parse(content: str) -> Armoured:
     """Raises ValueError, with the cause."""
     first, *lines = (line.strip() for line in content.splitlines() if line.strip())
     kind = next((x for x in KINDS if first == marker("BEGIN", x)), None)

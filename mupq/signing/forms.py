@@ -65,7 +65,7 @@ def _pem(text: str, labels: list[str]) -> Armoured | Encoded:
         )
     label = (ours or labels)[0]
     if label.startswith("SIGM4 "):
-        return armour.read(text)
+        return armour.parse(text)
     if (cause := foreign.labelled(label, "PEM")) or not ours:
         raise ValueError(cause or f"it is PEM with the label {label}, which is no key")
     body, end, _ = text.partition(f"-----BEGIN {label}-----")[2].partition(f"-----END {label}-----")

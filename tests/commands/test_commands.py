@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
+from in_process import refusal
 from support import ROOT, SIGM4, call, check, refused, sigm4, toy_tree
 
 from mupq.model.results import UNRECORDED
@@ -58,6 +59,24 @@ def with_toys(here, *behaviours):
 )
 def test_wrong_usage(here, words, phrase):
     refused(sigm4(*words.split()), 2, phrase)
+
+
+@pytest.mark.parametrize(
+    ("line", "limit"),
+    [
+        (f"bench --seed {'9' * 5000}", "from 0 to 18446744073709551615"),
+        ("kat --timeout 10s", "positive number of seconds"),
+        ("kat --timeout 1e10", "below 10^9"),
+        ("kat --records 101", "only 100"),
+        ("perm-config 80 --words 1", "14 to 79"),
+        ("profile --argument public:0", "BYTES from 1 to"),
+        (f"sign a b --context-hex {'00' * 256}", "255 bytes"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_number_that_does_not_fit_is_refused_by_its_option(here, line, limit):
+    message = refusal(line)
+    assert f"{line.split()[-2]}: " in message and limit in message
 
 
 @pytest.mark.parametrize("command", ["test", "bench", "build"])
@@ -137,7 +156,7 @@ def test_a_mismatch_names_record_field_byte_and_compiler(here):
 
 def test_a_wrong_pinned_digest_or_nothing_to_compare_with_is_no_pass(here):
     toys = with_toys(here, "ref")
-    done = sigm4("kat", "toy", "-p", "host", "--records", "1", *toys)
+    done = sigm4("kat", "toy", "-p", "host", "--record", "2", *toys)
     assert (done.returncode, "nothing but itself" in done.stderr) == (1, True)
     (toys[1] / "crypto_sign/toy/ref/kat.sha256").write_text("0" * 64)
     done = sigm4("kat", "toy", "--records", "1", *toys)

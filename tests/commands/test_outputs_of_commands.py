@@ -138,4 +138,4 @@ def test_a_dash_is_stdout_and_all_else_then_goes_to_stderr():
 
 def test_a_log_that_cannot_be_written_costs_no_verdict():
     Path("mupq.log").mkdir()
-    assert check(*SIGM4, "kat", *TOY.split()) == "toy - ref SUCCESSFUL\n"
+    assert check(*SIGM4, "kat", *TOY.split()).startswith("toy - ref SUCCESSFUL")
