@@ -68,7 +68,7 @@ def same_words(one: str, other: str) -> bool:
     return "".join(one.split()) == "".join(other.split())
 
 
-def matching(name: str, pattern: str) -> Kind:
+def text_kind(name: str, pattern: str) -> Kind:
     """The kind of file whose whole text fits the pattern."""
     return Kind(name, lambda path: bool(re.fullmatch(pattern, whole_text(path))))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mupq.base.errors import UsageError
 from mupq.base.files import MIB, PROGRAM, SHARED, read_at_most, read_lines
-from mupq.base.outputs import IRREPLACEABLE, Kind, Outputs, matching
+from mupq.base.outputs import IRREPLACEABLE, Kind, Outputs, text_kind
 from mupq.building import catalog
 from mupq.building.builder import Builder
 from mupq.building.openssl import PROVIDER
@@ -29,7 +29,7 @@ LIBRARY_FILES = {  # and their modes
 }
 PROVIDER_FILES = LIBRARY_FILES | {PROVIDER: PROGRAM}
 DIGESTS = "share/sigm4/SHA256SUMS"  # by which a later installation knows the files of this one
-LIST_OF_DIGESTS = matching(
+LIST_OF_DIGESTS = text_kind(
     "list of installed files", rf"([0-9a-f]{{64}}  ({'|'.join(map(re.escape, PROVIDER_FILES))})\n)+"
 )
 

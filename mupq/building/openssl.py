@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mupq.base import processes
 from mupq.base.errors import UsageError
-from mupq.base.outputs import matching
+from mupq.base.outputs import text_kind
 
 PROVIDER = "lib/ossl-modules/sigm4.so"
 CONFIGURATION = """\
@@ -31,7 +31,7 @@ module = {module}
 activate = 1
 """
 QUOTED = r'"([^"\\\n]|\\.)*"'
-CONFIGURATION_FILE = matching(
+CONFIGURATION_FILE = text_kind(
     "configuration for the provider",
     re.escape(CONFIGURATION)
     .replace(r"\{include\}", rf"(\.include {QUOTED}\n)?")

@@ -10,7 +10,7 @@ from tabulate import tabulate
 
 from mupq.base.files import read_lines
 from mupq.base.installation import PACKAGE
-from mupq.base.outputs import matching
+from mupq.base.outputs import text_kind
 from mupq.model.figure import Figure
 from mupq.model.primitives import SIGNATURE
 from mupq.model.results import at_clock
@@ -21,7 +21,7 @@ PREAMBLE = (
     "Written by `sigm4 chart`. Cycles are modelled, unless a peer's name says that they are "
     "from hardware. Stack is in bytes."
 )
-TABLE = matching(
+TABLE = text_kind(
     "table of peers",
     re.escape(PREAMBLE) + r"\n(\n## .* against .*\n"
     rf"(\n### ({'|'.join(TITLES.values())})\n\n"

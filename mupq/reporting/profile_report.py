@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from tabulate import tabulate
 
-from mupq.base.outputs import matching
+from mupq.base.outputs import text_kind
 from mupq.model.call_tree import Call, FunctionTotals, Line
 from mupq.model.implementation import Implementation
 from mupq.model.results import at_clock, milliseconds
@@ -16,7 +16,7 @@ SUMMARY_COLUMNS = [
     *("scheme", "implementation", "operation", "modelled_cycles", "permutations", "keccak_cycles"),
     *("clock_mhz", "flash_cycles"),
 ]
-SUMMARY = matching(
+SUMMARY = text_kind(
     "summary of profiles", ",".join(SUMMARY_COLUMNS) + r"\n(([\w.+-]+,){3}\d+(,\d+){4}\n)*"
 )
 LOST = "Lost to flash"

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from mupq.base.errors import UsageError
 from mupq.base.files import read_lines
-from mupq.base.outputs import Output, matching
+from mupq.base.outputs import Output, text_kind
 
-FILE = Output(Path("mupq.resume"), matching("journal", r"([0-9a-f]{64}\s*)+"), force=False)
+FILE = Output(Path("mupq.resume"), text_kind("journal", r"([0-9a-f]{64}\s*)+"), force=False)
 
 
 class Journal:

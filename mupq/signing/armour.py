@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -67,7 +66,7 @@ def parse(content: str) -> Armoured:
         raise ValueError("it is cut short: its END line is missing")
     if lines.index(marker("END", kind)) != len(lines) - 1:
         raise ValueError("there is more behind its END line")
-    fields = [re.split(r"\s*:\s*", line, maxsplit=1) for line in lines if ":" in line]
+    fields = [[x.strip() for x in line.split(":", 1)] for line in lines if ":" in line]
     headers = dict(fields)
     is_sealed = kind == "secret key" and headers.get("Format") == SEALED_FORMAT
     if headers.get("Format", FORMAT) != FORMAT and not is_sealed:

@@ -34,7 +34,9 @@ LABELS = {  # of PEM
     "RSA (PRIVATE|PUBLIC) KEY": OTHER_ALGORITHM.format("an RSA key"),
     "DSA PRIVATE KEY": OTHER_ALGORITHM.format("a DSA key"),
     "EC PRIVATE KEY": OTHER_ALGORITHM.format("an EC key"),
-    "RSA PUBLIC KEY OR ECDSA SIGNATURE": OTHER_ALGORITHM.format("an RSA key or an ECDSA signature"),
+    "RSA PUBLIC KEY OR ECDSA SIGNATURE": (
+        "it is an RSA key or an ECDSA signature, of another algorithm than sigm4's"
+    ),
     "OPENSSH PRIVATE KEY": OTHER_ALGORITHM.format("an OpenSSH key"),
     "SSH SIGNATURE": "it is an OpenSSH signature: `ssh-keygen -Y verify` checks it",
     "PGP .* KEY BLOCK": OTHER_ALGORITHM.format("an OpenPGP key"),

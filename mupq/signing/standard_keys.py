@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any, Literal
 
 from Cryptodome.IO import PKCS8
-from Cryptodome.Util.asn1 import DerBitString, DerObjectId, DerOctetString, DerSequence
+from Cryptodome.Util.asn1 import DerBitString, DerObject, DerObjectId, DerOctetString
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import mldsa
 
@@ -19,8 +19,9 @@ from mupq.signing import armour, foreign, passphrases
 
 Form = Literal["pem", "der"]
 ENCODINGS = {"pem": serialization.Encoding.PEM, "der": serialization.Encoding.DER}
-SEQUENCE, SEED = 0x30, 0x80  # DER's tags
-TAG_NAMES = {0x03: "bits", 0x04: "octets", 0x06: "oid", SEQUENCE: "sequence", 0xA0: "tagged"}
+OID, SEQUENCE, SEED = 0x06, 0x30, 0x80  # DER's tags
+MOST_OID_BYTES = 100
+TAG_NAMES = {2: "number", 3: "bits", 4: "octets", OID: "oid", SEQUENCE: "sequence", 0xA0: "tagged"}
 SHAPES = {  # what a sequence with such members is called in PEM
     r"\(oid[^)]*\) bits": "PUBLIC KEY",
     r"\(oid[^)]*\) octets": "ENCRYPTED PRIVATE KEY",
@@ -69,16 +70,24 @@ class Encoded:
     is_encrypted: bool
 
 
-def _members(der: bytes) -> list[Any]:
-    sequence: Any = DerSequence()
-    sequence.decode(der)
-    return list(sequence)
+def _members(der: bytes) -> list[bytes]:
+    """Of a sequence, undecoded: DerSequence would take an hour over a number that fills a file."""
+    sequence: Any = DerObject(SEQUENCE & 0x1F, constructed=True)
+    content, members, start = sequence.decode(der).payload, [], 0
+    while start < len(content):
+        length, body = content[start + 1], start + 2
+        if length > 0x80:  # then it counts the bytes of the length
+            body += length - 0x80
+            length = int.from_bytes(content[start + 2 : body])
+        if body + length > len(content) or (content[start] == OID and length > MOST_OID_BYTES):
+            raise ValueError("a member is too long")
+        members.append(content[start : body + length])
+        start = body + length
+    return members
 
 
 def _shape(der: bytes, depth: int = 1) -> str:
-    def name(member: int | bytes) -> str:
-        if isinstance(member, int):
-            return "number"
+    def name(member: bytes) -> str:
         if member[0] == SEQUENCE and depth:
             return f"({_shape(member, depth - 1)})"
         return TAG_NAMES.get(member[0], "other")

@@ -7,16 +7,16 @@ from dataclasses import astuple, fields
 
 from tabulate import tabulate
 
-from mupq.base.outputs import Output, matching
+from mupq.base.outputs import Output, text_kind
 from mupq.reporting import charts
 from mupq.studies import perm_codes
 from mupq.studies.perm_bench import Timing
 
 PANEL_COLUMNS = 3
 COLUMNS = [*(field.name for field in fields(Timing)), "unit"]
-TIMINGS = matching(
+TIMINGS = text_kind(
     "table of timings",
-    ",".join(COLUMNS) + r"\n(\w+,[^,\n]+,(True|False),\w+,\d+,-?\d+\.\d,[a-z ]+\n)*",
+    ",".join(COLUMNS) + r"\n(([\w -]+,){2}(True|False),\w+,\d+,-?\d+\.\d,[a-z ]+\n)*",
 )
 
 

@@ -13,9 +13,9 @@ from support import call
 
 from mupq.base.errors import UsageError
 from mupq.base.files import MIB, PRIVATE, read_at_most
-from mupq.base.outputs import Kind, Outputs, matching, write_together
+from mupq.base.outputs import Kind, Outputs, text_kind, write_together
 
-NOTE, SECRET = matching("note", r"note: \w+"), Kind("secret", lambda _: True, PRIVATE)
+NOTE, SECRET = text_kind("note", r"note: \w+"), Kind("secret", lambda _: True, PRIVATE)
 pytestmark = pytest.mark.usefixtures("here")
 
 

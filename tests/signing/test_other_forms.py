@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from Cryptodome.IO import PKCS8
-from Cryptodome.Util.asn1 import DerOctetString
+from Cryptodome.Util.asn1 import DerOctetString, DerSequence
 from in_process import refusal, run
 from support import OPENSSL, check, needs_openssl, refused, sigm4
 
@@ -17,6 +17,7 @@ from mupq.signing import PrivateKey, PublicKey
 from mupq.signing.standard_keys import STANDARDS
 
 SCHEME, OTHER = "ml-dsa-44", "cross-rsdpg-1-small"
+ENDLESS_NUMBER = bytes.fromhex("0283200000") + b"\x11" * 0x200000  # in DER
 ENCODINGS = {
     "raw": lambda x: x,
     "base64": lambda x: base64.b64encode(x) + b"\n",
@@ -68,6 +69,10 @@ def test_what_is_no_well_formed_signature_gets_no_verdict(key):
         (text * 2, "give each its own file"),
         (Path("my.pub").read_text(), "it is a public key, but a signature is needed"),
         ('{"Signature": "AAAA"}', "it is JSON"),
+        (
+            base64.b64encode(DerSequence([ENDLESS_NUMBER]).encode()).decode(),
+            "2,097,162 bytes in base64",
+        ),
         ("Not found.", "it is text, but no key"),
     ]:
         Path("file.sig").write_text(content)

@@ -8,6 +8,7 @@ import pytest
 from support import ROOT, SIGM4, check, refused, sigm4
 
 from mupq.studies import perm_codes
+from mupq.studies.perm_report import TIMINGS
 
 PAPER_BITS = {79: 394, 83: 421, 112: 615, 116: 643, 146: 860, 150: 889}
 
@@ -48,6 +49,7 @@ def test_bench_perm(here, platform, unit):
     assert f"figures {unit} a call" in tables
     assert re.search(r"^\| optimal +\| +118 \|$", tables, re.MULTILINE)
     assert "Samplers, without the cost" in Path(f"out/perm-{platform}.svg").read_text()
+    assert TIMINGS.includes(Path(f"out/perm-{platform}.csv"))  # so that the next run replaces it
     rows = csv.DictReader(Path(f"out/perm-{platform}.csv").read_text().splitlines())
     natural = [
         float(x["time"]) for x in rows if (x["method"], x["kernels"]) == ("natural", "portable")
