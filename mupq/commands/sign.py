@@ -2,12 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from io import FileIO
 from pathlib import Path
 
 from mupq.base.outputs import Outputs
 from mupq.commands import key_options, output_options
-from mupq.signing import InvalidSignature, PublicKey, Signer, Verifier, armour, key_files
+from mupq.signing import InvalidSignature, PublicKey, armour, key_files
 from mupq.signing.armour import Armoured
 from mupq.signing.messages import Message
 
@@ -30,14 +29,6 @@ def _raw_signature_at(path: Path, key: PublicKey) -> bytes:
     return path.read_bytes() if path.is_file() and path.stat().st_size == size else b""
 
 
-def _feed(message: Message, file: FileIO, *operations: Signer | Verifier) -> None:
-    def update(piece: bytes) -> None:
-        for operation in operations:
-            operation.update(piece)
-
-    message.feed(file, update)
-
-
 def run(arguments: Namespace) -> bool:
     message: Message = arguments.file
     path = message.signature_path(arguments.output, "--output")
@@ -54,7 +45,7 @@ def run(arguments: Namespace) -> bool:
     with message.opened() as file:
         outputs = Outputs(arguments.force, [arguments.key, message.path, arguments.passphrase_file])
         output = outputs.claim(path, kind.or_exactly(earlier))
-        _feed(message, file, signer, *verifiers)
+        message.feed(file, signer.update, *(verifier.update for verifier in verifiers))
     try:
         for verifier in verifiers:
             verifier.verify()

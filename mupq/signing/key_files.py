@@ -43,7 +43,7 @@ def _is_wholly(kind: armour.Kind, path: Path) -> bool:
     """The readers pass over comments and certificates, so what they read is written again, and
     must give the whole file. Raw bytes could be anything."""
     data = read_at_most(path, MOST_BYTES)
-    forms.labelled(data, kind)
+    forms.identify(data, kind)  # which refuses another kind
     thing, text = conversion.from_file(data), text_of(data, "replace")
     if isinstance(thing, PublicKey) and thing.scheme in standard_keys.STANDARDS:
         pem, der = thing.public_bytes_standard("pem"), thing.public_bytes_standard("der")

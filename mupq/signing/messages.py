@@ -51,7 +51,7 @@ class Message:
         with FileIO(os.dup(0) if self.given == STDIN else self.path) as file:
             yield file
 
-    def feed(self, file: FileIO, update: Callable[[bytes], None]) -> None:
+    def feed(self, file: FileIO, *updates: Callable[[bytes], None]) -> None:
         before = os.fstat(file.fileno())
         is_regular = stat.S_ISREG(before.st_mode)
         total = before.st_size - file.tell() if is_regular else None
@@ -66,7 +66,8 @@ class Message:
         with naming(Path(str(self))), bar:
             # The wait is for a stream that does not block, whose pause is not its end.
             while select.select([file], [], []) and (piece := file.read(PIECE_BYTES)) != b"":
-                update(piece or b"")
+                for update in updates:
+                    update(piece or b"")
                 bar.update(len(piece or b""))
         after = os.fstat(file.fileno())
         if is_regular and (before.st_size, before.st_mtime_ns) != (

@@ -69,7 +69,7 @@ def replaces_its_own_files_until_they_change(line, *names):
 @pytest.mark.parametrize(
     ("line", "names"),
     [
-        (f"kat {TOY} --write-rsp a", ["a"]),
+        (f"kat {TOY} --records 2 --write-rsp a", ["a"]),
         (f"build {TOY} -l", [f"{x}/crypto_sign_toy_ref_kat.{x}" for x in ("elf", "bin")]),
         (f"build {TOY} -p host", ["bin-host/crypto_sign_toy_ref_kat"]),
         (f"{CHARTING} --table a", ["a", "chart.svg"]),
