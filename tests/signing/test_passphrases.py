@@ -31,7 +31,7 @@ def _cheap(here, monkeypatch):
         *("--password hunter2", "-passin pass:hunter2", "--pw=hunter2", "-phunter2"),
         *("--new-passphrase=hunter2", "--new-passphrase-env hunter2", "--new=hunter2"),
         *("--encrypt=hunter2", "--encrypt hunter2", "--passphrase-env open hunter2"),
-        *("--passphrase-env -hunter2", "--passphrase-env --hunter2", "--pw --hunter2"),
+        *("--passphrase-env -xhunter2", "--passphrase-env --hunter2", "--pw --hunter2"),
     ],
 )
 def test_no_error_repeats_a_passphrase(mistake):
