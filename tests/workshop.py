@@ -18,6 +18,7 @@ from mupq.running.rig import Rig
 from mupq.virtual.board import VirtualBoard
 
 BARE = TESTS / "programs/bare"
+HEDGE, UNHEDGED = "common/pieces/hedge_sign.c", "mupq/firmware/crypto_sign/checks/unhedged.c"
 FOR_THE_LINKER = "-Wl,", "-l", "-T", "-shared", "-nostartfiles"
 
 
@@ -132,18 +133,20 @@ class Workshop:
         verdict, *made = self.lines(self.link(*flags_of(m4), *program))
         return verdict, *map(bytes.fromhex, made)
 
-    def library(self, scheme, *more, name="ref"):
+    def library(self, scheme, *more, name="ref", is_hedged=True):
         """A shared library, with a seeded randombytes and any more for the compiler."""
-        if (scheme, more, name) not in self.libraries:
+        key = scheme, more, name, is_hedged
+        if key not in self.libraries:
             each = self.implementation(scheme, name)
+            twins = {} if is_hedged else {HEDGE: UNHEDGED}
             path = self.compile(
                 *("cc", self.folder / f"library-{next(self.numbers)}.so"),
                 *("-O1", "-shared", "-fPIC", *STRICT, f"-DSEED={SEED}", *flags_of(each)),
-                *(*each.host_sources, *each.hashing_portable),
+                *(twins.get(x, x) for x in (*each.host_sources, *each.hashing_portable)),
                 *(TESTS / "programs/seeded_random.c", *more),
             )
-            self.libraries[scheme, more, name] = Library(each, path)
-        return self.libraries[scheme, more, name]
+            self.libraries[key] = Library(each, path)
+        return self.libraries[key]
 
     def names(self, scheme):
         """Of the implementations that can run here."""

@@ -7,13 +7,14 @@ import sys
 import tempfile
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from mupq.base import compilers
 from mupq.base.errors import UsageError
-from mupq.base.files import read_lines, write_whole
+from mupq.base.files import write_whole
 from mupq.base.installation import ROOT, SOURCE_FOLDERS
+from mupq.base.outputs import whole_text
 from mupq.base.parallel import in_parallel
 from mupq.building import cmake_lists, stack_bound
 from mupq.model.families import SecretAddresses
@@ -145,15 +146,24 @@ def _contents(options: ExportOptions, implementation: Implementation) -> dict[st
     return contents | {DIGESTS: "".join(sums).encode()}
 
 
+@cache
+def _names_in_exports() -> set[str]:
+    sources = (path for name in SOURCE_FOLDERS for path in (ROOT / name).rglob("*.[chS]"))
+    return {"LICENSE", "CMakeLists.txt", *(path.name for path in sources)}
+
+
 def _earlier_export(folder: Path) -> set[Path]:
-    """The files that an export wrote there, and that are as it left them."""
-    try:
-        lines = set(read_lines(folder / DIGESTS))
-    except (OSError, UnicodeDecodeError):
+    """The files that an export wrote there, and that are as it left them. Anyone may have a list of
+    digests, so it counts only if it has a set's api.h, and no name that an export has not."""
+    if not (folder / DIGESTS).is_file():
+        return set()
+    lines = [line.partition("  ") for line in whole_text(folder / DIGESTS).splitlines() if line]
+    listed = {name: digest for digest, _, name in lines}
+    if not {"api.h", "namespace.h"} <= listed.keys() <= _names_in_exports():
         return set()
     files = (path for path in folder.iterdir() if path.is_file() and not path.is_symlink())
-    unchanged = {path for path in files if f"{_digest(path.read_bytes())}  {path.name}" in lines}
-    return unchanged | {folder / DIGESTS} if unchanged else set()
+    unchanged = {x for x in files if x.name in listed and listed[x.name] == _digest(x.read_bytes())}
+    return unchanged | {folder / DIGESTS}
 
 
 def _check(folder: Path, force: bool) -> None:

@@ -61,8 +61,10 @@ def _deepest(frames: Mapping[str, int], callees: Mapping[str, set[str]]) -> dict
     return depths
 
 
-def bounds(files: Mapping[str, bytes], flags: Sequence[str]) -> dict[str, int]:
-    """For each function of a flat folder, without what randombytes or a reader takes."""
+def call_graph(
+    files: Mapping[str, bytes], flags: Sequence[str]
+) -> tuple[dict[str, int], dict[str, set[str]]]:
+    """The frame and the callees of each function of a flat folder."""
     with tempfile.TemporaryDirectory(prefix="sigm4-") as workspace:
         folder = Path(workspace)
         for name, data in {"randombytes.h": RANDOMBYTES_H.encode(), **files}.items():
@@ -83,4 +85,9 @@ def bounds(files: Mapping[str, bytes], flags: Sequence[str]) -> dict[str, int]:
     for caller, callee in EDGE.findall(graph):
         if not (callee == "__indirect_call" and caller.endswith(READS)):
             callees[caller].add(callee)
-    return _deepest(frames, callees)
+    return frames, callees
+
+
+def bounds(files: Mapping[str, bytes], flags: Sequence[str]) -> dict[str, int]:
+    """For each function, without what randombytes or a reader takes."""
+    return _deepest(*call_graph(files, flags))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from mupq.base import compilers
 from mupq.base.errors import UsageError
 from mupq.building import catalog
 from mupq.commands import options, routine_options
@@ -71,6 +72,8 @@ def _check_schemes(arguments: Namespace, judge: Judge) -> bool:
         raise UsageError("valgrind cannot tell the stack from other memory: use -p virtual")
     if build.platform.is_host and build.cpu:
         raise UsageError("--cpu names a core that the host is not: use -p virtual")
+    if build.cpu and "-mcpu=" in compilers.extra_flags():
+        raise UsageError("--cpu and EXTRA_CFLAGS both name a core: leave one out")
     if not set(judge.kinds) & (
         {*valgrind.KINDS.values(), "memory"} if build.platform.is_host else set(KINDS) - {"memory"}
     ):

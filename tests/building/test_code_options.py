@@ -174,7 +174,7 @@ def test_an_absolute_address_in_a_movable_image_is_noticed(here, workshop, expor
     ],
 )
 def test_options_under_which_m4_builds(here, exported, scheme, case):
-    check(*command(*case), "-c", *exported(scheme).glob("*.[cS]"))
+    check(*command(*case), "-DSIGM4_STACK_IS_UNCACHED", "-c", *exported(scheme).glob("*.[cS]"))
 
 
 @pytest.mark.parametrize(("compiler", "options", "cause"), REFUSED)

@@ -104,3 +104,32 @@ def test_no_result_is_ignored_without_a_warning(here, workshop, compiler):
         file.write(f"void careless(void) {{\n{''.join(calls)}}}\n")
     done = call(compiler, *includes, "-c", "careless.c")
     assert done.stderr.count("[-Wunused-result]") == len(declared)
+
+
+@pytest.mark.parametrize("listed", ["release.key", "*", "notes"])
+def test_a_list_of_digests_vouches_for_nothing_of_the_users(here, monkeypatch, listed):
+    monkeypatch.setenv("CROSS_PREFIX", "absent")
+    words = "export", ".", "perk-128-fast-3", "--impl", "ref"
+    folder = Path(check(*SIGM4, *words).strip())
+    if listed == "notes":
+        check("sh", "-c", "echo 'the key is 1234' >>SHA256SUMS", cwd=folder)
+    else:
+        (folder / "release.key").write_text("precious")
+        check("sh", "-c", f"rm SHA256SUMS; sha256sum {listed} >SHA256SUMS", cwd=folder)
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    assert call(*SIGM4, *words, "--verify-only").returncode == 2
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+@pytest.mark.parametrize("scheme", ONE_OF_EACH_FAMILY)
+def test_ref_is_plain_c_for_a_compiler_that_is_not_gnus(here, monkeypatch, scheme):
+    monkeypatch.setenv("CROSS_PREFIX", "absent")
+    words = "export", ".", scheme, "--impl", "ref", "--image-checker"
+    sources = list(Path(check(*SIGM4, *words).strip()).glob("*.c"))
+    Path("string.h").touch(), Path("randombytes.h").touch()
+    for core in "cortex-m4", "cortex-m0plus":
+        flags = f"-mcpu={core}", "-std=c11", "-O2", "-ffreestanding", "-U__GNUC__", "-I.", "-E"
+        parts = re.split(r'(?m)^# \d+ "(.*)".*', check("arm-none-eabi-gcc", *flags, *sources))
+        ours = [y for x, y in zip(parts[1::2], parts[2::2], strict=True) if "crypto_sign" in x]
+        assert "crypto_sign_verify" in "".join(ours)
+        assert re.findall(r"__(?:attribute|asm|builtin|typeof|extension)\w*", "".join(ours)) == []

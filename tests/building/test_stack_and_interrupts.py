@@ -9,6 +9,7 @@ from support import (
     QUICK_BOUNDS,
     ROOT,
     SIGM4,
+    STRUCTURES,
     TESTS,
     board_cases,
     check,
@@ -21,6 +22,7 @@ from mupq.base.errors import Failure
 from mupq.building import stack_bound
 
 RAM_KIB = 512
+INTERRUPT_BYTES = 4 * 53
 ASSEMBLY = '#include "thumb.h"\nfunction leaf\n{}\nend_function leaf\n'
 
 
@@ -75,6 +77,47 @@ def test_interrupts_show_what_is_kept_below_the_stack_pointer(here, workshop, pl
     )
     quiet, interrupted = figures_of(workshop, folder)["sum"]
     assert (quiet == interrupted) == is_safe
+
+
+WIPED_BUILDS = [
+    (name, f"{level} -mthumb -mcpu=cortex-{core}")
+    for name, core in [("m4", "m4"), ("ref", "m4"), ("ref", "m0plus")]
+    for level in ("-O0", "-Og", "-Os", "-O2", "-O3")
+]
+DEEPEST = "cross-rsdp-5-small"  # whose chains of helpers are the longest
+USUAL_WIPED_BUILDS = [WIPED_BUILDS[number] for number in (1, 10, 12)]
+
+
+@pytest.mark.parametrize(
+    ("scheme", "name", "flags"),
+    [
+        pytest.param(
+            x, *y, marks=[] if x == DEEPEST and y in USUAL_WIPED_BUILDS else pytest.mark.long
+        )
+        for x in [DEEPEST, *STRUCTURES]
+        for y in WIPED_BUILDS
+    ],
+)
+def test_the_wipe_reaches_below_every_helper_and_an_interrupt(
+    here, monkeypatch, scheme, name, flags
+):
+    with monkeypatch.context() as patch:
+        patch.setenv("CROSS_PREFIX", "absent")
+        folder = Path(check(*SIGM4, "export", ".", scheme, "--impl", name).strip())
+    files = {path.name: path.read_bytes() for path in folder.iterdir()}
+    frames, callees = stack_bound.call_graph(files, flags.split())
+    wipes = {x: frames[y] for x in callees for y in callees[x] if y.endswith("wipe_dead_frames")}
+
+    def depth(name):
+        """A function that wipes for itself has left nothing."""
+        if name in wipes or name.endswith("wipe_dead_frames"):
+            return 0
+        below = max(map(depth, callees.get(name, ())), default=0)
+        return frames.get(name, stack_bound.LIBRARY_BYTES) + below
+
+    assert len(wipes) >= 2
+    for caller, wiped in wipes.items():
+        assert max(map(depth, callees[caller])) + INTERRUPT_BYTES <= wiped, caller
 
 
 def bound_of(source, assembly="save r4, r5, lr; reserve 100"):

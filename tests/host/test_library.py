@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -217,6 +218,25 @@ def test_known_answers_at_each_level(workshop, installed, tmp_path, monkeypatch,
             sm = request.msg + sig if name.startswith("cross") else sig + request.msg
             assert statuses == [OK] * 3
             assert replace(request, pk=pk, sk=sk, sm=sm).digest() in pinned, name
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_the_signature_buffer_holds_nothing_but_the_signature(
+    installed, tmp_path, monkeypatch, level
+):
+    """Another thread looks at it all the while. CROSS keeps digests there, which are no secret."""
+    monkeypatch.setenv("SIGM4_CPU", level)
+    library = Loaded(installed[0], tmp_path)
+    for name in (x for x in installed[1] if not x.startswith("cross")):
+        scheme = library.handle.sigm4_find(name.encode())
+        _, _, sk, sig = library.round_trip(name, b"", lambda *_: 0)
+        with ThreadPoolExecutor(1) as pool:
+            for _ in range(10 if "ml-dsa" in name else 1):
+                output, seen = ctypes.create_string_buffer(len(sig)), 0
+                done = pool.submit(library.handle.sigm4_sign, scheme, output, None, None, sk)
+                while not done.done():
+                    seen |= int.from_bytes(output.raw)
+                assert (done.result(), seen & ~int.from_bytes(output.raw)) == (OK, 0), name
 
 
 def test_no_randomness_gives_no_key_and_no_signature(installed, tmp_path):

@@ -1,4 +1,4 @@
-/* Each leaves a secret behind in one place, but for the first. */
+/* Each leaves a secret behind in one place, but for the first and the last. */
 #include "declassify.h"
 #include "wipe_stack.h"
 
@@ -36,4 +36,24 @@ void leaves_the_output(const uint32_t *secret, uint32_t *output) {
     *output = *secret;
     wipe_stack();
     EXPECT_WIPED(output, 4);
+}
+
+/* The frame of `work` is wiped, and no more. */
+void leaves_an_interrupts_frame(const uint32_t *secret, uint32_t *output) {
+    work(secret);
+    wipe_registers();
+    __asm__ volatile("push {r0-r3}; push {r0-r3}; add sp, #32");
+    EXPECT_WIPED(output, 4);
+}
+
+void borrows_the_output(const uint32_t *secret, volatile uint32_t *output) {
+    SIGM4_MARK_BYTES("output", output, 4);
+    *output = *secret;
+    *output = 0;
+}
+
+void packs_into_the_output(const uint32_t *secret, volatile uint32_t *output) {
+    SIGM4_MARK_BYTES("output", output, 4);
+    *output = *secret & 0x0F0F;
+    *output |= *secret & 0xF0F0;
 }

@@ -1,4 +1,5 @@
 /* libsigm4's calls in pieces, for each set. Prints every check that fails. */
+#define _GNU_SOURCE /* for memmem */
 #include <sigm4.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,6 +34,15 @@ static bool is_wiped(void) {
     return memcmp(&state, &(struct sigm4_state){{0}}, sizeof state) == 0;
 }
 
+/* Among the first seeds behind PERK's salt and hashes, which is where a copy would repeat them. */
+static bool share_a_seed(size_t size) {
+    bool found = false;
+    for (size_t at = 192; strncmp(scheme->name, "perk", 4) == 0 && at < size / 3; at += 8) {
+        found |= memmem(another, size / 3, signature + at, 8) != NULL;
+    }
+    return found;
+}
+
 static void signing(size_t size) {
     sigm4_use_randomness(constant);
     CHECK(sigm4_sign(scheme, signature, message, LENGTH, sk) == SIGM4_OK);
@@ -48,10 +58,12 @@ static void signing(size_t size) {
 
     sigm4_use_randomness(NULL);
     CHECK(sigm4_sign_init(scheme, &state, sk) == SIGM4_OK);
-    struct sigm4_state copy = *fed(LENGTH);
-    CHECK(sigm4_sign_final(&state, signature) == SIGM4_OK);
-    CHECK(sigm4_sign_final(&copy, another) == SIGM4_OK && memcmp(signature, another, size) != 0);
-    CHECK(sigm4_verify(scheme, another, size, message, LENGTH, pk) == SIGM4_OK);
+    struct sigm4_state copy = *fed(LENGTH - 1);
+    sigm4_update(&copy, message + LENGTH - 1, 1);
+    CHECK(sigm4_sign_final(&state, another) == SIGM4_OK);
+    CHECK(sigm4_sign_final(&copy, signature) == SIGM4_OK && !share_a_seed(size));
+    CHECK(sigm4_verify(scheme, another, size, message, LENGTH - 1, pk) == SIGM4_OK);
+    CHECK(sigm4_verify(scheme, signature, size, message, LENGTH, pk) == SIGM4_OK);
 
     CHECK(sigm4_sign_init(scheme, &state, sk) == SIGM4_OK);
     CHECK(sigm4_verify_final(&state) == SIGM4_OUT_OF_ORDER && is_wiped());

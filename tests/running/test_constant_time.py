@@ -9,6 +9,8 @@ from support import (
     CORTEX_M4,
     DEFERRED,
     HAS_AVX2,
+    ONE_OF_EACH_FAMILY,
+    QUICK_BOUNDS,
     ROOT,
     SIGM4,
     STRICT,
@@ -16,6 +18,7 @@ from support import (
     TESTS,
     board_cases,
     check,
+    flags_of,
     impl_options,
     perm_sources,
     refused,
@@ -50,6 +53,9 @@ FAULTS = {
     "leaves_a_core_register": "register-left",
     "leaves_an_fpu_register": "register-left",
     "leaves_the_output": "output-left",
+    "leaves_an_interrupts_frame": "interrupt-left",
+    "borrows_the_output": "output",
+    "packs_into_the_output": None,
 }
 
 
@@ -147,6 +153,57 @@ def test_m4_does_index_the_stack(here):
 def test_every_implementation_on_the_virtual_board(here, scheme, names):
     output = check(*SIGM4, "ct", scheme, *impl_options(names), "-j1")
     assert set(re.findall(r"- (\w+) SUCCESSFUL", output)) == set(names)
+
+
+@pytest.mark.parametrize(("scheme", "names"), list(board_cases(has_every_profile=False)))
+def test_the_same_optimised_for_size(here, scheme, names):
+    output = check(*SIGM4, "ct", scheme, *impl_options(names), "-o", "size", "-j1")
+    assert set(re.findall(r"- (\w+) SUCCESSFUL", output)) == set(names)
+
+
+@pytest.mark.parametrize("platform", ["virtual", "host"])
+def test_a_signer_that_borrows_its_output_must_declare_it(here, platform):
+    check(*SIGM4, "export", ".", "ml-dsa-44", "--impl", "ref", QUICK_BOUNDS)
+    (here / "crypto_sign/ml-dsa-44").rename(here / "crypto_sign/mine")
+    draft, profile = (here / f"crypto_sign/mine/ref/{x}.h" for x in ("draft", "mldsa_profile"))
+    draft.write_text(draft.read_text().replace("#ifdef CRYPTO_SIGN_BORROWS_OUTPUT", "#if 1"))
+    profile.write_text(profile.read_text().replace("SCHEME_MAY_BORROW_OUTPUT", "UNDECLARED"))
+    done = sigm4("ct", "mine", "--from", ".", "-p", platform, "-o", "size")
+    assert (done.returncode, set(re.findall(r"\[(\S+)\]$", done.stdout, re.M))) == (1, {"output"})
+
+
+def test_which_profiles_borrow_it(workshop):
+    def borrowers(*flags):
+        return {
+            str(x)
+            for x in workshop.catalog
+            if x.scheme in ONE_OF_EACH_FAMILY
+            and "CRYPTO_SIGN_BORROWS_OUTPUT"
+            in check("cc", "-E", "-dM", *flags, *flags_of(x), x.tree.path / x.folder / "api.h")
+        }
+
+    perk = {f"perk-128-fast-3 - {name}" for name in ("m4", "m4ct", "m4stack", "ref")}
+    assert borrowers() == {"ml-dsa-44 - m4stack", "ml-dsa-44 - ref", *perk}
+    assert borrowers("-DSIGM4_NO_BORROWING") == set()
+
+
+@pytest.mark.parametrize(
+    "scheme", ["ml-dsa-44", "perk-128-fast-3", "cross-rsdp-1-fast", "qruov-1-q127-l3"]
+)
+def test_nothing_is_read_outside_a_buffer(workshop, scheme):
+    m4 = workshop.implementation(scheme, "m4")
+    program = Program(
+        workshop.link(*flags_of(m4), TESTS / "programs/fenced.c", *m4.sources, "-Wl,-uround_trip")
+    )
+
+    def trace(*numbers):
+        arguments = [Argument(False, False, number) for number in numbers]
+        return secrets.trace(Routine(program, "round_trip", arguments), may_index_the_stack=True)
+
+    for offset in (1, 2, 3) if scheme == "ml-dsa-44" else (1,):
+        within = trace(offset, 0)
+        assert (within.on_secrets, within.result) == (0, 0)
+    assert scheme != "ml-dsa-44" or trace(1, 1).on_secrets > 0
 
 
 def host_cases():

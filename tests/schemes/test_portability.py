@@ -61,7 +61,16 @@ def compiled(each, folder, *compiler):
     includes = flags_of(each)
     hashing = each.hashing_portable if each.is_portable else each.hashing_m4
     sources = (each.tree.path / path for path in (*each.sources, *hashing))
-    check(*compiler, "-std=c11", *STRICT, *includes, "-c", *sources, cwd=folder)
+    check(
+        *compiler,
+        "-std=c11",
+        "-DSIGM4_KNOWN_ANSWERS",
+        *STRICT,
+        *includes,
+        "-c",
+        *sources,
+        cwd=folder,
+    )
     return list(folder.glob("*.o")), includes
 
 
