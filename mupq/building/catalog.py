@@ -18,8 +18,7 @@ from mupq.model.implementation import Implementation, Limit, Tree
 from mupq.model.platforms import Platform
 from mupq.model.primitives import PRIMITIVES
 
-REFERENCE_NAMES = ["ref", "clean", "opt", "opt-ct"]  # pqm4's names for portable code
-FOR_OTHER_PROCESSORS = ["avx", "avx2", "sse", "aesni", "aarch64"]  # and PQClean's for these
+FOR_OTHER_PROCESSORS = ["avx", "avx2", "sse", "aesni", "aarch64"]  # PQClean's names
 
 Record = Mapping[str, str]  # from mk/describe.mk
 
@@ -123,7 +122,3 @@ def runnable_on(platform: Platform, named: Sequence[Implementation]) -> list[Imp
     if not usable:
         raise UsageError(f"{named[0].name} is for the host alone: use -p host")
     return usable
-
-
-def reference_for(catalog: Sequence[Implementation], scheme: str) -> Implementation | None:
-    return next((x for x in catalog if x.scheme == scheme and x.name in REFERENCE_NAMES), None)

@@ -55,7 +55,7 @@ def test_an_export_stands_alone_with_prefixed_symbols_and_no_static_data(here, s
 def test_an_export_is_a_pqm4_folder_that_gives_the_known_answers(here):
     check(*SIGM4, "export", "out", "perk-128-fast-3", QUICK_BOUNDS)
     output = check(*SIGM4, "kat", "perk-128-fast-3", "--from", "out", "--impl", "m4@out")
-    assert output == "perk-128-fast-3 - m4@out SUCCESSFUL\n"
+    assert output.startswith("perk-128-fast-3 - m4@out SUCCESSFUL: agrees with crypto_sign/perk")
 
 
 def test_an_export_replaces_an_earlier_one_and_nothing_else_unless_forced(here):

@@ -51,7 +51,7 @@ def test_it_is_listed_tested_and_measured(run):
     assert re.search(rf"{SCHEME} +m4 +32 +5,000 +48 +not measured", run("list", SCHEME))
     for command in "test", "kat", "bench":
         verdicts = re.findall(rf"{SCHEME} - (\w+) SUCCESSFUL", run(command, SCHEME))
-        assert sorted(verdicts) == ["m4", "ref"]
+        assert sorted(verdicts) == (["m4"] if command == "kat" else ["m4", "ref"])
     assert f"| {SCHEME} (1 executions) | m4 | AVG: " in run("tables")
     assert "Median Times" in run("bench", SCHEME, "-p", "host", "-i", "3")
 
@@ -155,4 +155,4 @@ def test_a_family_in_its_earlier_form_still_builds(here):
     }
     for name, text in files.items():
         (family / name).write_text(text)
-    assert check(*SIGM4, "kat", SCHEME, "--from", here).count("SUCCESSFUL") == 2
+    assert "m4 SUCCESSFUL: agrees with ref" in check(*SIGM4, "kat", SCHEME, "--from", here)

@@ -14,7 +14,7 @@ from support import OPENSSL, ROOT, SIGM4, STRICT, check, needs_openssl
 
 from mupq.commands import cli
 
-PAGES = [ROOT / "README.md", ROOT / "SECURITY.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "SECURITY.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, kind):

@@ -43,7 +43,7 @@ USUAL = set(zip(ONE_OF_EACH_FAMILY, cycle(FLAGS)))  # in make check, the familie
 )
 def test_other_flags(here, scheme, flags):
     output = check(*SIGM4, "kat", scheme, "--impl", "m4", "--record", "2", *flags.split())
-    assert output == f"{scheme} - m4 SUCCESSFUL\n"
+    assert output == f"{scheme} - m4 SUCCESSFUL: agrees with crypto_sign/{scheme}/m4/kat.sha256\n"
 
 
 def assert_known_answer(implementation, running):
