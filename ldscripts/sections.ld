@@ -20,6 +20,7 @@ SECTIONS
         LONG(0)
     } > FLASH
 
+    .rounds : { *(.rounds) } > FLASH
     .ARM.exidx : { *(.ARM.exidx .ARM.exidx.*) } > FLASH
 
     static_alignment = MAX(32, MAX(ALIGNOF(.data), ALIGNOF(.bss)));

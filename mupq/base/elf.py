@@ -1,5 +1,6 @@
 """A firmware's ELF file: what it puts in flash, and where in the source an address is."""
 
+import hashlib
 import io
 from bisect import bisect
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from elftools.common.exceptions import ELFError
+from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
@@ -32,6 +34,15 @@ def is_one_program(path: Path) -> bool:
         return max(ends) == len(data) and bool(has_main) and elf["e_type"] != "ET_REL"
     except Exception:  # pyelftools raises all kinds
         return False
+
+
+def code_digest(path: Path) -> str:
+    """Of all that a program loads, for any processor, but for its number of rounds."""
+    digest = hashlib.sha256()
+    for section in ELFFile(io.BytesIO(path.read_bytes())).iter_sections("SHT_PROGBITS"):
+        if section["sh_flags"] & SH_FLAGS.SHF_ALLOC and section.name != ".rounds":
+            digest.update(section.data())
+    return digest.hexdigest()[:12]
 
 
 class Program:

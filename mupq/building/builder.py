@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mupq.base import compilers, processes, processor
 from mupq.base.compilers import Compiler, first_error
+from mupq.base.elf import code_digest
 from mupq.base.errors import Failure, Skipped, Unresolved, UsageError
 from mupq.building import object_cache
 from mupq.building.make import BuildFolder
@@ -16,6 +17,7 @@ from mupq.building.tree import COMMON_COPY, SAFE_NAME
 from mupq.model.build_options import BuildOptions, Optimisation, Setting
 from mupq.model.implementation import Common, Implementation, Tree
 from mupq.model.primitives import SIGNATURE
+from mupq.model.product import Product
 from mupq.model.results import SIZE_SECTIONS, VERIFIER
 
 
@@ -169,6 +171,18 @@ class Builder:
             self.shared(each.tree, "host-support", *for_the_keys)
         self.shared(each.tree, "timed-support" if main == "hashing" else "support")
         return self._own(each, f"elf/{each.target_name}_{main}.elf", *for_the_keys)
+
+    def _flags(self, each: Implementation) -> tuple[str, ...]:
+        return tuple(self.setting(each.tree).flags.partition(",")[0].split())
+
+    def product(self, each: Implementation, main: str) -> Product:
+        path = self.program(each, main)
+        return Product(path, self._flags(each), code_digest(path))
+
+    def archive(self, each: Implementation) -> Product:
+        """Of the scheme's own objects, which is what `code_size` measures."""
+        path = self._own(each, f"obj/lib{each.target_name}.a")
+        return Product(path, self._flags(each), each.source_digest())
 
     def raw_image(self, each: Implementation, main: str) -> Path:
         self.program(each, main)

@@ -1,6 +1,7 @@
 /* The time of each of CROSS's kernels on the host, for one round or one whole tree. */
 #include "api.h"
 #include "main_frame.h"
+#include "shared/rounds.h"
 
 #ifdef CROSS_AVX2
 #include "cross_round_avx2.h"
@@ -117,7 +118,7 @@ int main(void) {
     uint64_t sum = 0;
     begin_run(CLOCK_BENCHMARK);
     prepare();
-    for (int round = 0; round < MUPQ_ITERATIONS; round++, end_round()) {
+    for (int round = 0; round < main_rounds(); round++, end_round()) {
         sum += measure("powers of g", powers, CALLS);
         sum += measure("vector times matrix", syndrome, CALLS);
         sum += measure("masks and seal", sampling, CALLS);

@@ -3,6 +3,8 @@
 #ifndef MAIN_METERING_H
 #define MAIN_METERING_H
 
+#include "rounds.h"
+
 static bool measure_round_trip(void);
 static void start_meter(void);
 static void stop_meter(const char *operation);
@@ -27,7 +29,7 @@ static inline void send_figure(const char *operation, const char *what, uint64_t
 
 static inline int measure_rounds(void) {
     begin_run(MAIN_TIMED_CLOCK);
-    for (int round = 0; round < MUPQ_ITERATIONS; round++) {
+    for (int round = 0; round < main_rounds(); round++) {
         if (!measure_round_trip()) {
             return end_measurement(false);
         }
