@@ -4,7 +4,7 @@ PYTHON_IN_VENV := .venv/bin/python
 SIGM4 := $(PYTHON_IN_VENV) -m mupq
 QUICKSTART_SCHEMES := ml-dsa-44 perk-128-fast-3 cross-rsdp-1-fast qruov-1-q127-l3
 CHARTED_SCHEMES := $(filter-out qruov-%,$(QUICKSTART_SCHEMES))
-C_FILES = $(filter-out common/thumb.h common/keccak/keccak_lane_macros.h,$(shell find boot common crypto_sign examples host mupq tests -name build -prune -o -name '*.[ch]' -print))
+C_FILES = $(filter-out common/thumb.h common/keccak/keccak_lane_macros.h,$(shell find boot common crypto_sign examples host mupq tests virtual-board -name build -prune -o -name '*.[ch]' -print))
 
 .PHONY: setup setup-dev quickstart lint check check-full tables charts perm-tables
 setup:
@@ -24,7 +24,7 @@ lint: setup-dev
 	$(PYTHON_IN_VENV) -m mypy mupq *.py common/keccak/m4/*.py docs/*.py
 	.venv/bin/lint-imports --no-cache
 	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
-	@echo cppcheck; $(CPPCHECK) '-D_Noreturn=__attribute__((noreturn))' -Imupq/virtual mupq/virtual
+	@echo cppcheck; $(CPPCHECK) '-D_Noreturn=__attribute__((noreturn))' -Ivirtual-board virtual-board
 	@$(CPPCHECK) -Ihost -DSIGM4_SETS= -DOPENSSL_VERSION_NUMBER=0x30500000 -ihost/library/calls.c \
 	    -ihost/library/public_key.c host
 	@$(foreach p,$(LINTED),$(CPPCHECK) $($(p).includes:%=-I%) $($(p).HOST_sources) &&) true

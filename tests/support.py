@@ -185,7 +185,7 @@ def flags_of(each):
 
 def installation_copy(folder):
     """A checkout that a test may add to. Returns the environment in which it runs."""
-    for name in "boot", "common", "crypto_sign", "host", "ldscripts", "mk", "mupq":
+    for name in "boot", "common", "crypto_sign", "host", "ldscripts", "mk", "mupq", "virtual-board":
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in "Makefile", "LICENSE", "benchmarks.csv":
         shutil.copy(ROOT / name, folder)

@@ -1,1 +1,1 @@
-"""The virtual STM32F407. The emulator itself is the C program that main.c begins."""
+"""Runs the virtual board, which is the C program in virtual-board/."""

@@ -13,8 +13,9 @@ from pathlib import Path
 
 from mupq.base import cache, compilers, processes
 from mupq.base.errors import UsageError
+from mupq.base.installation import ROOT
 
-SOURCES = Path(__file__).resolve().parent
+SOURCES = ROOT / "virtual-board"
 PROGRAM = "virtual-board"
 # A package, its library, and the name that the dynamic linker will look for.
 LIBRARIES = [
