@@ -1,13 +1,14 @@
 """Files, read as people save them and written whole or not at all."""
 
 import fcntl
+import io
 import json
 import os
 import uuid
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import TextIO
 
 from mupq.base.errors import TooLarge
 
@@ -30,9 +31,14 @@ def read_at_most(path: Path, most_bytes: int) -> bytes:
     return bytes(data)
 
 
+def as_text(data: bytes, errors: str = "strict") -> TextIO:
+    """From UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, and with any line ends."""
+    return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), errors)
+
+
 def text_of(data: bytes, errors: str = "strict") -> str:
     """If strict, it raises UnicodeDecodeError for what is not text."""
-    return data.decode(json.detect_encoding(data), errors)
+    return as_text(data, errors).read()
 
 
 def lines_of(data: bytes) -> list[str]:
@@ -54,47 +60,35 @@ def naming(path: Path) -> Iterator[None]:
         raise
 
 
-def _fill(file: BinaryIO, data: bytes, mode: int) -> None:
-    file.write(data)
-    file.flush()
-    if mode == PRIVATE:  # a secret key cannot be made again
-        os.fsync(file.fileno())
-
-
 @contextmanager
 def draft(folder: Path, data: bytes, mode: int = SHARED) -> Iterator[Path]:
     """A complete file under a hidden name, to be moved to its real one."""
     path = folder / f"{DRAFT_PREFIX}{uuid.uuid4().hex}"
     try:
         with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            _fill(file, data, mode)
+            file.write(data)
+            file.flush()
+            if mode == PRIVATE:  # a secret key cannot be made again
+                os.fsync(file.fileno())
         yield path
     finally:
-        with suppress(OSError):
-            path.unlink()
-
-
-@contextmanager
-def unnamed(folder: Path, data: bytes, mode: int) -> Iterator[Callable[[Path], None]]:
-    """A complete file with no name, and the call that gives it one."""
-    with os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, mode), "wb") as file:
-        _fill(file, data, mode)
-        number = file.fileno()  # as src_dir_fd it only makes Python call linkat, which follows
-        yield lambda name: os.link(f"/proc/self/fd/{number}", name, src_dir_fd=number)
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Against other runs of sigm4. NFS cannot lock a folder, and there the runs may race."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        with suppress(OSError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
+        path.unlink(missing_ok=True)
 
 
 def write_whole(path: Path, data: bytes, mode: int = SHARED) -> None:
     with naming(path), draft(path.parent, data, mode) as finished:
         finished.replace(path)
+
+
+@contextmanager
+def locked(path: Path, waits: bool = True) -> Iterator[None]:
+    """Keeps other runs of sigm4 from a file or a folder. If one has it, and this one is not to
+    wait, it raises BlockingIOError."""
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    with ExitStack() as stack:
+        stack.callback(os.close, descriptor)
+        with naming(path):
+            fcntl.flock(descriptor, fcntl.LOCK_EX if waits else fcntl.LOCK_EX | fcntl.LOCK_NB)
+        # Closing does not unlock while a child that another thread is starting has a copy.
+        stack.callback(fcntl.flock, descriptor, fcntl.LOCK_UN)
+        yield

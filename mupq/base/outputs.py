@@ -24,7 +24,6 @@ from mupq.base.files import (
     naming,
     read_at_most,
     text_of,
-    unnamed,
     write_whole,
 )
 
@@ -61,7 +60,7 @@ IRREPLACEABLE = Kind("", lambda _: False)
 
 
 def whole_text(path: Path) -> str:
-    return text_of(read_at_most(path, MOST_TEXT_BYTES), "replace").replace("\r\n", "\n")
+    return text_of(read_at_most(path, MOST_TEXT_BYTES), "replace")
 
 
 def same_words(one: str, other: str) -> bool:
@@ -94,15 +93,13 @@ class Output:
     def check(self) -> None:
         if self.is_stream or self.force or not self.path.exists():
             return
-        is_secret = self.kind.mode == PRIVATE  # a key that is lost cannot be made again
-        if is_secret or (self.path.stat().st_size and not self.kind.includes(self.path)):
-            is_never_replaced = is_secret or self.kind is IRREPLACEABLE
-            other = (
-                ""
-                if is_never_replaced
-                else f", which is not known to be an unedited {self.kind.name}"
-            )
-            raise UsageError(f"{self.path} exists; --force overwrites the file{other}")
+        refusal = f"{self.path} exists; --force overwrites the file"
+        if self.kind.mode == PRIVATE:  # a key that is lost cannot be made again
+            raise UsageError(refusal)
+        if self.path.stat().st_size and not self.kind.includes(self.path):
+            if self.kind is not IRREPLACEABLE:
+                refusal += f", which is not known to be an unedited {self.kind.name}"
+            raise UsageError(refusal)
 
     def remove(self) -> None:
         self.check()
@@ -141,8 +138,8 @@ class Outputs:
 
     def _refuse_an_input(self, path: Path) -> None:
         target = Path(os.path.realpath(path))
-        for given in self.inputs if path.is_file() else ():
-            if path.samefile(given) or target.is_relative_to(given.resolve()):
+        for source in self.inputs if path.is_file() else ():
+            if path.samefile(source) or target.is_relative_to(source.resolve()):
                 raise UsageError(f"{path} is an input too: name another output")
 
     def claim(self, path: Path, kind: Kind, makes_folders: bool = False) -> Output:
@@ -178,41 +175,24 @@ def _undisturbed() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _prepared(stack: ExitStack, output: Output, data: bytes) -> Callable[[], object]:
-    """The step that gives a finished file its name. Until then it has none, so that not even a kill
-    leaves a secret behind. Only where the file system cannot do that is there a draft."""
-    target, mode = output.target, output.kind.mode
-    try:
-        link = stack.enter_context(unnamed(target.parent, data, mode))
-    except OSError:
-        finished = stack.enter_context(draft(target.parent, data, mode))
-        return lambda: finished.replace(target)
-
-    def give_name() -> None:
-        try:
-            link(target)
-        except OSError:
-            write_whole(target, data, mode)
-
-    return give_name
-
-
 def write_together(contents: Mapping[Output, bytes]) -> None:
-    """Never is a new one of these files seen beside an old one, nor a later without the first."""
+    """For a secret key and then what can be made from it again. Even if the process is killed, the
+    first file is there, old or new, and never is a new one of them beside an old one."""
     files = [output for output in contents if not output.is_stream]
-    with _undisturbed(), ExitStack() as stack:
-        steps = {}
-        for output in files:
-            with naming(output.path):
-                steps[output] = _prepared(stack, output, contents[output])
+    with ExitStack() as stack:
         for folder in sorted({output.target.parent for output in files}):
             stack.enter_context(locked(folder))
+        stack.enter_context(_undisturbed())
+        drafts = {}
         for output in files:
             output.check()
-        for output in reversed(files):
-            output.remove()
-        for output, give_name in steps.items():
             with naming(output.path):
-                give_name()
+                drafted = draft(output.target.parent, contents[output], output.kind.mode)
+                drafts[output] = stack.enter_context(drafted)
+        for output in files[1:]:
+            output.remove()
+        for output, finished in drafts.items():
+            with naming(output.path):
+                finished.replace(output.target)
     for output in contents.keys() - set(files):
         output.write(contents[output])

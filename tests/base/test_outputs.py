@@ -1,6 +1,7 @@
 """The rule for outputs itself. commands/test_outputs_of_commands.py holds each command to it."""
 
 import errno
+import fcntl
 import os
 import signal
 import subprocess
@@ -12,7 +13,7 @@ import pytest
 from support import call
 
 from mupq.base.errors import UsageError
-from mupq.base.files import MIB, PRIVATE, read_at_most
+from mupq.base.files import MIB, PRIVATE, locked, read_at_most
 from mupq.base.outputs import Kind, Outputs, text_kind, write_together
 
 NOTE, SECRET = text_kind("note", r"note: \w+"), Kind("secret", lambda _: True, PRIVATE)
@@ -49,9 +50,9 @@ def test_an_input_never_under_any_name():
     Path("folder/a").write_text("note: old")
     Path("soft").symlink_to("folder/a")
     Path("hard").hardlink_to("folder/a")
-    for name, given in ("soft", "folder/a"), ("hard", "soft"), ("folder/../soft", "folder"):
+    for name, source in ("soft", "folder/a"), ("hard", "soft"), ("folder/../soft", "folder"):
         with pytest.raises(UsageError, match="is an input too"):
-            write(name, force=True, inputs=[given])
+            write(name, force=True, inputs=[source])
     assert Path("hard").read_text() == "note: old"
 
 
@@ -86,15 +87,15 @@ def test_what_cannot_be_written_is_refused_before_the_work(name, cause):
 
 
 def test_an_error_names_the_file(monkeypatch):
-    def refuse(path, *_):
+    def refuse(path, _):
         raise PermissionError(errno.EACCES, "Permission denied", path)
 
     for kind in NOTE, SECRET:
         output = Outputs(force=False).claim(Path("a"), kind)
         with monkeypatch.context() as patch, pytest.raises(PermissionError) as error:
-            patch.setattr(os, "open", refuse)
+            patch.setattr(Path, "replace", refuse)
             output.write(b"")
-        assert error.value.filename == "a"
+        assert (error.value.filename, files()) == ("a", {})
 
 
 def pair(force):
@@ -102,15 +103,25 @@ def pair(force):
     return outputs.claim(Path("a.key"), SECRET), outputs.claim(Path("a.pub"), NOTE)
 
 
-@pytest.mark.parametrize("lacking", ["link", "O_TMPFILE"])
-def test_a_pair_is_written_on_a_file_system_that_can_do_less(monkeypatch, lacking):
-    def refuse(*_, **__):
-        raise PermissionError(errno.EPERM, "Operation not permitted")
+@pytest.mark.parametrize(("module", "failing"), [(fcntl, "flock"), (os, "fsync")])
+def test_a_pair_stays_as_it_was_if_the_lock_or_the_disk_fails(monkeypatch, module, failing):
+    def refuse(*_):
+        raise OSError(errno.EIO, "Input/output error")
 
-    monkeypatch.setattr(os, lacking, refuse if lacking == "link" else 0)
-    write_together(dict.fromkeys(pair(False), b"one"))
-    assert files() == {"a.key": "one", "a.pub": "one"}
-    assert Path("a.key").stat().st_mode & 0o077 == 0
+    write_together(dict.fromkeys(pair(False), b"old"))
+    monkeypatch.setattr(module, failing, refuse)
+    with pytest.raises(OSError, match="Input/output"):
+        write_together(dict.fromkeys(pair(True), b"new"))
+    assert files() == {"a.key": "old", "a.pub": "old"}
+
+
+def test_a_file_or_a_folder_has_one_holder_at_a_time():
+    Path("a").write_text("kept")
+    for path in Path("a"), Path():
+        with locked(path), pytest.raises(BlockingIOError), locked(path, waits=False):
+            pass
+        with locked(path, waits=False):
+            assert files() == {"a": "kept"}
 
 
 # Before each call that changes a name, it runs ACTION with the number of that call.
@@ -120,7 +131,7 @@ from mupq.base import outputs
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 steps = itertools.count()
 def hook(event, _):
-    if event in ("os.link", "os.remove", "os.rename"):
+    if event in ("os.remove", "os.rename"):
         step = next(steps)
         ACTION
 claims, secret = outputs.Outputs(force=True), outputs.Kind("secret", bool, 0o600)
@@ -131,21 +142,20 @@ outputs.write_together(dict.fromkeys(files, sys.argv[1].encode()))
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
-def test_a_signal_at_any_step_leaves_no_draft_and_no_odd_pair(number):
-    for step in range(4):
+def test_a_signal_at_any_step_loses_no_key_and_leaves_no_odd_pair(number):
+    for step in range(3):
         write_together(dict.fromkeys(pair(True), b"old"))
         program = PAIR.replace("ACTION", f"step == {step} and os.kill(os.getpid(), {number:d})")
         assert call(sys.executable, "-c", program, "new").returncode == -number
-        left = files()
         if number == signal.SIGINT:
-            assert left == {"a.key": "new", "a.pub": "new"}
-        assert set(left) in (set(), {"a.key"}, {"a.key", "a.pub"})
-        assert set(left.values()) in (set(), {"old"}, {"new"})
+            assert files() == {"a.key": "new", "a.pub": "new"}
+        assert {x.stat().st_mode & 0o777 for x in Path().iterdir() if x.name != "a.pub"} == {0o600}
+        assert len({Path("a.key").read_text(), *map(Path.read_text, Path().glob("a.pub"))}) == 1
 
 
 def test_runs_at_once_take_turns():
     """The first stops between its two files. The second then has to wait for the folder's lock."""
-    pausing = PAIR.replace("ACTION", "step == 3 and (print(flush=True), input())")
+    pausing = PAIR.replace("ACTION", "step == 2 and (print(flush=True), input())")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     first = subprocess.Popen([sys.executable, "-c", pausing, "first"], **pipes)
     first.stdout.readline()
@@ -156,7 +166,7 @@ def test_runs_at_once_take_turns():
         [sys.executable, "-c", announcing + PAIR.replace("ACTION", ""), "second"], **pipes
     )
     assert second.stdout.readline() == b"\n"
-    assert files() == {"a.key": "first"}
+    assert (Path("a.key").read_text(), Path("a.pub").exists()) == ("first", False)
     for run in first, second:
         run.communicate(b"\n")
     assert list(files().values()) == ["second"] * 2
