@@ -59,7 +59,7 @@ static ALWAYS_INLINE void bits_put(struct bit_writer *writer, uint32_t field, un
 }
 
 static inline void bits_end(struct bit_writer *writer) {
-    lone_byte *next = writer->next;
+    unmerged_byte *next = writer->next;
     uint32_t bits = (uint32_t)writer->bits;
     for (; writer->count >= 8; writer->count -= 8, bits >>= 8) {
         *next++ = (uint8_t)bits;

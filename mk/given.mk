@@ -13,12 +13,12 @@ limit_of = $(if $(SHORT_OF_RAM),$(strip $($(1).on_the_board)))
 has_given_keys = $(filter no-keypair verify-only,$(call limit_of,$(1)))
 
 LIMIT_FLAGS.key-in-ccm := -DMAIN_KEY_IN_CCM
-LIMIT_FLAGS.no-keypair := -DMAIN_GIVEN_KEYS
-LIMIT_FLAGS.verify-only := -DMAIN_GIVEN_KEYS -DMAIN_GIVEN_SIGNATURE
+LIMIT_FLAGS.no-keypair := -DMAIN_PRECOMPUTED_KEYS
+LIMIT_FLAGS.verify-only := -DMAIN_PRECOMPUTED_KEYS -DMAIN_PRECOMPUTED_SIGNATURE
 
 define given_record # implementation, its name
 $(call program,obj/given/$(2),HOST_,$(call scheme_flags,$(1),HOST_), \
-    $(call mains_folder,$(1))/given/write_record.c $(call unhedged,$(1),given,$($(1).HOST_sources)), \
+    $(call mains_folder,$(1))/precomputed/write_record.c $(call unhedged,$(1),given,$($(1).HOST_sources)), \
     obj/host/libsupport.a)
 obj/given/$(2).c: obj/given/$(2)
 	$(Q)$$< >$$@

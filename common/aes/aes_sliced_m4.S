@@ -50,14 +50,14 @@
 
 /* MixColumns gives a byte twice its pair, the next row, and the pair two rows on. A pair is a byte
  * plus the next row, which lies `lag` columns to the right. With a lag, this leaves the next row
- * in a register, still to be rotated by .Lowed. */
+ * in a register, still to be rotated by .Lpending. */
 .macro make_pairs lag, slice, next_row, pairs
     .if \lag
-    .set    .Lowed, 2 * \lag
-    bic.w   r0, \slice, #0x01010101 * ((1 << .Lowed) - 1)
-    and.w   r1, \slice, #0x01010101 * ((1 << .Lowed) - 1)
+    .set    .Lpending, 2 * \lag
+    bic.w   r0, \slice, #0x01010101 * ((1 << .Lpending) - 1)
+    and.w   r1, \slice, #0x01010101 * ((1 << .Lpending) - 1)
     eor.w   \next_row, r1, r0, ror #8
-    eor.w   \pairs, \slice, \next_row, ror #.Lowed
+    eor.w   \pairs, \slice, \next_row, ror #.Lpending
     .else
     eor.w   \pairs, \slice, \slice, ror #8
     .endif
@@ -65,7 +65,7 @@
 
 .macro finish_slice lag, slice, next_row, pairs, lower_pairs
     .if \lag
-    eor.w   \slice, \lower_pairs, \next_row, ror #.Lowed
+    eor.w   \slice, \lower_pairs, \next_row, ror #.Lpending
     .else
     eor.w   \slice, \lower_pairs, \slice, ror #8
     .endif

@@ -52,7 +52,7 @@ static ALWAYS_INLINE size_t squeeze_more(struct sponge *sponge, size_t rate, siz
         keccak_extract_lanes(&sponge->state, first, lanes,
                              (offset + length - 1) / KECCAK_LANE_BYTES + 1);
         for (size_t i = 0; i < length; i++) {
-            ((lone_byte *)output)[i] = lanes[offset + i];
+            ((unmerged_byte *)output)[i] = lanes[offset + i];
         }
     }
     HASH_TIMER_STOP;

@@ -10,7 +10,7 @@
 #define KECCAK_LANES 25
 #define KECCAK_LANE_BYTES 8
 
-/* How a lane's bits are arranged is the implementation's affair, but zero is always zero, and the
+/* How a lane's bits are arranged is the implementation's choice, but zero is always zero, and the
  * XOR of two forms of one lane is the form of their XOR. */
 struct keccak_state {
     uint64_t lanes[KECCAK_LANES];

@@ -15,7 +15,7 @@
 
 /* Turns a lane as it lies in the state into its two plain words, given its entries in the second
  * half of the table. `to_low` must be neither `even` nor `odd`. It overwrites those, and r12. */
-.macro untangle to_low, to_high, even, odd, even_rotation, odd_rotation
+.macro deinterleave to_low, to_high, even, odd, even_rotation, odd_rotation
     rors    \even, \even_rotation
     rors    \odd, \odd_rotation
     exchange \even, \odd, 1, 0x55555555
@@ -26,11 +26,11 @@
     pkhtb   \to_high, \odd, \even, asr #16
 .endm
 
-/* Loads and untangles the lane that is `index` behind those that the two pointers are at. */
+/* Loads and deinterleaves the lane that is `index` behind those that the two pointers are at. */
 .macro load_lane index, to_low, to_high, even, odd, even_rotation, odd_rotation
     ldr     \even, [state, #8 * \index]
     ldr     \odd, [state, #8 * \index + 4]
     ldrb    \even_rotation, [rotations, #2 * \index]
     ldrb    \odd_rotation, [rotations, #2 * \index + 1]
-    untangle \to_low, \to_high, \even, \odd, \even_rotation, \odd_rotation
+    deinterleave \to_low, \to_high, \even, \odd, \even_rotation, \odd_rotation
 .endm

@@ -16,7 +16,7 @@ static void clear(struct sponge *sponge, size_t rate) {
 }
 
 /* Fewer bytes than a lane, for which a call of memcpy would be slower. */
-static void copy_part(lone_byte *to, const uint8_t *from, size_t length) {
+static void copy_part(unmerged_byte *to, const uint8_t *from, size_t length) {
     for (size_t i = 0; i < length; i++) {
         to[i] = from[i];
     }
@@ -72,11 +72,11 @@ void sponge_finish(struct sponge *sponge, enum sponge_suffix suffix) {
     HASH_TIMER_STOP;
 }
 
-void sponge_prepare(struct sponge_recipe *recipe, struct sponge *scratch, size_t rate,
+void sponge_prepare(struct sponge_params *params, struct sponge *scratch, size_t rate,
                     enum sponge_suffix suffix) {
     clear(scratch, rate);
     close_block(scratch);
-    *recipe = (struct sponge_recipe){scratch->state.lanes[rate / LANE - 1], (uint16_t)rate, suffix};
+    *params = (struct sponge_params){scratch->state.lanes[rate / LANE - 1], (uint16_t)rate, suffix};
 }
 
 void sponge_prepare_prefix(uint64_t *prefix, struct sponge *scratch, const uint8_t *bytes,
@@ -86,16 +86,16 @@ void sponge_prepare_prefix(uint64_t *prefix, struct sponge *scratch, const uint8
     memcpy(prefix, scratch->state.lanes, lanes * LANE);
 }
 
-void sponge_absorb_whole(struct sponge *sponge, const struct sponge_recipe *recipe,
+void sponge_absorb_whole(struct sponge *sponge, const struct sponge_params *params,
                          const uint64_t *prefix, size_t prefix_lanes, uint8_t *input,
                          size_t length) {
     HASH_TIMER_START;
     uint8_t *last_word = input + length / 4 * 4;
     uint32_t lowest_free_bit = UINT32_C(1) << length % 4 * 8;
     store_le64(last_word,
-               (load_le32(last_word) & (lowest_free_bit - 1)) | lowest_free_bit * recipe->suffix);
-    size_t block = recipe->rate / LANE, first = prefix_lanes, lanes = length / LANE + 1;
-    sponge->position = sponge->rate = recipe->rate;
+               (load_le32(last_word) & (lowest_free_bit - 1)) | lowest_free_bit * params->suffix);
+    size_t block = params->rate / LANE, first = prefix_lanes, lanes = length / LANE + 1;
+    sponge->position = sponge->rate = params->rate;
     keccak_start(&sponge->state, prefix, prefix_lanes);
     while (first + lanes > block) {
         keccak_xor_lanes(&sponge->state, first, input, block - first);
@@ -104,20 +104,20 @@ void sponge_absorb_whole(struct sponge *sponge, const struct sponge_recipe *reci
         lanes -= block - first;
         first = 0;
     }
-    sponge->state.lanes[block - 1] ^= recipe->closing;
+    sponge->state.lanes[block - 1] ^= params->closing;
     keccak_xor_lanes(&sponge->state, first, input, lanes);
     HASH_TIMER_STOP;
 }
 
 void sponge_absorb_around(struct sponge *sponge, const uint64_t *prefix, const uint8_t *head,
-                          uint16_t tail, const struct sponge_recipe *recipe, size_t prefix_lanes,
+                          uint16_t tail, const struct sponge_params *params, size_t prefix_lanes,
                           size_t head_lanes) {
     HASH_TIMER_START;
     _Alignas(4) uint8_t last[LANE];
-    store_le64(last, tail | (uint32_t)recipe->suffix << 16);
+    store_le64(last, tail | (uint32_t)params->suffix << 16);
     keccak_start(&sponge->state, prefix, prefix_lanes);
-    sponge->position = sponge->rate = recipe->rate;
-    sponge->state.lanes[recipe->rate / LANE - 1] ^= recipe->closing;
+    sponge->position = sponge->rate = params->rate;
+    sponge->state.lanes[params->rate / LANE - 1] ^= params->closing;
     keccak_xor_lanes(&sponge->state, prefix_lanes, last, 1);
     keccak_xor_lanes(&sponge->state, 0, head, head_lanes);
     HASH_TIMER_STOP;
@@ -167,19 +167,19 @@ void sponge_squeeze(struct sponge *sponge, uint8_t *output, size_t length) {
             keccak_permute(&sponge->state);
             position = 0;
         }
-        size_t offset = position % LANE, given;
+        size_t offset = position % LANE, copied;
         if (offset == 0 && length >= LANE) {
-            given = smaller(length, sponge->rate - position) / LANE * LANE;
-            keccak_extract_lanes(&sponge->state, position / LANE, output, given / LANE);
+            copied = smaller(length, sponge->rate - position) / LANE * LANE;
+            keccak_extract_lanes(&sponge->state, position / LANE, output, copied / LANE);
         } else {
             _Alignas(4) uint8_t lane[LANE];
-            given = smaller(length, LANE - offset);
+            copied = smaller(length, LANE - offset);
             keccak_extract_lanes(&sponge->state, position / LANE, lane, 1);
-            copy_part(output, lane + offset, given);
+            copy_part(output, lane + offset, copied);
         }
-        output += given;
-        length -= given;
-        position += given;
+        output += copied;
+        length -= copied;
+        position += copied;
     }
     sponge->position = (uint32_t)position;
     HASH_TIMER_STOP;

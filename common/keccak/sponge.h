@@ -61,12 +61,12 @@ void sponge_next_block(struct sponge *sponge, size_t lanes);
 void sponge_read_lanes(const struct sponge *sponge, size_t first, uint8_t *output, size_t count);
 
 /* For many short inputs: what they have in common, already in the form that the state has. */
-struct sponge_recipe {
+struct sponge_params {
     uint64_t closing; /* the block's last lane, with the last bit of the padding */
     uint16_t rate, suffix;
 };
 
-void sponge_prepare(struct sponge_recipe *recipe, struct sponge *scratch, size_t rate,
+void sponge_prepare(struct sponge_params *params, struct sponge *scratch, size_t rate,
                     enum sponge_suffix suffix);
 
 /* Gives the form of whole lanes that inputs start with. They must not fill a block. */
@@ -75,14 +75,14 @@ void sponge_prepare_prefix(uint64_t *prefix, struct sponge *scratch, const uint8
 
 /* Init, absorb and finish in one, for the prefix, if any, and then `input`. The padding is written
  * behind the input, which must have SPONGE_PADDING_BYTES to spare. */
-void sponge_absorb_whole(struct sponge *sponge, const struct sponge_recipe *recipe,
+void sponge_absorb_whole(struct sponge *sponge, const struct sponge_params *params,
                          const uint64_t *prefix, size_t prefix_lanes, uint8_t *input,
                          size_t length);
 
 /* Likewise, for a prefix that was prepared with zeros in its first `head_lanes`. They become
  * `head`, and the input ends with the two bytes of `tail`, low byte first. */
 void sponge_absorb_around(struct sponge *sponge, const uint64_t *prefix, const uint8_t *head,
-                          uint16_t tail, const struct sponge_recipe *recipe, size_t prefix_lanes,
+                          uint16_t tail, const struct sponge_params *params, size_t prefix_lanes,
                           size_t head_lanes);
 
 /* Drops the unread part of the block that is being squeezed. */

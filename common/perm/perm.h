@@ -96,7 +96,8 @@ bool perm_gather_by_keys(uint16_t out[PERM_LENGTH], const uint8_t keys[2 * PERM_
                          const uint16_t in[PERM_LENGTH], union perm_scratch *scratch);
 #endif
 
-/* Sorts the first n words in ascending order by a network, and may spoil the rest. ADDRESSES: no */
+/* Sorts the first n words in ascending order by a network, and may overwrite the rest.
+ * ADDRESSES: no */
 void perm_sort(uint32_t words[PERM_PADDED_WORDS]);
 
 #ifndef PERM_SORTING_ONLY

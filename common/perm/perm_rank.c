@@ -34,7 +34,7 @@ void perm_put_rank(uint8_t *list, size_t index, const perm_entry p[PERM_LENGTH],
             carry >>= 16;
         }
     }
-    lone_byte *rank = list + index * PERM_RANK_BYTES;
+    unmerged_byte *rank = list + index * PERM_RANK_BYTES;
     for (size_t i = 0; i < PERM_RANK_BYTES; i++) {
         rank[i] = (uint8_t)(limbs[i / 2] >> i % 2 * 8);
     }
@@ -58,7 +58,7 @@ bool perm_decode_rank(perm_entry p[PERM_LENGTH], const uint8_t *code, size_t ind
     (void)index, (void)count; /* there is no padding */
     perm_entry *digits = scratch->scan.lanes;
     uint16_t *limbs = scratch->scan.limbs;
-    const lone_byte *rank = code;
+    const unmerged_byte *rank = code;
     for (size_t i = 0; i < LIMBS; i++) {
         limbs[i] =
             (uint16_t)(rank[2 * i] | (2 * i + 1 < PERM_RANK_BYTES ? rank[2 * i + 1] << 8 : 0));

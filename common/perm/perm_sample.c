@@ -9,7 +9,7 @@
 
 typedef uint64_t word;
 #define WORDS(scratch) (scratch)->wide_words
-#define CARGO_BITS 16
+#define PAYLOAD_BITS 16
 #define KEY(keys, k) load_le32((keys) + 4 * (k))
 
 /* Words are below 2^48, so their difference shows its sign. */
@@ -27,7 +27,7 @@ static void sort(word *words) {
 
 typedef uint32_t word;
 #define WORDS(scratch) (scratch)->network.words
-#define CARGO_BITS (PERM_KEY_BYTES == 2 ? 16 : 10)
+#define PAYLOAD_BITS (PERM_KEY_BYTES == 2 ? 16 : 10)
 #define KEY(keys, k)                                                                               \
     (PERM_KEY_BYTES == 2 ? load_le16((keys) + 2 * (k)) : load_le32((keys) + 4 * (k)) >> 10)
 #define sort perm_sort
@@ -36,7 +36,7 @@ typedef uint32_t word;
 
 /* Its top bit is set if word k has the key of the word before. */
 static ALWAYS_INLINE word sign_if_repeated(const word *words, size_t k) {
-    return ((words[k] ^ words[k - 1]) >> CARGO_BITS) - 1;
+    return ((words[k] ^ words[k - 1]) >> PAYLOAD_BITS) - 1;
 }
 
 #define IS_POSITIVE(x) (unbranched((uint32_t)((x) >> (8 * sizeof(word) - 1))) == 0)
@@ -49,14 +49,14 @@ static ALWAYS_INLINE bool revealed(bool keys_differ) {
 static bool by_network(perm_entry *restrict p, const uint8_t *restrict keys, word *restrict words) {
     UNROLLED
     for (size_t k = 0; k < PERM_LENGTH; k++) {
-        words[k] = (word)KEY(keys, k) << CARGO_BITS | (word)k;
+        words[k] = (word)KEY(keys, k) << PAYLOAD_BITS | (word)k;
     }
     sort(words);
     word repeated = 0;
-    p[0] = (perm_entry)(words[0] % (1u << CARGO_BITS));
+    p[0] = (perm_entry)(words[0] % (1u << PAYLOAD_BITS));
     UNROLLED
     for (size_t k = 1; k < PERM_LENGTH; k++) {
-        p[k] = (perm_entry)(words[k] % (1u << CARGO_BITS));
+        p[k] = (perm_entry)(words[k] % (1u << PAYLOAD_BITS));
         repeated |= sign_if_repeated(words, k);
     }
     return revealed(IS_POSITIVE(repeated));
@@ -80,7 +80,7 @@ bool perm_gather_by_keys(uint16_t out[PERM_LENGTH], const uint8_t keys[2 * PERM_
     word *words = WORDS(scratch);
     UNROLLED
     for (size_t k = 0; k < PERM_LENGTH; k++) {
-        words[k] = (word)KEY(keys, k) << CARGO_BITS | in[k];
+        words[k] = (word)KEY(keys, k) << PAYLOAD_BITS | in[k];
     }
     sort(words);
     word repeated = 0;

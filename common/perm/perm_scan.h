@@ -1,5 +1,6 @@
-/* The quadratic scans, for every processor. A lane's fate depends only on the list that is scanned,
- * so a tile of vectors stays in registers while that list passes by. The including file defines
+/* The quadratic scans, for every processor. A lane's result depends only on the list that is
+ * scanned, so a tile of vectors stays in registers while that list passes by. The including
+ * file defines
  *
  *     vector, WIDTH, TILE       the type, its number of lanes, and how many to hold at once
  *     OVER_LANES                whether the loop over the lanes of a vector is UNROLLED or ROLLED

@@ -34,11 +34,11 @@ static inline size_t cross_commitment_tag(size_t round) {
 }
 
 /* Absorbs input that has CROSS_TAG_ROOM bytes to spare behind it. */
-static inline void cross_absorb_tagged(struct sponge *sponge, const struct sponge_recipe *recipe,
+static inline void cross_absorb_tagged(struct sponge *sponge, const struct sponge_params *params,
                                        uint8_t *input, size_t length, size_t tag) {
-    lone_byte *end = input + length;
+    unmerged_byte *end = input + length;
     end[0] = (uint8_t)tag, end[1] = (uint8_t)(tag >> 8);
-    sponge_absorb_whole(sponge, recipe, NULL, 0, input, length + 2);
+    sponge_absorb_whole(sponge, params, NULL, 0, input, length + 2);
 }
 
 void cross_open_stream(struct sponge *stream, const uint8_t seed[CROSS_DIGEST_BYTES], size_t tag);

@@ -65,7 +65,7 @@ static NOINLINE void sample_secret(uint8_t *packed, size_t index, struct sampler
     }
     ROLLED
     for (size_t at = 0; at < MLDSA_N; at += 8, packed += MLDSA_S_BITS) {
-        struct mldsa_putter to = {packed, 0, 0};
+        struct mldsa_bit_writer to = {packed, 0, 0};
         mldsa_put(&to, encode_four(load_le32(sampler->accepted + at)), 4 * MLDSA_S_BITS);
         mldsa_put(&to, encode_four(load_le32(sampler->accepted + at + 4)), 4 * MLDSA_S_BITS);
     }
@@ -100,8 +100,8 @@ static NOINLINE void transform_secret(int32_t *secret, const uint8_t *packed) {
 static NOINLINE void split_row(uint8_t *t1, uint8_t *t0, const int32_t *sum, const uint8_t *s2) {
     ROLLED
     for (const int32_t *end = sum + MLDSA_N; sum != end; sum += 8) {
-        struct mldsa_taker from = {s2, 0, 0};
-        struct mldsa_putter highs = {t1, 0, 0}, lows = {t0, 0, 0};
+        struct mldsa_bit_reader from = {s2, 0, 0};
+        struct mldsa_bit_writer highs = {t1, 0, 0}, lows = {t0, 0, 0};
         FLATTENED
         for (size_t i = 0; i < 8; i++) {
             uint32_t low;

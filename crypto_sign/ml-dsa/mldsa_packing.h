@@ -7,18 +7,18 @@
 #include "sponge.h"
 #include "unaligned.h"
 
-struct mldsa_taker {
-    const lone_byte *bytes;
+struct mldsa_bit_reader {
+    const unmerged_byte *bytes;
     uint32_t bits, count;
 };
 
-struct mldsa_putter {
-    lone_byte *bytes;
+struct mldsa_bit_writer {
+    unmerged_byte *bytes;
     uint32_t bits, count;
 };
 
 /* Both are for widths of up to 24 bits. */
-static ALWAYS_INLINE uint32_t mldsa_take(struct mldsa_taker *from, uint32_t width) {
+static ALWAYS_INLINE uint32_t mldsa_take(struct mldsa_bit_reader *from, uint32_t width) {
     FLATTENED
     for (uint32_t done = 0; done < width; done += 8) {
         if (from->count < width) {
@@ -32,7 +32,7 @@ static ALWAYS_INLINE uint32_t mldsa_take(struct mldsa_taker *from, uint32_t widt
     return value;
 }
 
-static ALWAYS_INLINE void mldsa_put(struct mldsa_putter *to, uint32_t value, uint32_t width) {
+static ALWAYS_INLINE void mldsa_put(struct mldsa_bit_writer *to, uint32_t value, uint32_t width) {
     to->bits |= value << to->count;
     to->count += width;
     FLATTENED
@@ -50,7 +50,7 @@ static ALWAYS_INLINE void mldsa_unpack(int32_t *poly, const uint8_t *bytes, uint
                                        int32_t top, int32_t scale) {
     ROLLED
     for (const int32_t *end = poly + MLDSA_N; poly != end; poly += 8, bytes += width) {
-        struct mldsa_taker from = {bytes, 0, 0};
+        struct mldsa_bit_reader from = {bytes, 0, 0};
         FLATTENED
         for (size_t i = 0; i < 8; i++) {
             poly[i] = top - (int32_t)mldsa_take(&from, width) * scale;
@@ -63,7 +63,7 @@ static ALWAYS_INLINE void mldsa_pack(uint8_t *bytes, const int32_t *poly, uint32
                                      int32_t top) {
     ROLLED
     for (const int32_t *end = poly + MLDSA_N; poly != end; poly += 8, bytes += width) {
-        struct mldsa_putter to = {bytes, 0, 0};
+        struct mldsa_bit_writer to = {bytes, 0, 0};
         FLATTENED
         for (size_t i = 0; i < 8; i++) {
             mldsa_put(&to, (uint32_t)(top - poly[i]), width);

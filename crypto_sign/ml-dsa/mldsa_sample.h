@@ -14,8 +14,8 @@
 void mldsa_begin_hash(struct sponge *sponge, const uint8_t *input, size_t length);
 void mldsa_end_hash(uint8_t *output, size_t length, struct sponge *sponge);
 
-/* Candidates come a group at a time, so this many words behind a sum are spoilt, and as many behind
- * a factor are read. */
+/* Candidates come a group at a time, so this many words behind a sum are overwritten, and as many
+ * behind a factor are read. */
 #define MLDSA_SPARE MLDSA_GROUP
 #define MLDSA_WORDS(polynomials) (MLDSA_N * (polynomials) + MLDSA_SPARE)
 

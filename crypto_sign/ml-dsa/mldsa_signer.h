@@ -1,7 +1,7 @@
 /* What the signer's two ways of storing share, and what each of them supplies.
  *
- * c s is small, so two polynomials of s ride in one, the second shifted up. One inverse NTT then
- * gives both products exactly. */
+ * c s is small, so two polynomials of s are packed into one, the second shifted up. One inverse NTT
+ * then gives both products exactly. */
 #ifndef MLDSA_SIGNER_H
 #define MLDSA_SIGNER_H
 
@@ -40,7 +40,7 @@ static NOINLINE void transform_pair(int32_t pair[MLDSA_N], const uint8_t *sk, si
     const uint8_t *bytes = sk + MLDSA_AT_S(index);
     ROLLED
     for (size_t at = 0; at < MLDSA_N; at += 8, bytes += MLDSA_S_BITS) {
-        struct mldsa_taker first = {bytes, 0, 0}, second = {bytes + MLDSA_BYTES(S), 0, 0};
+        struct mldsa_bit_reader first = {bytes, 0, 0}, second = {bytes + MLDSA_BYTES(S), 0, 0};
         FLATTENED
         for (size_t i = 0; i < 8; i++) {
             const uint32_t low = mldsa_take(&first, MLDSA_S_BITS);

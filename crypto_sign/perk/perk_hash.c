@@ -10,7 +10,7 @@ void perk_set_salt(struct perk_hasher *hasher, const uint8_t salt[PERK_DIGEST_BY
 }
 
 /* Absorbs the salt, `count` < 3 bytes that are in `numbers`, a seed and a domain. */
-static ALWAYS_INLINE void absorb_seed(struct sponge *sponge, const struct sponge_recipe *recipe,
+static ALWAYS_INLINE void absorb_seed(struct sponge *sponge, const struct sponge_params *params,
                                       struct perk_hasher *hasher, uint32_t numbers, size_t count,
                                       const uint8_t *seed, enum perk_domain domain) {
     uint32_t waiting = numbers;
@@ -20,7 +20,7 @@ static ALWAYS_INLINE void absorb_seed(struct sponge *sponge, const struct sponge
         waiting = word >> 1 >> (31 - 8 * count);
     }
     store_le32(hasher->input + PERK_SEED_BYTES, waiting | (uint32_t)domain << 8 * count);
-    sponge_absorb_whole(sponge, recipe, hasher->prefix, SALT_LANES, hasher->input,
+    sponge_absorb_whole(sponge, params, hasher->prefix, SALT_LANES, hasher->input,
                         count + PERK_SEED_BYTES + 1);
 }
 

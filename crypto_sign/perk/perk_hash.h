@@ -32,7 +32,7 @@ enum perk_domain {
 /* For the short inputs, which all start with the salt. */
 struct perk_hasher {
     struct sponge sponge;
-    struct sponge_recipe hash, stream;
+    struct sponge_params hash, stream;
     uint64_t prefix[PERK_DIGEST_BYTES / KECCAK_LANE_BYTES];
     const uint8_t *salt;
     _Alignas(4) uint8_t input[2 + PERK_SEED_BYTES + 1 + SPONGE_PADDING_BYTES];

@@ -12,10 +12,11 @@
 /* A batch's first round is done with before its second begins. */
 #define PERK_ROOMS (PERK_VERIFIER_BATCH > 1 ? PERK_VERIFIER_BATCH - 1 : 1)
 
-/* Rounds in a packed list may share up to three bytes. These are the last that were read. */
-struct perk_seam {
-    uint16_t end;
-    uint8_t bytes[3];
+/* How far a packed list has been read. A round may share up to three bytes with the one before, and
+ * no byte is read twice, so the last three are kept. */
+struct perk_list_cursor {
+    uint16_t bytes_read;
+    uint8_t last[3];
 };
 
 struct perk_rooms {
@@ -23,7 +24,7 @@ struct perk_rooms {
     struct perk_room {
         uint8_t copath[PERK_COPATH_BYTES], code[PERK_CODE_BITS(LIST_BITS)(1) / 8 + 2];
     } rounds[PERK_ROOMS];
-    struct perk_seam vectors, codes;
+    struct perk_list_cursor vectors, codes;
 };
 
 static inline struct perk_room *perk_room_of(struct perk_rooms *rooms, size_t round) {
@@ -33,12 +34,15 @@ static inline struct perk_room *perk_room_of(struct perk_rooms *rooms, size_t ro
 
 /* Reads the bytes that hold those bits of a list, whose rounds must come in order. */
 static inline void perk_read_bits(uint8_t *room, struct pieces *pieces, size_t list,
-                                  struct perk_seam *seam, size_t first_bit, size_t end_bit) {
-    const size_t first = first_bit / 8, end = BYTES_FOR_BITS(end_bit), known = seam->end - first;
-    memcpy(room, seam->bytes + sizeof seam->bytes - known, known);
-    pieces_read(pieces, &pieces->signature, list + seam->end, room + known, end - seam->end);
-    memcpy(seam->bytes, room + (end - first) - sizeof seam->bytes, sizeof seam->bytes);
-    seam->end = (uint16_t)end;
+                                  struct perk_list_cursor *cursor, size_t first_bit,
+                                  size_t end_bit) {
+    const size_t first = first_bit / 8, end = BYTES_FOR_BITS(end_bit),
+                 known = cursor->bytes_read - first;
+    memcpy(room, cursor->last + sizeof cursor->last - known, known);
+    pieces_read(pieces, &pieces->signature, list + cursor->bytes_read, room + known,
+                end - cursor->bytes_read);
+    memcpy(cursor->last, room + (end - first) - sizeof cursor->last, sizeof cursor->last);
+    cursor->bytes_read = (uint16_t)end;
 }
 
 static inline size_t perk_opening_place(size_t round) {

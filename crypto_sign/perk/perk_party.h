@@ -31,8 +31,8 @@ static inline void perk_party_recall(struct perk_party *party, const struct perk
     party->sorter.mask = kept->mask;
 }
 
-/* pi_i and v_i of Sign, line 5. Deriving the permutation spoils the mask. Party 0's is not sampled:
- * the signer solves for it. */
+/* pi_i and v_i of Sign, line 5. Deriving the permutation overwrites the mask. Party 0's is not
+ * sampled: the signer solves for it. */
 void perk_party_derive_permutation(struct perk_party *party, const uint8_t seed[PERK_SEED_BYTES]);
 void perk_party_derive_mask(struct perk_party *party, const uint8_t seed[PERK_SEED_BYTES]);
 

@@ -47,7 +47,7 @@ static void get_first(struct signer *signer) {
 }
 
 /* Sign, line 4: the root of this round. */
-static void plant_tree(struct signer *signer, bool first_time) {
+static void begin_tree(struct signer *signer, bool first_time) {
     struct perk_tree *tree = &signer->tree;
     tree->copath = NULL;
     tree->whole = kept_tree(signer);
@@ -64,7 +64,7 @@ static void plant_tree(struct signer *signer, bool first_time) {
 
 /* Sign, step 1 (commitment), line 5. */
 static void commit_round(struct signer *signer) {
-    plant_tree(signer, true);
+    begin_tree(signer, true);
     struct perk_vectors masks = commit_parties(signer);
     uint16_t(*u)[PERK_ROWS] = (uint16_t(*)[PERK_ROWS])masks.spare->entries;
     perk_instance_multiply(u, masks.first, 1, &signer->instance);
@@ -81,7 +81,7 @@ static void resume_round(struct signer *signer, bool first_time) {
         perk_sample_kappa(kappa, signer->h1);
     }
     perk_instance_combine(signer->vectors, kappa, &signer->instance);
-    plant_tree(signer, false);
+    begin_tree(signer, false);
     get_first(signer);
 }
 

@@ -10,13 +10,13 @@
 struct verifier;
 struct round;
 
-/* Called with the tree planted and p_0 in the party's permutation. */
+/* Called with the tree begun and p_0 in the party's permutation. */
 static inline void begin_parties(struct verifier *verifier, const struct round *round);
 
 /* Sets the party's permutation and mask. Called upwards, and never for the hidden party. */
 static inline void recall_party(struct verifier *verifier, const struct round *round, size_t index);
 
-/* Called downwards, with the tree planted again, and never for the hidden party. The result may
+/* Called downwards, with the tree begun again, and never for the hidden party. The result may
  * point to `room`. */
 static inline const uint8_t *commitment_of(struct verifier *verifier, const struct round *round,
                                            size_t index, uint8_t room[PERK_DIGEST_BYTES]);

@@ -4,7 +4,7 @@
 #include "perk_encode.h"
 #include "perk_verifier_storage.h"
 
-static void plant_tree(struct verifier *verifier, const struct round *round) {
+static void begin_tree(struct verifier *verifier, const struct round *round) {
     struct perk_tree *tree = &verifier->tree;
     tree->copath = perk_copath(verifier->pieces, verifier->rooms, round->number);
     tree->hidden = round->hidden;
@@ -65,7 +65,7 @@ static enum perk_verdict absorb_chain(struct verifier *verifier, const struct ro
     if (verdict != PERK_ACCEPTED) {
         return verdict;
     }
-    plant_tree(verifier, round);
+    begin_tree(verifier, round);
     begin_parties(verifier, round);
     perk_instance_combine(s, round->kappa, &verifier->instance);
     for (size_t i = 0; i < PERK_PARTIES; i++) {
@@ -83,7 +83,7 @@ static enum perk_verdict absorb_chain(struct verifier *verifier, const struct ro
 /* Verify, line 5 for the parties' commitments, and their part of line 6. */
 static void absorb_parties(struct verifier *verifier, const struct round *round,
                            uint8_t room[PERK_DIGEST_BYTES]) {
-    plant_tree(verifier, round);
+    begin_tree(verifier, round);
     for (size_t i = PERK_PARTIES; i-- > 0;) {
         add_to_h1(verifier,
                   i == round->hidden
@@ -199,6 +199,6 @@ int scheme_verify(struct pieces *pieces) {
 
 int scheme_verify_by_reader(struct pieces *pieces) {
     struct perk_rooms rooms;
-    rooms.vectors = rooms.codes = (struct perk_seam){0};
+    rooms.vectors = rooms.codes = (struct perk_list_cursor){0};
     return verify(pieces, &rooms);
 }

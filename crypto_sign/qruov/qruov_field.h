@@ -51,7 +51,7 @@ static ALWAYS_INLINE void qruov_subtract_sum(uint8_t *difference, const uint8_t 
         digits[c] = raised - sum->projections[qruov_dual(c)];
     }
     for (size_t c = 0; c < QRUOV_DEGREE; c++) {
-        ((lone_byte *)difference)[c] = (uint8_t)qruov_reduce(digits[c]);
+        ((unmerged_byte *)difference)[c] = (uint8_t)qruov_reduce(digits[c]);
     }
 }
 

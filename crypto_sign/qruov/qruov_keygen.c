@@ -178,7 +178,7 @@ static NOINLINE void subtract_holes(struct generator *work, struct qruov_reader 
             for (size_t i = 0; i < 2 * L - 1; i++) {
                 terms[i] = work->polynomials[k][i];
             }
-            lone_byte *element = &work->e[row][k * L];
+            unmerged_byte *element = &work->e[row][k * L];
             for (size_t i = 2 * L - 2; i >= L; i--) {
                 terms[i - L + QRUOV_F_E] += QRUOV_F_A * terms[i];
                 terms[i - L] += terms[i];
@@ -208,7 +208,7 @@ static void derive_c(struct generator *work, const uint8_t *trapdoor) {
                 digits[c] = entry[c] + (sum->projections[qruov_dual(c)] << (j == k));
             }
             for (size_t c = 0; c < L; c++) {
-                ((lone_byte *)entry)[c] = (uint8_t)qruov_reduce(digits[c]);
+                ((unmerged_byte *)entry)[c] = (uint8_t)qruov_reduce(digits[c]);
             }
         }
     }

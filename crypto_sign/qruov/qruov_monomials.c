@@ -37,7 +37,7 @@ void qruov_next_monomials(uint8_t *weights, size_t count, struct qruov_monomials
         ROLLED
         for (size_t k = 0; k < run; k++, weights += QRUOV_DEGREE) {
             for (size_t c = 0; c < QRUOV_DEGREE; c++) {
-                ((lone_byte *)weights)[c] = (uint8_t)qruov_reduce(sums[k].projections[c]);
+                ((unmerged_byte *)weights)[c] = (uint8_t)qruov_reduce(sums[k].projections[c]);
             }
         }
         monomials->column += run;

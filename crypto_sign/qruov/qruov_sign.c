@@ -14,13 +14,13 @@
 struct signer {
     struct sponge salts;
     struct {
-        uint8_t vinegar[QRUOV_SEED_BYTES], salts[QRUOV_SEED_BYTES], filler[QRUOV_SEED_BYTES];
+        uint8_t vinegar[QRUOV_SEED_BYTES], salts[QRUOV_SEED_BYTES], free_values[QRUOV_SEED_BYTES];
     } seeds;
     const uint8_t *public_seed;
     uint8_t digest[QRUOV_DIGEST_BYTES];
     uint8_t salt[QRUOV_SALT_BYTES];
     uint8_t s[QRUOV_UNKNOWNS]; /* y, and then o */
-    uint8_t minus_constants[QRUOV_OILS], target[QRUOV_OILS], filler[QRUOV_OILS];
+    uint8_t minus_constants[QRUOV_OILS], target[QRUOV_OILS], free_values[QRUOV_OILS];
     struct qruov_prepared prepared[QRUOV_V]; /* y, and at last o */
     struct qruov_system system;
     struct qruov_trapdoor trapdoor;
@@ -158,7 +158,8 @@ static NOINLINE bool find_preimage(struct signer *signer, struct pieces *pieces)
     qruov_derive_trapdoor(&signer->trapdoor, pieces->key.bytes, stream);
     arrange(&signer->trapdoor);
     sample_from(s, QRUOV_VINEGARS, QRUOV_BUDGET_VINEGARS, signer->seeds.vinegar, stream);
-    sample_from(signer->filler, QRUOV_OILS, QRUOV_BUDGET_OILS, signer->seeds.filler, stream);
+    sample_from(signer->free_values, QRUOV_OILS, QRUOV_BUDGET_OILS, signer->seeds.free_values,
+                stream);
     qruov_prepare(signer->prepared, s, QRUOV_V);
     QRUOV_IN_PARALLEL
     for (size_t first = 0; first < QRUOV_OILS; first += QRUOV_GROUP) {
@@ -174,7 +175,7 @@ static NOINLINE bool find_preimage(struct signer *signer, struct pieces *pieces)
         for (size_t i = 0; i < QRUOV_OILS; i++) {
             signer->system.right[i] = (uint32_t)signer->target[i] + signer->minus_constants[i];
         }
-    } while (!qruov_solve(oil, &signer->system, signer->filler));
+    } while (!qruov_solve(oil, &signer->system, signer->free_values));
 
     qruov_prepare(signer->prepared, oil, QRUOV_M);
     for (size_t j = 0; j < QRUOV_V; j++) {
@@ -202,7 +203,7 @@ bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *m
     /* Three calls, in this order: NIST's generator changes its key after each. */
     bool found = randombytes(signer.seeds.vinegar, QRUOV_SEED_BYTES) == 0 &&
                  randombytes(signer.seeds.salts, QRUOV_SEED_BYTES) == 0 &&
-                 randombytes(signer.seeds.filler, QRUOV_SEED_BYTES) == 0 &&
+                 randombytes(signer.seeds.free_values, QRUOV_SEED_BYTES) == 0 &&
                  find_preimage(&signer, pieces);
     if (found) {
         move_message(move);

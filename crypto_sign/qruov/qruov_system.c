@@ -80,7 +80,7 @@ bool qruov_factor(struct qruov_system *system) {
 }
 
 bool qruov_solve(uint8_t solution[QRUOV_OILS], struct qruov_system *system,
-                 const uint8_t filler[QRUOV_MOST_FREE]) {
+                 const uint8_t free_values[QRUOV_MOST_FREE]) {
     uint32_t *right = system->right, unmet = 0;
     memset(right + QRUOV_OILS, 0, QRUOV_MOST_FREE * sizeof *right);
     for (size_t c = 0; c < QRUOV_OILS; c++) {
@@ -104,7 +104,7 @@ bool qruov_solve(uint8_t solution[QRUOV_OILS], struct qruov_system *system,
     }
     uint32_t unused = 0;
     for (size_t i = QRUOV_MOST_FREE; i-- > 0;) {
-        unused = unused << 8 | filler[i];
+        unused = unused << 8 | free_values[i];
     }
     for (size_t c = QRUOV_OILS; c-- > 0;) {
         uint32_t value = QRUOV_Q - right[c], is_bound = qruov_mask_if_zero(system->steps[c].spare);

@@ -34,9 +34,9 @@ struct qruov_system {
 bool qruov_factor(struct qruov_system *system);
 
 /* Sign's test and sample_a_solution. Solves for the first m of `right`, which may be any numbers
- * below 2^16, and spoils them. The free unknowns take the filler's digits, the last unknown first.
- * Returns false if there is no solution. */
+ * below 2^16, and overwrites them. The free unknowns take the digits of `free_values`, the last
+ * unknown first. Returns false if there is no solution. */
 bool qruov_solve(uint8_t solution[QRUOV_OILS], struct qruov_system *system,
-                 const uint8_t filler[QRUOV_MOST_FREE]);
+                 const uint8_t free_values[QRUOV_MOST_FREE]);
 
 #endif

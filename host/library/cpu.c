@@ -44,8 +44,8 @@ const char *sigm4_cpu(void) {
 __typeof__(sponge_run_jobs) sigm4_run_jobs_x4, sigm4_run_jobs_x8;
 
 void sponge_run_jobs(const struct sponge_job *jobs, size_t count, size_t rate, size_t output_bytes,
-                     struct sponge_rider *riders) {
+                     struct sponge_long_hash *long_hashes) {
     (count > 4 && sigm4_level() == SIGM4_AVX512 ? sigm4_run_jobs_x8 : sigm4_run_jobs_x4)(
-        jobs, count, rate, output_bytes, riders);
+        jobs, count, rate, output_bytes, long_hashes);
 }
 #endif

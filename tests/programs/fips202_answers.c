@@ -94,12 +94,12 @@ static void shake256_whole(size_t length) {
     for (size_t i = 0; i < sizeof padded; i++) {
         padded[i] = (uint8_t)i;
     }
-    struct sponge_recipe recipe;
+    struct sponge_params params;
     uint64_t prefix[1];
     size_t lanes = length >= 8 && length % 2;
-    sponge_prepare(&recipe, &sponge, SHAKE256_RATE, SPONGE_SHAKE);
+    sponge_prepare(&params, &sponge, SHAKE256_RATE, SPONGE_SHAKE);
     sponge_prepare_prefix(prefix, &sponge, padded, 1);
-    sponge_absorb_whole(&sponge, &recipe, prefix, lanes, padded + 8 * lanes, length - 8 * lanes);
+    sponge_absorb_whole(&sponge, &params, prefix, lanes, padded + 8 * lanes, length - 8 * lanes);
     sponge_squeeze(&sponge, output, 30);
     show(30);
 }

@@ -3,19 +3,19 @@
 #include "api.h"
 
 #define KEPT __attribute__((used, noinline))
-typedef volatile uint8_t lone_byte;
+typedef volatile uint8_t unmerged_byte;
 
 static void *move(void *to, const void *from, size_t length) {
     for (size_t i = 0; i < length; i++) {
         const size_t at = (uintptr_t)to < (uintptr_t)from ? i : length - 1 - i;
-        ((lone_byte *)to)[at] = ((const lone_byte *)from)[at];
+        ((unmerged_byte *)to)[at] = ((const unmerged_byte *)from)[at];
     }
     return to;
 }
 
 static void *fill(void *to, int value, size_t length) {
     while (length > 0) {
-        ((lone_byte *)to)[--length] = (uint8_t)value;
+        ((unmerged_byte *)to)[--length] = (uint8_t)value;
     }
     return to;
 }
@@ -23,7 +23,7 @@ static void *fill(void *to, int value, size_t length) {
 KEPT int memcmp(const void *a, const void *b, size_t length) {
     int difference = 0;
     for (size_t i = 0; i < length && difference == 0; i++) {
-        difference = ((const lone_byte *)a)[i] - ((const lone_byte *)b)[i];
+        difference = ((const unmerged_byte *)a)[i] - ((const unmerged_byte *)b)[i];
     }
     return difference;
 }

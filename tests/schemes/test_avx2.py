@@ -18,36 +18,38 @@ class Job(ctypes.Structure):
     _fields_ = ("input", ctypes.c_char_p), ("blocks", ctypes.c_size_t), ("output", ctypes.c_void_p)
 
 
-class Rider(ctypes.Structure):
+class LongHash(ctypes.Structure):
     _fields_ = (
         *(("sponge", ctypes.c_void_p), ("room", ctypes.c_void_p)),
         *(("done", ctypes.c_size_t), ("filled", ctypes.c_size_t)),
     )
 
 
-class Riders:
+class LongHashes:
     """Two long hashes that are fed between the runs of jobs."""
 
     def __init__(self, library):
         self.library, self.rates, self.inputs = library, (72, 136), [b"", b""]
         self.memory = [[ctypes.create_string_buffer(n) for n in (208, 4096)] for _ in self.rates]
-        self.both = (Rider * 2)(*(Rider(*map(ctypes.addressof, each)) for each in self.memory))
+        self.both = (LongHash * 2)(
+            *(LongHash(*map(ctypes.addressof, each)) for each in self.memory)
+        )
         for (sponge, _), rate in zip(self.memory, self.rates, strict=True):
             library.sigm4_sponge_init(sponge, ctypes.c_size_t(rate))
 
     def feed(self, random):
-        for i, rider in enumerate(self.both):
+        for i, each in enumerate(self.both):
             data = random.randbytes(random.randrange(1500))
-            self.library.sigm4_sponge_rider_settle(ctypes.byref(rider), ctypes.c_size_t(700))
-            self.library.sigm4_sponge_rider_add(
-                ctypes.byref(rider), data, ctypes.c_size_t(len(data))
+            self.library.sigm4_sponge_long_hash_catch_up(ctypes.byref(each), ctypes.c_size_t(700))
+            self.library.sigm4_sponge_long_hash_add(
+                ctypes.byref(each), data, ctypes.c_size_t(len(data))
             )
             self.inputs[i] += data
 
     def digests(self):
-        for rider, (sponge, _) in zip(self.both, self.memory, strict=True):
+        for each, (sponge, _) in zip(self.both, self.memory, strict=True):
             digest = ctypes.create_string_buffer(32)
-            self.library.sigm4_sponge_rider_settle(ctypes.byref(rider), ctypes.c_size_t(0))
+            self.library.sigm4_sponge_long_hash_catch_up(ctypes.byref(each), ctypes.c_size_t(0))
             self.library.sigm4_sponge_finish(sponge, 0x06)
             self.library.sigm4_sponge_squeeze(sponge, digest, ctypes.c_size_t(32))
             yield digest.raw
@@ -81,7 +83,7 @@ def test_any_number_of_sponges_side_by_side(tmp_path, width):
         cwd=ROOT,
     )
     library, random = ctypes.CDLL(str(tmp_path / "jobs.so")), seeded()
-    run, riders, ridden = library.sigm4_sponge_run_jobs, Riders(library), 0
+    run, long_hashes, both_advanced = library.sigm4_sponge_run_jobs, LongHashes(library), 0
     for count in range(20):
         for rate, name in HASHES.items():
             size = 8 * random.randint(1, 60) if rate > 104 else (200 - rate) // 2
@@ -92,18 +94,18 @@ def test_any_number_of_sponges_side_by_side(tmp_path, width):
                 Job(x, len(x) // rate, ctypes.addressof(y))
                 for x, y in zip(blocks, outputs, strict=True)
             ]
-            riders.feed(random)
-            along = riders.both if random.randrange(3) else None
+            long_hashes.feed(random)
+            along = long_hashes.both if random.randrange(3) else None
             run((Job * count)(*jobs), *map(ctypes.c_size_t, (count, rate, size)), along)
-            ridden += all(rider.done for rider in riders.both)
+            both_advanced += all(each.done for each in long_hashes.both)
             for data, output in zip(inputs, outputs, strict=True):
                 assert output.raw == hashlib.new(name, data).digest(*[size] * (rate > 104)) + bytes(
                     32
                 )
-    assert ridden > 20
-    first, second = riders.inputs
+    assert both_advanced > 20
+    first, second = long_hashes.inputs
     expected = [hashlib.sha3_512(first).digest()[:32], hashlib.sha3_256(second).digest()]
-    assert list(riders.digests()) == expected
+    assert list(long_hashes.digests()) == expected
 
 
 @pytest.mark.parametrize("scheme", FEW[1:])

@@ -20,14 +20,14 @@ void sponge_batch_begin(struct sponge_batch *batch, size_t rate, enum sponge_suf
         batch->jobs[i].blocks = sponge_pad(batch->inputs[i], input_bytes, rate, suffix);
     }
     batch->count = 0;
-    batch->riders = NULL;
+    batch->long_hashes = NULL;
     batch->rate = rate;
     batch->output_bytes = output_bytes;
 }
 
 /* Bytes wait only while the sponge is at the start of a block. */
-void sponge_rider_add(struct sponge_rider *rider, const uint8_t *input, size_t length) {
-    struct sponge *sponge = rider->sponge;
+void sponge_long_hash_add(struct sponge_long_hash *hash, const uint8_t *input, size_t length) {
+    struct sponge *sponge = hash->sponge;
     if (sponge->position != 0) {
         const size_t lacking = sponge->rate - sponge->position;
         const size_t taken = length < lacking ? length : lacking;
@@ -35,17 +35,17 @@ void sponge_rider_add(struct sponge_rider *rider, const uint8_t *input, size_t l
         input += taken;
         length -= taken;
     }
-    memcpy(rider->room + rider->filled, input, length);
-    rider->filled += length;
+    memcpy(hash->room + hash->filled, input, length);
+    hash->filled += length;
 }
 
-void sponge_rider_settle(struct sponge_rider *rider, size_t most) {
-    while (rider->filled - rider->done > most) {
-        const size_t length = most == 0 ? rider->filled - rider->done : rider->sponge->rate;
-        sponge_absorb(rider->sponge, rider->room + rider->done, length);
-        rider->done += length;
+void sponge_long_hash_catch_up(struct sponge_long_hash *hash, size_t most) {
+    while (hash->filled - hash->done > most) {
+        const size_t length = most == 0 ? hash->filled - hash->done : hash->sponge->rate;
+        sponge_absorb(hash->sponge, hash->room + hash->done, length);
+        hash->done += length;
     }
-    rider->filled -= rider->done;
-    memmove(rider->room, rider->room + rider->done, rider->filled);
-    rider->done = 0;
+    hash->filled -= hash->done;
+    memmove(hash->room, hash->room + hash->done, hash->filled);
+    hash->done = 0;
 }

@@ -9,8 +9,8 @@
 #define sponge_run_jobs SIGM4_NAME(sponge_run_jobs)
 #endif
 #define sponge_pad SIGM4_NAME(sponge_pad)
-#define sponge_rider_add SIGM4_NAME(sponge_rider_add)
-#define sponge_rider_settle SIGM4_NAME(sponge_rider_settle)
+#define sponge_long_hash_add SIGM4_NAME(sponge_long_hash_add)
+#define sponge_long_hash_catch_up SIGM4_NAME(sponge_long_hash_catch_up)
 #define sponge_batch_begin SIGM4_NAME(sponge_batch_begin)
 
 struct sponge_job {
@@ -19,28 +19,29 @@ struct sponge_job {
     uint8_t *output;
 };
 
-/* A long hash is a chain, which cannot be done side by side with itself. As a *rider* it takes one
- * way beside the jobs, for as long as it has blocks waiting. */
-struct sponge_rider {
+/* A hash of many blocks, each of which needs the one before. It cannot be done side by side with
+ * itself, so its input waits, and is absorbed in one way of the vector while jobs run in the
+ * others. */
+struct sponge_long_hash {
     struct sponge *sponge;
     uint8_t *room;       /* where the bytes wait */
     size_t done, filled; /* of those */
 };
 
-#define SPONGE_RIDERS 2
-#define SPONGE_RIDER_SLACK (4 * SHAKE128_RATE)
+#define SPONGE_LONG_HASHES 2
+#define SPONGE_LONG_HASH_BACKLOG (4 * SHAKE128_RATE) /* bytes that are worth leaving to wait */
 
 /* In the place of sponge_absorb. The bytes must fit behind those that are waiting. */
-void sponge_rider_add(struct sponge_rider *rider, const uint8_t *input, size_t length);
+void sponge_long_hash_add(struct sponge_long_hash *hash, const uint8_t *input, size_t length);
 
 /* Absorbs on its own until at most `most` bytes wait, and moves those to the start of the room.
  * `most` is 0, after which the sponge is up to date, or else at least a block. */
-void sponge_rider_settle(struct sponge_rider *rider, size_t most);
+void sponge_long_hash_catch_up(struct sponge_long_hash *hash, size_t most);
 
-/* `rate` is that of SHAKE or of SHA-3. `riders` is NULL, or there are SPONGE_RIDERS, the one
- * with the most to absorb first. */
+/* `rate` is that of SHAKE or of SHA-3. `long_hashes` is NULL, or there are SPONGE_LONG_HASHES, the
+ * one with the most to absorb first. */
 void sponge_run_jobs(const struct sponge_job *jobs, size_t count, size_t rate, size_t output_bytes,
-                     struct sponge_rider *riders);
+                     struct sponge_long_hash *long_hashes);
 
 /* Fills up the last block behind the input, and returns the number of blocks. */
 size_t sponge_pad(uint8_t *input, size_t length, size_t rate, enum sponge_suffix suffix);
@@ -54,7 +55,7 @@ struct sponge_batch {
     _Alignas(32) uint8_t inputs[SPONGE_BATCH][SPONGE_BATCH_INPUT_BYTES];
     struct sponge_job jobs[SPONGE_BATCH];
     size_t count, rate, output_bytes;
-    struct sponge_rider *riders; /* NULL, unless it is set after beginning */
+    struct sponge_long_hash *long_hashes; /* NULL, unless it is set after beginning */
 };
 
 void sponge_batch_begin(struct sponge_batch *batch, size_t rate, enum sponge_suffix suffix,
@@ -62,7 +63,8 @@ void sponge_batch_begin(struct sponge_batch *batch, size_t rate, enum sponge_suf
 
 /* After this, every output is there. More may then be added. */
 static inline void sponge_batch_flush(struct sponge_batch *batch) {
-    sponge_run_jobs(batch->jobs, batch->count, batch->rate, batch->output_bytes, batch->riders);
+    sponge_run_jobs(batch->jobs, batch->count, batch->rate, batch->output_bytes,
+                    batch->long_hashes);
     batch->count = 0;
 }
 

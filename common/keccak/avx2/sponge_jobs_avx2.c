@@ -74,30 +74,30 @@ static void extract(uint8_t *const outputs[WAYS], const union state *state, size
     }
 }
 
-/* The ways of the state that hold a rider's sponge. Rider r has the last way but r, and it stays
- * there from group to group for as long as it rides. */
-struct riding {
-    struct sponge_rider *riders;
+/* The first `count` long hashes have their sponges loaded into the state. Number r has the last way
+ * but r, and stays there from group to group for as long as it has blocks waiting. */
+struct loaded_hashes {
+    struct sponge_long_hash *hashes;
     size_t count;
 };
 
-static ALWAYS_INLINE keccak_lane way_of(size_t rider) {
+static ALWAYS_INLINE keccak_lane way_of(size_t r) {
     keccak_lane numbers = {0};
     FLATTENED
     for (size_t way = 0; way < WAYS; way++) {
         numbers[way] = WAYS - 1 - way;
     }
-    return (keccak_lane)(numbers == rider);
+    return (keccak_lane)(numbers == r);
 }
 
-/* A rider's words go in as whole vectors, which the next loads need not wait for. */
-static void permute_with(union state *state, const struct riding *riding) {
-    for (size_t r = 0; r < riding->count; r++) {
-        struct sponge_rider *rider = &riding->riders[r];
-        const uint8_t *block = rider->room + rider->done;
+/* A long hash's words go in as whole vectors, which the next loads need not wait for. */
+static void permute_with(union state *state, const struct loaded_hashes *loaded) {
+    for (size_t r = 0; r < loaded->count; r++) {
+        struct sponge_long_hash *hash = &loaded->hashes[r];
+        const uint8_t *block = hash->room + hash->done;
         const keccak_lane way = way_of(r);
-        const size_t lanes = rider->sponge->rate / LANE;
-        rider->done += lanes * LANE;
+        const size_t lanes = hash->sponge->rate / LANE;
+        hash->done += lanes * LANE;
         UNROLLED
         for (size_t i = 0; i < lanes; i++) {
             state->lanes[i] ^= way & load_le64(block + LANE * i);
@@ -106,57 +106,61 @@ static void permute_with(union state *state, const struct riding *riding) {
     permute(state);
 }
 
-static void let_off(const union state *state, struct riding *riding, size_t staying) {
-    while (riding->count > staying) {
-        uint64_t *lanes = riding->riders[--riding->count].sponge->state.lanes;
+static void unload_hashes(const union state *state, struct loaded_hashes *loaded, size_t staying) {
+    while (loaded->count > staying) {
+        uint64_t *lanes = loaded->hashes[--loaded->count].sponge->state.lanes;
         FLATTENED
         for (size_t i = 0; i < KECCAK_LANES; i++) {
-            lanes[i] = state->words[i][WAYS - 1 - riding->count];
+            lanes[i] = state->words[i][WAYS - 1 - loaded->count];
         }
     }
 }
 
-/* Leaves the first `count` riders in the state, and zeros in the other ways. */
-static void seat(union state *state, struct riding *riding, size_t count) {
-    let_off(state, riding, count);
-    if (riding->count == 0) {
+/* Leaves the first `count` long hashes in the state, and zeros in the other ways. */
+static void load_hashes(union state *state, struct loaded_hashes *loaded, size_t count) {
+    unload_hashes(state, loaded, count);
+    if (loaded->count == 0) {
         FLATTENED
         for (size_t i = 0; i < KECCAK_LANES; i++) {
             state->lanes[i] = (keccak_lane){0};
         }
     } else {
-        const keccak_lane kept = way_of(0) | way_of(riding->count - 1);
+        const keccak_lane kept = way_of(0) | way_of(loaded->count - 1);
         FLATTENED
         for (size_t i = 0; i < KECCAK_LANES; i++) {
             state->lanes[i] &= kept;
         }
     }
-    for (; riding->count < count; riding->count++) {
-        const uint64_t *lanes = riding->riders[riding->count].sponge->state.lanes;
-        const keccak_lane way = way_of(riding->count);
+    for (; loaded->count < count; loaded->count++) {
+        const uint64_t *lanes = loaded->hashes[loaded->count].sponge->state.lanes;
+        const keccak_lane way = way_of(loaded->count);
         FLATTENED
         for (size_t i = 0; i < KECCAK_LANES; i++) {
             state->lanes[i] |= way & lanes[i];
         }
     }
 }
-_Static_assert(SPONGE_RIDERS == 2, "the first rider and the last are all that are kept");
+_Static_assert(SPONGE_LONG_HASHES == 2, "the first long hash and the last are all that are kept");
 
 /* Those that have a block for each permutation. The first may displace a job, but the second takes
  * only a way that would be idle. */
-static size_t count_riders(const struct sponge_rider *riders, size_t jobs, size_t permutations) {
+static size_t count_ready_hashes(const struct sponge_long_hash *long_hashes, size_t jobs,
+                                 size_t permutations) {
     size_t count = 0;
-    while (riders != NULL && count < SPONGE_RIDERS && (count == 0 || jobs + count < WAYS) &&
-           riders[count].filled - riders[count].done >= permutations * riders[count].sponge->rate) {
+    while (long_hashes != NULL && count < SPONGE_LONG_HASHES &&
+           (count == 0 || jobs + count < WAYS) &&
+           long_hashes[count].filled - long_hashes[count].done >=
+               permutations * long_hashes[count].sponge->rate) {
         count++;
     }
     return count;
 }
 
 /* Does as many jobs as there are ways for, and returns that number. Ways that have neither a job
- * nor a rider repeat the first job. Shorter inputs start later, so that all end together. */
-static size_t run_group(union state *state, struct riding *riding, const struct sponge_job *jobs,
-                        size_t count, size_t rate, size_t output_bytes) {
+ * nor a long hash repeat the first job. Shorter inputs start later, so that all end together. */
+static size_t run_group(union state *state, struct loaded_hashes *loaded,
+                        const struct sponge_job *jobs, size_t count, size_t rate,
+                        size_t output_bytes) {
     static const uint8_t zeros[SHAKE128_RATE];
     uint8_t junk[SHAKE128_RATE];
     const uint8_t *blocks[WAYS];
@@ -168,8 +172,8 @@ static size_t run_group(union state *state, struct riding *riding, const struct 
     while ((more_squeezed + 1) * rate < output_bytes) {
         more_squeezed++;
     }
-    seat(state, riding, count_riders(riding->riders, count, longest + more_squeezed));
-    const size_t ways = WAYS - riding->count;
+    load_hashes(state, loaded, count_ready_hashes(loaded->hashes, count, longest + more_squeezed));
+    const size_t ways = WAYS - loaded->count;
     for (size_t way = 0; way < WAYS; way++) {
         /* cppcheck-suppress legacyUninitvar ; junk is only written */
         outputs[way] = way < ways ? jobs[way < count ? way : 0].output : junk;
@@ -184,11 +188,11 @@ static size_t run_group(union state *state, struct riding *riding, const struct 
             }
         }
         absorb(state, blocks, rate / LANE);
-        permute_with(state, riding);
+        permute_with(state, loaded);
     }
     for (; output_bytes > rate; output_bytes -= rate) {
         extract(outputs, state, rate / LANE);
-        permute_with(state, riding);
+        permute_with(state, loaded);
         for (size_t way = 0; way < ways; way++) {
             outputs[way] += rate;
         }
@@ -198,11 +202,11 @@ static size_t run_group(union state *state, struct riding *riding, const struct 
 }
 
 void sponge_run_jobs(const struct sponge_job *jobs, size_t count, size_t rate, size_t output_bytes,
-                     struct sponge_rider *riders) {
+                     struct sponge_long_hash *long_hashes) {
     union state state;
-    struct riding riding = {riders, 0};
+    struct loaded_hashes loaded = {long_hashes, 0};
     for (size_t first = 0; first < count;) {
-        first += run_group(&state, &riding, jobs + first, count - first, rate, output_bytes);
+        first += run_group(&state, &loaded, jobs + first, count - first, rate, output_bytes);
     }
-    let_off(&state, &riding, 0);
+    unload_hashes(&state, &loaded, 0);
 }

@@ -147,7 +147,7 @@ end_function keccak_xor_lanes
     ldrb    low_rotation, [rotations], #2
     ldr     high, [state, #-4]
     ldrb    high_rotation, [rotations, #-1]
-    untangle r12, high, low, high, low_rotation, high_rotation
+    deinterleave r12, high, low, high, low_rotation, high_rotation
     .if     \aligned
     str.w   high, [bytes, #4]
     str.w   r12, [bytes], #8

@@ -20,7 +20,7 @@ void cross_begin_rounds(struct cross_rounds *rounds, const uint8_t matrix_seed[C
     cross_begin_batch(&rounds->committing, CROSS_COMMITTED_BYTES, CROSS_DIGEST_BYTES);
     memset(rounds->streams, 0, sizeof rounds->streams);
     memset(&rounds->d, 0, sizeof rounds->d);
-    cross_tree_plant(&rounds->tree);
+    cross_tree_init(&rounds->tree);
 }
 
 void cross_hash_pair(uint8_t digest[CROSS_DIGEST_BYTES], const uint8_t left[CROSS_DIGEST_BYTES],

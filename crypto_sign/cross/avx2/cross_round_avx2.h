@@ -52,7 +52,7 @@ void cross_commit(struct cross_rounds *rounds, size_t round, const struct cross_
  */
 void cross_end_commitments(uint8_t top[CROSS_DIGEST_BYTES], struct cross_rounds *rounds);
 
-/* Sign, lines 16 to 18; Verify, lines 14 to 16. Packs y at its place among all, and spoils the
+/* Sign, lines 16 to 18; Verify, lines 14 to 16. Packs y at its place among all, and overwrites the
  * CROSS_SLACK bytes behind it. */
 void cross_respond(uint8_t *responses, struct cross_rounds *rounds, size_t round,
                    const struct cross_masks *masks);

@@ -2,7 +2,7 @@
 
 #ifdef CROSS_TREE_SLOTS
 
-void cross_tree_plant(struct cross_tree *tree) {
+void cross_tree_init(struct cross_tree *tree) {
     uint16_t start[CROSS_NODES], count[CROSS_NODES];
     start[0] = tree->depth[0] = 0;
     count[0] = CROSS_ROUNDS;
@@ -78,7 +78,7 @@ static size_t length_of(size_t quarter) {
     return cross_quarter_start(quarter + 1) - cross_quarter_start(quarter);
 }
 
-void cross_tree_plant(struct cross_tree *tree) {
+void cross_tree_init(struct cross_tree *tree) {
     for (uint16_t round = 0; round < CROSS_ROUNDS; round++) {
         tree->leaves[round] = 1 + round;
     }

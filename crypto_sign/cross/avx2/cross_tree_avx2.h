@@ -6,7 +6,7 @@
 #include "cross_shape.h"
 #include "sponge_batch.h"
 
-#define cross_tree_plant CROSS_NAME(tree_plant)
+#define cross_tree_init CROSS_NAME(tree_init)
 #define cross_tree_cover CROSS_NAME(tree_cover)
 #define cross_tree_grow CROSS_NAME(tree_grow)
 #define cross_tree_fold CROSS_NAME(tree_fold)
@@ -30,7 +30,7 @@ struct cross_tree {
 };
 
 /* Sets its shape, with nothing opened. */
-void cross_tree_plant(struct cross_tree *tree);
+void cross_tree_init(struct cross_tree *tree);
 
 /* For SeedPath and MerkleTreeProof. Lists the cover in the order of the path. */
 void cross_tree_cover(struct cross_tree *tree, const bool opened[CROSS_ROUNDS]);

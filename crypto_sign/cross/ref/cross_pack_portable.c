@@ -51,7 +51,7 @@ static ALWAYS_INLINE void pack(uint8_t *packed, unsigned kept, const uint8_t *en
     if (odd != 0) {
         last |= (uint64_t)(gather(load_word(entries, rest, width), width) & MASK(odd)) << at % 32;
     }
-    lone_byte *tail = packed + at / 32 * 4;
+    unmerged_byte *tail = packed + at / 32 * 4;
     for (size_t done = 0; done < at % 32 + odd; done += 8) {
         *tail++ = (uint8_t)(last >> done);
     }

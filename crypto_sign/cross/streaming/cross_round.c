@@ -5,7 +5,7 @@ void cross_begin_rounds(struct cross_rounds *rounds, const uint8_t matrix_seed[C
     rounds->group.sums = &rounds->sums;
     cross_begin_code(&rounds->group, matrix_seed, &rounds->masks);
     cross_sample_a(&rounds->a, &rounds->masks);
-    sponge_prepare(&rounds->recipe, &rounds->hash.sponge, CROSS_RATE, SPONGE_SHAKE);
+    sponge_prepare(&rounds->params, &rounds->hash.sponge, CROSS_RATE, SPONGE_SHAKE);
     memset(rounds->committed, 0, CROSS_SEEDED_AT_SALT);
     memcpy(rounds->committed + CROSS_SEEDED_AT_SALT, salt, CROSS_DIGEST_BYTES);
     sponge_prepare_prefix(rounds->salted, &rounds->hash.sponge, rounds->committed,
@@ -17,7 +17,7 @@ void cross_hash_pair(uint8_t digest[CROSS_DIGEST_BYTES], const uint8_t left[CROS
                      const uint8_t right[CROSS_DIGEST_BYTES], struct cross_rounds *rounds) {
     memcpy(rounds->hash.bytes, left, CROSS_DIGEST_BYTES);
     memcpy(rounds->hash.bytes + CROSS_DIGEST_BYTES, right, CROSS_DIGEST_BYTES);
-    cross_absorb_tagged(&rounds->hash.sponge, &rounds->recipe, rounds->hash.bytes,
+    cross_absorb_tagged(&rounds->hash.sponge, &rounds->params, rounds->hash.bytes,
                         2 * CROSS_DIGEST_BYTES, CROSS_TAG_HASH);
     sponge_digest(&rounds->hash.sponge, digest, CROSS_DIGEST_BYTES);
 }
@@ -97,7 +97,7 @@ static void derive_d(struct cross_rounds *rounds) {
 /* With the syndrome in `v`, and d packed in `committed`. */
 static void hash_commitment(uint8_t *commitment, struct cross_rounds *rounds, size_t round) {
     cross_pack_values(rounds->committed, &rounds->v, CROSS_REDUNDANCY);
-    cross_absorb_tagged(&rounds->hash.sponge, &rounds->recipe, rounds->committed,
+    cross_absorb_tagged(&rounds->hash.sponge, &rounds->params, rounds->committed,
                         CROSS_COMMITTED_BYTES, cross_commitment_tag(round));
     sponge_digest(&rounds->hash.sponge, commitment, CROSS_DIGEST_BYTES);
 }

@@ -18,7 +18,7 @@
 /* Must start as zeros. Calls that take a round must come in the order of the rounds. */
 struct cross_rounds {
     struct sponge seals, responses; /* the long hashes of all Q, and of all y */
-    struct sponge_recipe recipe;
+    struct sponge_params params;
     uint64_t salted[CROSS_SEEDED_BYTES / KECCAK_LANE_BYTES]; /* room for a seed, and the salt */
     union {                                                  /* scratch, for one step at a time */
         struct cross_reader masks;
@@ -57,7 +57,7 @@ static inline struct cross_kept_round *cross_kept(const struct cross_rounds *rou
 /* Makes `stream` that of a seed, the salt and a tag. */
 static inline void cross_expand_seed(struct sponge *stream, const struct cross_rounds *rounds,
                                      const uint8_t seed[CROSS_SEED_BYTES], size_t tag) {
-    sponge_absorb_around(stream, rounds->salted, seed, (uint16_t)tag, &rounds->recipe,
+    sponge_absorb_around(stream, rounds->salted, seed, (uint16_t)tag, &rounds->params,
                          CROSS_SEEDED_BYTES / KECCAK_LANE_BYTES,
                          CROSS_SEED_BYTES / KECCAK_LANE_BYTES);
 }

@@ -38,7 +38,7 @@ static void number_nodes(struct cross_tree *tree) {
     }
 }
 
-static void plant(struct cross_tree *tree) {
+static void begin_walk(struct cross_tree *tree) {
     number_nodes(tree);
     tree->nodes[0] = (struct cross_node){.count = CROSS_ROUNDS};
     tree->to_visit = 1;
@@ -133,7 +133,7 @@ static bool descend_to_cover(struct cross_tree *tree, const uint8_t *opened,
 /* Finds where the slots of each depth start, and returns the size of the cover. For no challenge
  * of weight w is that more than CROSS_SLOTS. */
 static size_t measure_cover(struct cross_tree *tree, const uint8_t *opened) {
-    for (plant(tree); tree->to_visit > 0; tree->to_visit--) {
+    for (begin_walk(tree); tree->to_visit > 0; tree->to_visit--) {
         if (descend_to_cover(tree, opened, NULL)) {
             tree->slots_taken[current(tree).depth]++;
         }
@@ -249,7 +249,7 @@ void cross_tree_commit(uint8_t top[CROSS_DIGEST_BYTES], uint8_t *signature, stru
                        struct cross_rounds *rounds) {
     struct sponge *cipher = &rounds->responses; /* idle until the second pass */
     begin_cipher(cipher, tree, rounds);
-    for (plant(tree); tree->to_visit > 0; tree->to_visit--) {
+    for (begin_walk(tree); tree->to_visit > 0; tree->to_visit--) {
         const struct cross_node node = descend_to(tree, GROUP, rounds);
         if (PARKS_SEEDS && node.start % GROUP == 0) {
             cross_park(parked_seed(signature, node), through_cipher(cipher, tree, rounds),
@@ -267,7 +267,7 @@ void cross_tree_commit(uint8_t top[CROSS_DIGEST_BYTES], uint8_t *signature, stru
 void cross_tree_respond(uint8_t *signature, struct cross_tree *tree, struct cross_rounds *rounds) {
     struct sponge *cipher = &rounds->seals; /* idle since the first pass */
     begin_cipher(cipher, tree, rounds);
-    for (plant(tree); tree->to_visit > 0; tree->to_visit--) {
+    for (begin_walk(tree); tree->to_visit > 0; tree->to_visit--) {
         const struct cross_node node = descend_to(tree, GROUP, PARKS_SEEDS ? NULL : rounds);
         if (PARKS_SEEDS && node.start % GROUP == 0) {
             copy_unaligned(current_seed(tree), parked_seed(signature, node), CROSS_SEED_BYTES);
@@ -283,7 +283,7 @@ void cross_tree_open(uint8_t *signature, struct cross_tree *tree, struct cross_r
     size_t cover = measure_cover(tree, rounds->opened);
 
     /* The parked blocks first, because the rest is written over them. */
-    for (plant(tree); tree->to_visit > 0;) {
+    for (begin_walk(tree); tree->to_visit > 0;) {
         bool covered = descend_to_cover(tree, rounds->opened, NULL);
         size_t at = covered ? take_slots(tree).digest : 0;
         if (covered && is_whole_blocks(current(tree))) {
@@ -292,7 +292,7 @@ void cross_tree_open(uint8_t *signature, struct cross_tree *tree, struct cross_r
             tree->to_visit--;
         }
     }
-    for (plant(tree); tree->to_visit > 0;) {
+    for (begin_walk(tree); tree->to_visit > 0;) {
         if (!descend_to_cover(tree, rounds->opened, rounds)) {
             size_t round = current(tree).start;
             uint8_t *seal = signature + cross_seal_place(rounds->closed_done);
@@ -331,7 +331,7 @@ enum cross_verdict cross_tree_replay(uint8_t top[CROSS_DIGEST_BYTES], struct pie
     if (!is_padded(pieces, measure_cover(tree, rounds->opened), rounds->hash.bytes)) {
         return CROSS_SLOT_NOT_ZERO;
     }
-    for (plant(tree); tree->to_visit > 0;) {
+    for (begin_walk(tree); tree->to_visit > 0;) {
         bool covered = descend_to_cover(tree, rounds->opened, NULL);
         struct cross_node node = current(tree);
         if (covered) {

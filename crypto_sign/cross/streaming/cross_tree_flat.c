@@ -32,8 +32,8 @@ static const uint8_t *seed_of(struct cross_tree *tree, struct cross_rounds *roun
 }
 
 /* Likewise. After the last round, `top` is set. */
-static void fold(uint8_t *top, struct cross_tree *tree, struct sponge *sponge, size_t round,
-                 const uint8_t *commitment) {
+static void add_to_top(uint8_t *top, struct cross_tree *tree, struct sponge *sponge, size_t round,
+                       const uint8_t *commitment) {
     if (round == 0) {
         cross_begin_hash(sponge);
     }
@@ -60,7 +60,8 @@ void cross_tree_commit(uint8_t top[CROSS_DIGEST_BYTES], uint8_t *signature, stru
         uint8_t *commitment = signature + PARKED_P(round);
         cross_commit(commitment, rounds, round, seed);
         DECLASSIFY_BYTES(commitment, CROSS_DIGEST_BYTES, "a verifier gets every P");
-        fold(top, tree, &rounds->responses, round, commitment); /* idle until the second pass */
+        add_to_top(top, tree, &rounds->responses, round,
+                   commitment); /* idle until the second pass */
         const uint8_t *seal = cross_seal(rounds, round, seed);
         sponge_absorb(&rounds->seals, seal, CROSS_DIGEST_BYTES);
         cross_park(signature + PARKED_Q(round), seal, CROSS_DIGEST_BYTES);
@@ -115,15 +116,15 @@ enum cross_verdict cross_tree_replay(uint8_t top[CROSS_DIGEST_BYTES], struct pie
             cross_take(seed, pieces, cross_seed_place(slot), CROSS_SEED_BYTES);
             cross_absorb_seal(rounds, round, seed);
             cross_absorb_response(rounds, round, seed);
-            fold(top, tree, &tree->quarter, round,
-                 pieces_of_signature(pieces, cross_digest_place(slot, CROSS_OPENED), commitment,
-                                     CROSS_DIGEST_BYTES));
+            add_to_top(top, tree, &tree->quarter, round,
+                       pieces_of_signature(pieces, cross_digest_place(slot, CROSS_OPENED),
+                                           commitment, CROSS_DIGEST_BYTES));
         } else {
             enum cross_verdict verdict = cross_replay_closed(commitment, rounds, round, pieces);
             if (verdict != CROSS_ACCEPTED) {
                 return verdict;
             }
-            fold(top, tree, &tree->quarter, round, commitment);
+            add_to_top(top, tree, &tree->quarter, round, commitment);
         }
     }
     return CROSS_ACCEPTED;

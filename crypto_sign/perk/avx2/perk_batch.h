@@ -14,9 +14,9 @@
 
 struct perk_batch {
     struct sponge_batch queue;
-    struct sponge_rider *riders; /* the caller's, or NULL */
-    size_t unlucky_count;
-    uint8_t unlucky[PERK_PARTIES]; /* the parties whose first keys have two that are equal */
+    struct sponge_long_hash *long_hashes; /* the caller's, or NULL */
+    size_t tie_count;
+    uint8_t with_ties[PERK_PARTIES]; /* the parties whose first keys have two that are equal */
     union {
         /* Nearly always enough for a mask, and mostly for a permutation. */
         uint16_t words[PERK_WHOLE_BLOCKS(2 * PERK_LENGTH) / 2];

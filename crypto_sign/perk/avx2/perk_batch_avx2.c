@@ -17,7 +17,7 @@ static ALWAYS_INLINE void queue(struct perk_batch *batch, void *output, const ui
 static void begin(struct perk_batch *batch, size_t rate, enum sponge_suffix suffix,
                   size_t input_bytes, size_t output_bytes) {
     sponge_batch_begin(&batch->queue, rate, suffix, input_bytes, output_bytes);
-    batch->queue.riders = batch->riders;
+    batch->queue.long_hashes = batch->long_hashes;
 }
 
 /* Zeros stand for the seeds that the verifier lacks: leaving one out would save no time. */
@@ -106,7 +106,7 @@ static void derive_permutations(struct perk_batch *batch, struct perk_kept_party
         }
 #else
         if (!perm_from_keys(p, keys, PERM_BY_SORTING, &scratch->sorter.scratch)) {
-            batch->unlucky[batch->unlucky_count++] = (uint8_t)(first + i);
+            batch->with_ties[batch->tie_count++] = (uint8_t)(first + i);
         }
 #endif
     }
@@ -117,20 +117,20 @@ static void try_again(struct perk_batch *batch, struct perk_kept_party *parties,
                       struct perk_party *scratch) {
     begin(batch, PERK_STREAM_RATE, SPONGE_SHAKE, INPUT_BYTES(0),
           sizeof batch->streams[0].two_tries);
-    for (size_t first = 0; first < batch->unlucky_count; first += SPONGE_BATCH) {
-        const uint8_t *unlucky = batch->unlucky + first;
-        const size_t left = batch->unlucky_count - first;
+    for (size_t first = 0; first < batch->tie_count; first += SPONGE_BATCH) {
+        const uint8_t *with_ties = batch->with_ties + first;
+        const size_t left = batch->tie_count - first;
         const size_t count = left < SPONGE_BATCH ? left : SPONGE_BATCH;
         for (size_t i = 0; i < count; i++) {
             queue(batch, &batch->streams[i], scratch->hasher.salt, 0, 0,
-                  perk_batch_seed(batch, unlucky[i]), PERK_DOMAIN_STREAM);
+                  perk_batch_seed(batch, with_ties[i]), PERK_DOMAIN_STREAM);
         }
         sponge_batch_flush(&batch->queue);
         for (size_t i = 0; i < count; i++) {
-            uint8_t *p = parties[unlucky[i]].permutation;
+            uint8_t *p = parties[with_ties[i]].permutation;
             if (!perm_from_keys(p, batch->streams[i].two_tries + 2 * PERK_LENGTH, PERM_BY_SORTING,
                                 &scratch->sorter.scratch)) {
-                derive_alone(p, batch, unlucky[i], scratch);
+                derive_alone(p, batch, with_ties[i], scratch);
             }
         }
     }
@@ -139,7 +139,7 @@ static void try_again(struct perk_batch *batch, struct perk_kept_party *parties,
 void perk_batch_derive(struct perk_batch *batch, struct perk_kept_party parties[PERK_PARTIES],
                        size_t round, const struct perk_tree *tree, struct perk_party *scratch) {
     const uint8_t *salt = scratch->hasher.salt;
-    batch->unlucky_count = 0;
+    batch->tie_count = 0;
     grow(batch, tree, salt);
     begin(batch, PERK_STREAM_RATE, SPONGE_SHAKE, INPUT_BYTES(0), sizeof batch->streams[0].words);
     for (size_t first = 0; first < PERK_PARTIES; first += SPONGE_BATCH) {

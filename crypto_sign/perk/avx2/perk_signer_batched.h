@@ -31,7 +31,7 @@ static struct perk_vectors commit_parties(struct signer *signer) {
     struct perk_party *party = &signer->party;
     struct perk_batch *batch = &signer->batch;
     struct perk_kept_party *parties = signer->parties[signer->round];
-    batch->riders = NULL;
+    batch->long_hashes = NULL;
     perk_batch_derive(batch, parties, signer->round, &signer->tree, party);
     perk_batch_compose(signer->vectors, party->permutation, parties, &party->sorter.scratch);
     perm_compose(signer->first, party->permutation, signer->pi, party->method,

@@ -1,5 +1,5 @@
 /* The storage policy that derives a round's parties side by side, and keeps them for that round.
- * What a round gives to h1 and h2 waits, and rides along with the next round's parties. */
+ * What a round gives to h1 and h2 waits, and is absorbed beside the next round's parties. */
 #ifndef PERK_VERIFIER_BATCHED_H
 #define PERK_VERIFIER_BATCHED_H
 
@@ -8,30 +8,30 @@
 #define VERIFIER_STORAGE                                                                           \
     struct perk_batch batch;                                                                       \
     struct perk_kept_party parties[PERK_PARTIES];                                                  \
-    struct sponge_rider riders[SPONGE_RIDERS];                                                     \
-    uint8_t vectors[SPONGE_RIDER_SLACK + PERK_PARTIES * 2 * PERK_LENGTH];                          \
-    uint8_t commitments[SPONGE_RIDER_SLACK + (PERK_PARTIES + 1) * PERK_DIGEST_BYTES];
+    struct sponge_long_hash long_hashes[SPONGE_LONG_HASHES];                                       \
+    uint8_t vectors[SPONGE_LONG_HASH_BACKLOG + PERK_PARTIES * 2 * PERK_LENGTH];                    \
+    uint8_t commitments[SPONGE_LONG_HASH_BACKLOG + (PERK_PARTIES + 1) * PERK_DIGEST_BYTES];
 
 #include "perk_verifier.h"
 
 _Static_assert(PERK_VERIFIER_BATCH == 1, "a second round would overwrite the commitments");
 
-static inline void settle(struct verifier *verifier, size_t most) {
-    for (size_t r = 0; r < SPONGE_RIDERS; r++) {
-        sponge_rider_settle(&verifier->riders[r], most);
+static inline void catch_up(struct verifier *verifier, size_t most) {
+    for (size_t r = 0; r < SPONGE_LONG_HASHES; r++) {
+        sponge_long_hash_catch_up(&verifier->long_hashes[r], most);
     }
 }
 
 static inline void add_to_h1(struct verifier *verifier, const uint8_t *commitment) {
-    sponge_rider_add(&verifier->riders[1], commitment, PERK_DIGEST_BYTES);
+    sponge_long_hash_add(&verifier->long_hashes[1], commitment, PERK_DIGEST_BYTES);
 }
 
 static inline void add_to_h2(struct verifier *verifier, const union perk_vector *s) {
-    sponge_rider_add(&verifier->riders[0], (const uint8_t *)s->entries, 2 * PERK_LENGTH);
+    sponge_long_hash_add(&verifier->long_hashes[0], (const uint8_t *)s->entries, 2 * PERK_LENGTH);
 }
 
 static inline void end_rounds(struct verifier *verifier) {
-    settle(verifier, 0);
+    catch_up(verifier, 0);
 }
 
 static inline void begin_parties(struct verifier *verifier, const struct round *round) {
@@ -39,13 +39,14 @@ static inline void begin_parties(struct verifier *verifier, const struct round *
     uint8_t *first =
         memcpy(verifier->parties[0].permutation, verifier->party.permutation, PERK_LENGTH);
     if (round->number == 0) {
-        batch->riders = verifier->riders;
-        verifier->riders[0] = (struct sponge_rider){&verifier->h2, verifier->vectors, 0, 0};
-        verifier->riders[1] =
-            (struct sponge_rider){&verifier->pieces->message, verifier->commitments, 0, 0};
+        batch->long_hashes = verifier->long_hashes;
+        verifier->long_hashes[0] =
+            (struct sponge_long_hash){&verifier->h2, verifier->vectors, 0, 0};
+        verifier->long_hashes[1] =
+            (struct sponge_long_hash){&verifier->pieces->message, verifier->commitments, 0, 0};
     }
     perk_batch_derive(batch, verifier->parties, round->number, &verifier->tree, &verifier->party);
-    settle(verifier, SPONGE_RIDER_SLACK);
+    catch_up(verifier, SPONGE_LONG_HASH_BACKLOG);
     perk_commit_party(batch->commitments[0], &verifier->party.hasher, round->number, 0,
                       perk_batch_seed(batch, 0), first);
 }

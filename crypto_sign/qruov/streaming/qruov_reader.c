@@ -42,7 +42,7 @@ static NOINLINE void refill(struct qruov_reader *reader, size_t left_over) {
     reader->unsqueezed -= reader->unsqueezed < QRUOV_BLOCK ? reader->unsqueezed : QRUOV_BLOCK;
     holes = holes < QRUOV_MOST_HOLES - reader->holes ? holes : QRUOV_MOST_HOLES - reader->holes;
     reader->holes += holes;
-    lone_byte *list = reader->list_end;
+    unmerged_byte *list = reader->list_end;
     reader->list_end += holes + 1;
     ROLLED
     for (size_t i = 0; i < holes; i++) {

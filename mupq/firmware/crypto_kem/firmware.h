@@ -37,7 +37,7 @@ static inline bool run_exchange(struct main_exchange *x) {
 }
 
 /* No key comes from the host. */
-static inline bool is_given(const char *operation) {
+static inline bool is_precomputed(const char *operation) {
     (void)operation;
     return false;
 }

@@ -1,5 +1,6 @@
-/* Where a main's public key lies, and how it comes by keys, messages and signatures. A set that is
- * too large for the board is given some of them, in flash: mk/given.mk says which. */
+/* Where a main's public key lies, and how it comes by keys, messages and signatures. For a set that
+ * is too large for the board, the host computes the keys beforehand, and perhaps a signature too
+ * (precomputed/write_record.c), and they lie in flash. */
 #ifndef MAIN_OPERATIONS_H
 #define MAIN_OPERATIONS_H
 
@@ -9,17 +10,17 @@
 #define MAIN_PUBLIC_KEY_PLACE
 #endif
 
-#ifdef MAIN_GIVEN_KEYS
+#ifdef MAIN_PRECOMPUTED_KEYS
 
-extern const uint8_t given_pk[], given_sk[], given_message[], given_sm[];
+extern const uint8_t precomputed_pk[], precomputed_sk[], precomputed_message[], precomputed_sm[];
 #define MAIN_PUBLIC_KEY_ROOM 1
-#define MAIN_PUBLIC_KEY_IN(room) given_pk
+#define MAIN_PUBLIC_KEY_IN(room) precomputed_pk
 
 /* It draws what key generation would, so that known answers stay in step. */
 static inline int main_keypair(uint8_t *room, uint8_t *sk) {
     (void)room;
     int status = randombytes(sk, MAIN_SECRET_KEY_BYTES);
-    memcpy(sk, given_sk, MAIN_SECRET_KEY_BYTES);
+    memcpy(sk, precomputed_sk, MAIN_SECRET_KEY_BYTES);
     return status;
 }
 
@@ -30,23 +31,24 @@ static inline int main_keypair(uint8_t *room, uint8_t *sk) {
 #define main_keypair MAIN_SCHEME(crypto_sign_keypair)
 
 #endif
-#ifdef MAIN_GIVEN_SIGNATURE
+#ifdef MAIN_PRECOMPUTED_SIGNATURE
 
 #define MAIN_MESSAGE_LENGTH(wanted) 33
 
 static inline int main_message(uint8_t *message, size_t length) {
-    memcpy(message, given_message, length);
+    memcpy(message, precomputed_message, length);
     return 0;
 }
 
 static inline int main_sign(uint8_t *sm, size_t *signed_length, const uint8_t *message,
                             size_t length, const uint8_t *sk) {
     (void)sk;
-    if (length != MAIN_MESSAGE_LENGTH(length) || memcmp(message, given_message, length) != 0) {
+    if (length != MAIN_MESSAGE_LENGTH(length) ||
+        memcmp(message, precomputed_message, length) != 0) {
         return -1;
     }
     *signed_length = MAIN_SIGNATURE_BYTES + length;
-    memcpy(sm, given_sm, *signed_length);
+    memcpy(sm, precomputed_sm, *signed_length);
     return 0;
 }
 
@@ -58,11 +60,11 @@ static inline int main_sign(uint8_t *sm, size_t *signed_length, const uint8_t *m
 
 #endif
 
-static inline bool is_given(const char *operation) {
+static inline bool is_precomputed(const char *operation) {
     (void)operation;
-#if defined(MAIN_GIVEN_SIGNATURE)
+#if defined(MAIN_PRECOMPUTED_SIGNATURE)
     return strcmp(operation, "verify") != 0;
-#elif defined(MAIN_GIVEN_KEYS)
+#elif defined(MAIN_PRECOMPUTED_KEYS)
     return strcmp(operation, "keypair") == 0;
 #else
     return false;

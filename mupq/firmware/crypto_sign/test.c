@@ -34,11 +34,11 @@ static bool round_trip(void) {
            is_same_message(sm.bytes, opened_length, message.bytes, MAIN_MESSAGE_BYTES);
 }
 
-#ifdef MAIN_GIVEN_KEYS
+#ifdef MAIN_PRECOMPUTED_KEYS
 #define MAIN_WRONG "message"
 
 /* There is only one key. */
-static bool spoil(void) {
+static bool make_wrong(void) {
     sm.bytes[signed_length - 1] ^= 1;
     return true;
 }
@@ -46,11 +46,11 @@ static bool spoil(void) {
 #define MAIN_WRONG "key"
 
 /* The second key pair replaces the first, so only one public key is ever held. */
-#define spoil make_keys
+#define make_wrong make_keys
 #endif
 
 static bool refusal(void) {
-    return sign_with_new_keys() && spoil() &&
+    return sign_with_new_keys() && make_wrong() &&
            expect(open_in_place() != 0, "a signature was accepted under the wrong " MAIN_WRONG);
 }
 

@@ -21,7 +21,7 @@ static inline int end_measurement(bool passed) {
 
 /* 0 stands for an operation that was not run. */
 static inline void send_figure(const char *operation, const char *what, uint64_t value) {
-    value = is_given(operation) ? 0 : value;
+    value = is_precomputed(operation) ? 0 : value;
     sum_of_figures += value;
     send_text(operation);
     send_unsignedll(what, value);

@@ -44,7 +44,7 @@ static void seed_generator(const uint8_t seed[SEED_BYTES]) {
 }
 
 static void print(const char *name, const uint8_t *bytes, size_t length) {
-    printf("const unsigned char given_%s[] = {", name);
+    printf("const unsigned char precomputed_%s[] = {", name);
     for (size_t i = 0; i < length; i++) {
         printf("%s%u,", i % 24 ? "" : "\n    ", bytes[i]);
     }
