@@ -3,7 +3,8 @@
  *
  * The circuit and the names of its wires are from Boyar and Peralta, "A New Combinational Logic
  * Minimization Technique with Applications to Cryptology" (SEA 2010); x0 and s0 are the top bits.
- * Some sums are taken from other wires, and the gates are ordered, so that few wires are spilled. */
+ * Some sums are taken from other wires, and the gates are ordered, so that few wires are spilled.
+ * tests/schemes/test_constants.py holds this text against the S-box's definition, on every input. */
 #include "aes_sbox_m4.h"
 #include "thumb.h"
 

@@ -16,6 +16,7 @@ static void multiply(uint32_t *product, const uint32_t *a, const uint32_t *b) {
     memcpy(product, sum, AES_SLICES * sizeof *sum);
 }
 
+/* The S-box as FIPS 197 defines it, less its constant: the inverse, and then a linear map. */
 static void substitute(uint32_t slices[AES_SLICES]) {
     uint32_t inverse[AES_SLICES]; /* the power 254 */
     multiply(inverse, slices, slices);

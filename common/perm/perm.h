@@ -9,8 +9,8 @@
  *     PERM_NAME(name)      each function's linker name, so that lengths can be linked together
  *     PERM_ENTRY_BYTES     1 or 2; if not given, 1 up to n = 255
  *     PERM_SORTING_ONLY    if defined, the draws, the shuffles and PERM_BY_SCAN are left out
- *     PERM_PAIR_..., PERM_RANK_..., PERM_QUASI_...     a code is left out unless its numbers are
- * given
+ *     PERM_PAIR_..., PERM_RANK_..., PERM_QUASI_...
+ *                          the numbers of each compression code; without them it is left out
  *
  * Compile the C files of this folder. Those named *_portable.c each have faster twins, to take
  * their place: in m4/ for the Cortex-M4 (its .S files need n <= 255 and entries of one byte), and

@@ -11,7 +11,8 @@ void mldsa_complete_keys(uint8_t *pk, uint8_t *sk);
 /* 1 if no coefficient of s1 or s2 is stored as more than 2 eta, and else 0. Such a one has its top
  * bit set and another. */
 static inline uint32_t mldsa_secrets_are_in_range(const uint8_t *sk) {
-    const uint32_t tops = MLDSA_S_BITS == 3 ? 0x924924 : 0x88888888;
+    /* The top bit of each of eight coefficients, which are digits in octal or in hex. */
+    const uint32_t tops = MLDSA_S_BITS == 3 ? 044444444 : 0x88888888;
     uint32_t beyond = 0;
     ROLLED
     for (size_t at = MLDSA_AT_S(0); at < MLDSA_AT_S(MLDSA_SECRETS); at += MLDSA_S_BITS) {

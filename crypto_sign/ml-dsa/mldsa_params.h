@@ -7,7 +7,7 @@
 
 #define MLDSA_N 256
 #define MLDSA_Q 8380417                  /* 2^23 - 2^13 + 1 */
-#define MLDSA_MINUS_Q_INVERSE 4236238847 /* modulo 2^32 */
+#define MLDSA_MINUS_Q_INVERSE 4236238847 /* -1 / q modulo 2^32 */
 #define MLDSA_MONTGOMERY_ONE (-4186625)  /* 2^32 modulo q */
 #define MLDSA_DROPPED_BITS 13            /* d */
 #define MLDSA_BETA (MLDSA_WEIGHT * MLDSA_ETA)

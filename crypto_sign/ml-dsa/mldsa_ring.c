@@ -2,8 +2,10 @@
 
 #include "opaque.h"
 
-/* b' of mldsa_kernels.h for 1753 to the power of k with its 8 bits reversed. The unused first entry
- * holds that of the second times 2^24, for the inverse's last layer. */
+/* Entry k is the b' of mldsa_kernels.h for b = 1753^j modulo q, where j is k with its 8 bits
+ * reversed, and b is taken nearest to 0. FIPS 204 fixes 1753 as its 512th root of unity. The NTT
+ * has no use for entry 0, which holds the b' for 2^24 times the b of entry 1, for the inverse's
+ * last layer. tests/schemes/test_constants.py derives them all. */
 static const int32_t roots[MLDSA_N] = {
     151046689,   -1830765815, 1929875198,  1927777021,  -1640767044, -1477910808, -1612161320,
     -1640734244, -308362795,  1815525077,  1374673747,  1091570561,  1929495947,  -515185417,

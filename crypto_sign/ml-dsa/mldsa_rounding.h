@@ -30,7 +30,8 @@ static inline uint32_t mldsa_nearest_step(int32_t r) {
     return high_product(raised, reciprocal) >> 16;
 }
 
-/* HighBits (Algorithm 37). */
+/* HighBits (Algorithm 37): that step modulo the number of steps. With 44 of them the quotient comes
+ * from the reciprocal 2^12 / 44, rounded up, which is exact for the steps up to 88 that occur. */
 static inline uint32_t mldsa_high_bits(int32_t r) {
     const uint32_t step = mldsa_nearest_step(r);
     return MLDSA_STEPS == 16 ? step % 16

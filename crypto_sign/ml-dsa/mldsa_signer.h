@@ -7,6 +7,7 @@
 
 #include "mldsa_packing.h"
 #include "mldsa_sample.h"
+#include "signature_regions.h"
 
 #define MLDSA_PAIR_SHIFT 10
 _Static_assert(MLDSA_BETA < 1 << (MLDSA_PAIR_SHIFT - 1) && MLDSA_ROWS % 2 == 0, "pairs");
@@ -20,6 +21,12 @@ struct attempt {
     size_t first_mask;                                /* kappa */
     _Alignas(4) uint8_t seed[MLDSA_DIGEST_BYTES + 2]; /* rho'', and the number of a mask */
 };
+
+/* The parts of the signature. Each way of storing says what it parks in their place until then. */
+REGION(COMMITMENT, 0, MLDSA_COMMITMENT_BYTES);
+ARRAY_REGION(RESPONSE, MLDSA_AT_Z(0), MLDSA_COLUMNS, MLDSA_BYTES(Z));
+REGION(HINTS, MLDSA_AT_HINTS, CRYPTO_BYTES);
+LIVE_REGIONS("from the response on", COMMITMENT, RESPONSE, HINTS);
 
 /* Once w is known, the first three polynomials of a storage's `work` are these. */
 enum {

@@ -1,8 +1,14 @@
-/* The signer that keeps the matrix, w and the NTT of s2. y waits in the draft, in the place of
- * z. Few attempts get as far as s1 and t0, so their NTTs are not worth keeping. */
+/* The signer that keeps the matrix, w and the NTT of s2. Few attempts get as far as s1 and t0, so
+ * their NTTs are not worth keeping. */
 #include "mldsa_signer.h"
 
 #define MLDSA_HINTS_COME_FIRST 0
+
+/* y (SECRET) is parked in the draft. Each polynomial of z then replaces that of y. */
+ARRAY_REGION(PARKED_MASK, RESPONSE_START, MLDSA_COLUMNS, MLDSA_BYTES(Z));
+LIVE_REGIONS("until the response", COMMITMENT, PARKED_MASK);
+#define AT_PARKED_MASK(column) (PARKED_MASK_START + MLDSA_BYTES(Z) * (column))
+_Static_assert(AT_PARKED_MASK(0) == MLDSA_AT_Z(0), "z overwrites only the y that it is made from");
 
 struct storage {
     int32_t work[MLDSA_WORDS(MLDSA_COLUMNS)]; /* at first the NTT of y */
@@ -46,9 +52,9 @@ static NOINLINE void multiply_row(int32_t *restrict w, const int32_t *restrict e
 
 static void commit(struct storage *storage, struct attempt *attempt, const uint8_t *mu) {
     for (size_t column = 0; column < MLDSA_COLUMNS; column++) {
-        squeeze_mask(attempt->signature + MLDSA_AT_Z(column), attempt, column);
+        squeeze_mask(attempt->signature + AT_PARKED_MASK(column), attempt, column);
         mldsa_unpack_response(storage->work + MLDSA_N * column,
-                              attempt->signature + MLDSA_AT_Z(column));
+                              attempt->signature + AT_PARKED_MASK(column));
         mldsa_ntt(storage->work + MLDSA_N * column);
     }
     mldsa_begin_hash(attempt->sponge, mu, MLDSA_DIGEST_BYTES);
@@ -77,5 +83,5 @@ static void store_row(struct storage *storage, struct attempt *attempt, size_t r
 
 static const uint8_t *recall_mask(struct storage *storage, struct attempt *attempt, size_t column) {
     (void)storage;
-    return attempt->signature + MLDSA_AT_Z(column);
+    return attempt->signature + AT_PARKED_MASK(column);
 }

@@ -1,23 +1,32 @@
-/* The signer that has three polynomials. It adds up w a column at a time, at 24 bits a coefficient,
- * and parks most of it in the draft, in the place of z. So z has to come last. */
+/* The signer that has three polynomials. It adds up w a column at a time, at 24 bits a coefficient.
+ */
 #include "mldsa_signer.h"
 
 #define MLDSA_HINTS_COME_FIRST 1
 #define MLDSA_W_BITS 24
-#define ROWS_ON_THE_STACK (MLDSA_ROWS - MLDSA_COLUMNS * MLDSA_BYTES(Z) / MLDSA_BYTES(W))
+
+/* The last rows of w (SECRET) are parked in the draft, as many as fit in the place of z. */
+#define ROWS_IN_THE_DRAFT ((RESPONSE_END - RESPONSE_START) / MLDSA_BYTES(W))
+#define ROWS_ON_THE_STACK (MLDSA_ROWS - ROWS_IN_THE_DRAFT)
+ARRAY_REGION(PARKED_ROWS, RESPONSE_START, ROWS_IN_THE_DRAFT, MLDSA_BYTES(W));
+LIVE_REGIONS("until the response", COMMITMENT, PARKED_ROWS);
+_Static_assert(MLDSA_HINTS_COME_FIRST, "the hints need w, which z overwrites");
 
 struct storage {
     int32_t work[3 * MLDSA_N];
     union {
         uint8_t w[ROWS_ON_THE_STACK][MLDSA_BYTES(W)];
-        mldsa_hint_bits hints[MLDSA_ROWS]; /* over the first row, which is recalled before them */
+        mldsa_hint_bits hints[MLDSA_ROWS];
     };
 };
 
+_Static_assert(MLDSA_ROWS * sizeof(mldsa_hint_bits) <= MLDSA_BYTES(W),
+               "the hints overwrite only the first row of w, which is recalled before them");
+
 static uint8_t *place_of_row(struct storage *storage, const struct attempt *attempt, size_t row) {
-    return row < ROWS_ON_THE_STACK
-               ? storage->w[row]
-               : attempt->signature + MLDSA_AT_Z(0) + MLDSA_BYTES(W) * (row - ROWS_ON_THE_STACK);
+    return row < ROWS_ON_THE_STACK ? storage->w[row]
+                                   : attempt->signature + PARKED_ROWS_START +
+                                         MLDSA_BYTES(W) * (row - ROWS_ON_THE_STACK);
 }
 
 static NOINLINE void unpack_row(int32_t *w, const uint8_t *bytes) {

@@ -1,12 +1,7 @@
 /* Signing, in three passes over the rounds: commit, chain, open. Each derives the trees and the
  * parties again instead of storing them, after Bettaieb, Bidoux, Budroni, Palumbi and Perin,
- * "Enabling PERK on Resource-Constrained Devices". What must last waits in the draft:
- *
- *     after     openings              vectors               permutations
- *     commit    H, and behind it some leaves (SECRET)       p_0 of each round (SECRET)
- *     chain     the first checkpoint  the second one        the same
- *     open      final                 final                 final
- */
+ * "Enabling PERK on Resource-Constrained Devices". What must last waits in the draft, as
+ * perk_signer.h lays out. */
 #include "draft.h"
 #include "perk_encode.h"
 #include "perk_signer_storage.h"
@@ -19,17 +14,12 @@
 #define FIRST_CHECKPOINT (2 * PERK_PARTIES / 5 + 1)
 #define SECOND_CHECKPOINT (4 * PERK_PARTIES / 5 + 1)
 
-_Static_assert(PERK_MATRIX_BYTES(PERK_ROWS) + 3 <= PERK_AT_PERMUTATIONS - PERK_AT_OPENINGS,
-               "room for H");
-_Static_assert(MOST_PARKED_ROUNDS <= PERK_ROUNDS, "the parked leaves are cleared");
-_Static_assert(PERK_LENGTH *PERK_ELEMENT_BITS <= 8 * PERK_OPENING_BYTES, "room for a checkpoint");
-
 static uint8_t *opening(const struct signer *signer) {
-    return signer->signature + PERK_AT_OPENINGS + signer->round * PERK_OPENING_BYTES;
+    return signer->signature + OPENINGS_START + signer->round * PERK_OPENING_BYTES;
 }
 
 static uint8_t *permutations(const struct signer *signer) {
-    return signer->signature + PERK_AT_PERMUTATIONS;
+    return signer->signature + PERMUTATIONS_START;
 }
 
 static void put_first(struct signer *signer) {
@@ -118,7 +108,7 @@ static void chain_round(struct signer *signer) {
         if (i + 1 == FIRST_CHECKPOINT) {
             perk_put_elements(opening(signer), 0, s, PERK_LENGTH);
         } else if (i + 1 == SECOND_CHECKPOINT) {
-            perk_put_elements(signer->signature + PERK_AT_VECTORS, signer->round * PERK_LENGTH, s,
+            perk_put_elements(signer->signature + VECTORS_START, signer->round * PERK_LENGTH, s,
                               PERK_LENGTH);
         }
     }
@@ -137,7 +127,7 @@ static void open_commitment(struct signer *signer, size_t hidden, const uint8_t 
 /* Sign, step 5 (second response), line 11. `hidden` is public by now. */
 static void open_round(struct signer *signer, size_t hidden) {
     struct perk_party *party = &signer->party;
-    uint8_t *vectors = signer->signature + PERK_AT_VECTORS;
+    uint8_t *vectors = signer->signature + VECTORS_START;
     uint16_t *s = signer->vectors->entries;
     size_t round = signer->round, steps = 0, wanted = hidden + 1;
     resume_round(signer, false);
@@ -180,7 +170,7 @@ static void hedge_master_seed(struct signer *signer, struct pieces *pieces) {
  * 4, the challenges. */
 static NOINLINE void prove(struct signer *signer, struct pieces *pieces) {
     struct perk_party *party = &signer->party;
-    uint8_t *signature = signer->signature, *matrix = signature + PERK_AT_OPENINGS;
+    uint8_t *signature = signer->signature, *matrix = signature + MATRIX_START;
     const uint8_t *sk = pieces->key.bytes, *pk = sk + PERK_SEED_BYTES,
                   *salt = pieces->kept + PERK_SEED_BYTES;
 
@@ -189,7 +179,7 @@ static NOINLINE void prove(struct signer *signer, struct pieces *pieces) {
     party->method = PERK_SECRET_METHOD;
     perk_set_salt(&party->hasher, salt);
     memcpy(signature + PERK_AT_SALT, salt, PERK_DIGEST_BYTES);
-    memset(permutations(signer), 0, CRYPTO_BYTES - PERK_AT_PERMUTATIONS);
+    memset(permutations(signer), 0, PERMUTATIONS_END - PERMUTATIONS_START);
     signer->instance.matrix = matrix + -(uintptr_t)matrix % 4; /* aligned only for speed */
     signer->instance.stored_rows = PERK_ROWS;
     signer->instance.stream = &party->hasher.sponge;
@@ -206,13 +196,13 @@ static NOINLINE void prove(struct signer *signer, struct pieces *pieces) {
     perk_end_digest(signature + PERK_AT_H1, signer->h1, PERK_DOMAIN_H1);
     DECLASSIFY_BYTES(signature + PERK_AT_H1, PERK_DIGEST_BYTES, "h1 is part of the signature");
 
-    memset(signature + PERK_AT_OPENINGS, 0, AT_PARKED_LEAVES - PERK_AT_OPENINGS);
+    memset(signature + MATRIX_START, 0, PARKED_LEAVES_START - MATRIX_START);
     sponge_absorb(&signer->h2, signature + PERK_AT_H1, PERK_DIGEST_BYTES);
     perk_open_stream(signer->h1, signature + PERK_AT_H1);
     for (signer->round = 0; signer->round < PERK_ROUNDS; signer->round++) {
         chain_round(signer);
-        if (signer->round + 1 == MOST_PARKED_ROUNDS) {
-            memset(signature + AT_PARKED_LEAVES, 0, PARKED_LEAVES * PERK_SEED_BYTES);
+        if (signer->round + 1 == EARLY_ROUNDS) {
+            memset(signature + PARKED_LEAVES_START, 0, PARKED_LEAVES_END - PARKED_LEAVES_START);
         }
     }
     perk_end_digest(signature + PERK_AT_H2, &signer->h2, PERK_DOMAIN_H2);

@@ -1,5 +1,7 @@
-/* A round's masks, when few candidates are rejected. Then it is known beforehand which lanes of the
- * stream hold them, and where in those each candidate is. */
+/* The fast way to sample a round's two masks, the exponents a and the values u. Its stream has a
+ * window of fixed size for each: CROSS_WINDOW_EXPONENTS bytes, and then CROSS_WINDOW_VALUES.
+ * Usually so few candidates are rejected that a fixed number at the start of each window is enough.
+ * If not, the caller starts again with the general samplers of cross_sample.h. */
 #ifndef CROSS_MASKS_H
 #define CROSS_MASKS_H
 
@@ -10,27 +12,28 @@
 
 #define CROSS_LANES_FOR(bits) (((bits) + 63) / 64)
 
-/* Of three bits, one candidate in eight is rejected. 32 more than the mean are nearly always
- * enough, and fill three words. */
+/* How many candidates are looked at for the exponents. Of three bits, one in eight is rejected, and
+ * 32 more than the mean are nearly always enough. The kernel takes them in groups of 32. */
 #define CROSS_USUAL_EXPONENTS                                                                      \
     (CROSS_EXPONENT_BITS == 3 ? (CROSS_EXPONENTS * 8 / 7 + 63) / 32 * 32                           \
                               : CROSS_EXPONENTS + CROSS_SPARE_EXPONENTS)
 
-/* The exponents are in the lanes before the first of these, and the values between the others. */
+/* The lanes of the stream that hold those candidates: the first CROSS_EXPONENT_LANES for the
+ * exponents, and for the values those from the first lane up to the end lane. */
 #define CROSS_EXPONENT_LANES CROSS_LANES_FOR(CROSS_USUAL_EXPONENTS *CROSS_EXPONENT_BITS)
 #define CROSS_VALUES_FIRST_LANE (CROSS_WINDOW_EXPONENTS / KECCAK_LANE_BYTES)
 #define CROSS_VALUES_END_LANE                                                                      \
     CROSS_LANES_FOR(8 * CROSS_WINDOW_EXPONENTS + CROSS_USUAL_VALUES * CROSS_VALUE_BITS)
+#define CROSS_VALUE_LANES (CROSS_VALUES_END_LANE - CROSS_VALUES_FIRST_LANE)
 
 struct cross_mask_stream {
     struct sponge sponge;
-    /* Either vector's lanes, and the slack that cross_bits_at reads. */
-    _Alignas(
-        4) uint8_t lanes[CROSS_VALUES_END_LANE - CROSS_VALUES_FIRST_LANE + 1][KECCAK_LANE_BYTES];
+    /* Either vector's lanes, and one more, since the kernels read a little past the end. */
+    _Alignas(4) uint8_t lanes[CROSS_VALUE_LANES + 1][KECCAK_LANE_BYTES];
 };
 
 /* After the sponge has absorbed its input. `u` may be NULL. Returns false if too many candidates
- * were rejected, and then the stream is spoilt. */
+ * were rejected, and then the stream is used up. */
 bool cross_sample_usual_masks(struct cross_exponents *a, struct cross_values *u,
                               struct cross_mask_stream *stream);
 

@@ -6,6 +6,7 @@
 #include "cross_round.h"
 #include "cross_shape.h"
 #include "declassify.h"
+#include "signature_regions.h"
 
 #define cross_tree_commit CROSS_NAME(tree_commit)
 #define cross_tree_respond CROSS_NAME(tree_respond)
@@ -40,6 +41,13 @@ struct cross_tree {
 };
 
 #endif
+
+/* The parts of the finished signature. Each tree says what it parks in their place until then. */
+REGION(HEAD, CROSS_AT_SALT, CROSS_AT_PATH);
+REGION(PATH, CROSS_AT_PATH, CROSS_AT_PROOF);
+REGION(PROOF, CROSS_AT_PROOF, CROSS_AT_SEALS);
+REGION(SEALS, CROSS_AT_SEALS, CROSS_AT_ANSWERS);
+REGION(ANSWERS, CROSS_AT_ANSWERS, CRYPTO_BYTES);
 
 /* Leaves what gives nothing away in the signature, for a later pass. */
 static inline void cross_park(uint8_t *place, const uint8_t *bytes, size_t length) {

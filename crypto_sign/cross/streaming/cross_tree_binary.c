@@ -4,21 +4,32 @@
 
 #ifdef CROSS_TREE_SLOTS
 
-/* The digest of each aligned block of rounds is parked in the path, the seals and the answers.
- * Blocks are as small as that room allows. */
-#define PARKED_IN_PATH (CROSS_SLOTS * CROSS_SEED_BYTES / CROSS_DIGEST_BYTES)
-#define PARKING (PARKED_IN_PATH + (CRYPTO_BYTES - CROSS_AT_SEALS) / CROSS_DIGEST_BYTES)
-#define BLOCK (CROSS_ROUNDS <= PARKING ? 1 : CROSS_ROUNDS <= 2 * PARKING ? 2 : 4)
-_Static_assert(CROSS_ROUNDS <= BLOCK * PARKING && CROSS_ROUNDS <= 1024, "room for the walks");
+_Static_assert(CROSS_ROUNDS <= 1024, "the stacks are deep enough");
 
-/* What the blocks leave of the answers holds the seed of each aligned group of rounds, from the
- * first pass to the second, unless scratch holds as many. The buffer must stay public, so the seeds
- * are enciphered with a stream from the root, of which one permutation serves several. */
+/* The signer parks the digest of each aligned block of rounds, from the first pass to the third.
+ * The proof is computed from those, so they lie on both sides of it. Blocks are as small as that
+ * room allows. */
+#define DIGESTS_BEFORE_PROOF ((PATH_END - PATH_START) / CROSS_DIGEST_BYTES)
+#define DIGEST_ROOM (DIGESTS_BEFORE_PROOF + (CRYPTO_BYTES - PROOF_END) / CROSS_DIGEST_BYTES)
+#define BLOCK (CROSS_ROUNDS <= DIGEST_ROOM ? 1 : CROSS_ROUNDS <= 2 * DIGEST_ROOM ? 2 : 4)
 #define BLOCKS ((CROSS_ROUNDS + BLOCK - 1) / BLOCK)
-#define SEED_ROOM (2 * (PARKING - (BLOCKS > PARKED_IN_PATH ? BLOCKS : PARKED_IN_PATH)))
+#define DIGESTS_BEHIND_PROOF (BLOCKS > DIGESTS_BEFORE_PROOF ? BLOCKS - DIGESTS_BEFORE_PROOF : 0)
+ARRAY_REGION(FIRST_DIGESTS, PATH_START, DIGESTS_BEFORE_PROOF, CROSS_DIGEST_BYTES);
+ARRAY_REGION(LATER_DIGESTS, PROOF_END, DIGESTS_BEHIND_PROOF, CROSS_DIGEST_BYTES);
+
+/* What room is left holds the seed of each aligned group of rounds, from the first pass to the
+ * second, unless scratch holds as many. The buffer must stay public, so the seeds are enciphered
+ * with a stream from the root, of which one permutation serves several. */
+#define SEED_ROOM (2 * (DIGEST_ROOM - DIGESTS_BEFORE_PROOF - DIGESTS_BEHIND_PROOF))
 #define GROUP_IF_ROOM(size, otherwise) (CROSS_ROUNDS <= (size)*SEED_ROOM ? (size) : (otherwise))
 #define GROUP GROUP_IF_ROOM(1, GROUP_IF_ROOM(2, GROUP_IF_ROOM(4, GROUP_IF_ROOM(8, 1024))))
 #define PARKS_SEEDS (GROUP < CROSS_ROUNDS && CROSS_KEPT_NODES + 1 < 2 * (CROSS_ROUNDS / GROUP))
+#define PARKED_SEED_BYTES (PARKS_SEEDS ? (CROSS_ROUNDS + GROUP - 1) / GROUP * CROSS_SEED_BYTES : 0)
+REGION(PARKED_SEEDS, CRYPTO_BYTES - PARKED_SEED_BYTES, CRYPTO_BYTES);
+
+LIVE_REGIONS("the first two passes", HEAD, FIRST_DIGESTS, LATER_DIGESTS, PARKED_SEEDS);
+LIVE_REGIONS("the third pass's first walk", HEAD, FIRST_DIGESTS, PROOF, LATER_DIGESTS);
+LIVE_REGIONS("its second walk", HEAD, PATH, PROOF, SEALS, ANSWERS);
 
 /* Down the right edge hang perfect trees, each with all its leaves at one depth. */
 static void number_nodes(struct cross_tree *tree) {
@@ -162,15 +173,16 @@ static bool is_whole_blocks(struct cross_node node) {
     return node.start % BLOCK == 0 && (end % BLOCK == 0 || end == CROSS_ROUNDS);
 }
 
-static uint8_t *parked(uint8_t *signature, struct cross_node block) {
+static uint8_t *parked_digest(uint8_t *signature, struct cross_node block) {
     size_t index = block.start / BLOCK;
-    return index < PARKED_IN_PATH
-               ? signature + CROSS_AT_PATH + index * CROSS_DIGEST_BYTES
-               : signature + CROSS_AT_SEALS + (index - PARKED_IN_PATH) * CROSS_DIGEST_BYTES;
+    return index < DIGESTS_BEFORE_PROOF
+               ? signature + FIRST_DIGESTS_START + index * CROSS_DIGEST_BYTES
+               : signature + LATER_DIGESTS_START +
+                     (index - DIGESTS_BEFORE_PROOF) * CROSS_DIGEST_BYTES;
 }
 
 static uint8_t *parked_seed(uint8_t *signature, struct cross_node group) {
-    return signature + CRYPTO_BYTES - ((size_t)group.start / GROUP + 1) * CROSS_SEED_BYTES;
+    return signature + PARKED_SEEDS_END - ((size_t)group.start / GROUP + 1) * CROSS_SEED_BYTES;
 }
 
 static void begin_cipher(struct sponge *cipher, const struct cross_tree *tree,
@@ -202,7 +214,7 @@ static void join(struct cross_tree *tree, struct cross_node node, struct cross_r
                  uint8_t *parking) {
     for (size_t top = tree->to_join;; top--) {
         if (parking != NULL && node.count <= BLOCK && is_whole_blocks(node)) {
-            cross_park(parked(parking, node), tree->digests[top], CROSS_DIGEST_BYTES);
+            cross_park(parked_digest(parking, node), tree->digests[top], CROSS_DIGEST_BYTES);
         }
         struct cross_kept_node *kept = kept_node(tree, node);
         if (kept != NULL) {
@@ -233,7 +245,7 @@ static void digest_subtree(uint8_t *digest, struct cross_tree *tree, struct cros
     }
     for (size_t floor = tree->to_visit; tree->to_visit >= floor; tree->to_visit--) {
         if (blocks != NULL) {
-            copy_unaligned(next_digest(tree), parked(blocks, descend_to(tree, BLOCK, NULL)),
+            copy_unaligned(next_digest(tree), parked_digest(blocks, descend_to(tree, BLOCK, NULL)),
                            CROSS_DIGEST_BYTES);
         } else {
             size_t round = descend_to(tree, 1, rounds).start;

@@ -1,18 +1,28 @@
-/* The fast sets' tree: a top node, four quarters, and the rounds. The signer parks every P in the
- * proof and the seals, which have room for t digests between them. In the answers it parks every
- * Q, and then the y of as many rounds as fit. */
+/* The fast sets' tree: a top node, four quarters, and the rounds. */
 #include "cross_tree.h"
 
 #ifndef CROSS_TREE_SLOTS
 
-#define PARKED_P(round) (CROSS_AT_PROOF + (round)*CROSS_DIGEST_BYTES)
-#define PARKED_Q(round) (CROSS_AT_ANSWERS + (round)*CROSS_DIGEST_BYTES)
-#define PARKED_Y(round) (PARKED_Q(CROSS_ROUNDS) + (round)*CROSS_Y_BYTES)
-#define ROUNDS_WITH_PARKED_Y ((CRYPTO_BYTES - PARKED_Y(0)) / CROSS_Y_BYTES)
-_Static_assert(PARKED_Y(0) <= CRYPTO_BYTES, "room for every Q");
-_Static_assert(CROSS_AT_ANSWERS + ROUNDS_WITH_PARKED_Y * CROSS_ANSWER_BYTES <=
-                   PARKED_Y(ROUNDS_WITH_PARKED_Y),
+/* The signer parks every round's P and Q, and the y of as many rounds as fit. */
+ARRAY_REGION(PARKED_P, PROOF_START, CROSS_ROUNDS, CROSS_DIGEST_BYTES);
+ARRAY_REGION(PARKED_Q, ANSWERS_START, CROSS_ROUNDS, CROSS_DIGEST_BYTES);
+#define ROUNDS_WITH_PARKED_Y ((CRYPTO_BYTES - PARKED_Q_END) / CROSS_Y_BYTES)
+ARRAY_REGION(PARKED_Y, PARKED_Q_END, ROUNDS_WITH_PARKED_Y, CROSS_Y_BYTES);
+
+LIVE_REGIONS("the first pass", HEAD, PARKED_P, PARKED_Q);
+LIVE_REGIONS("the second pass", HEAD, PARKED_P, PARKED_Q, PARKED_Y);
+LIVE_REGIONS("once the opened rounds' P have moved down", HEAD, PROOF, PARKED_Q, PARKED_Y);
+LIVE_REGIONS("while the closed rounds' Q move down", HEAD, PROOF, SEALS, PARKED_Q, PARKED_Y);
+LIVE_REGIONS("until the first answer", HEAD, PATH, PROOF, SEALS, PARKED_Y);
+LIVE_REGIONS("the end of the third pass", HEAD, PATH, PROOF, SEALS, ANSWERS);
+
+/* The answers grow into the parked y, and furthest if all rounds so far are closed. */
+_Static_assert(ANSWERS_START + ROUNDS_WITH_PARKED_Y * CROSS_ANSWER_BYTES <= PARKED_Y_END,
                "no answer is written over the y of a later round");
+
+#define AT_PARKED_P(round) (PARKED_P_START + (round)*CROSS_DIGEST_BYTES)
+#define AT_PARKED_Q(round) (PARKED_Q_START + (round)*CROSS_DIGEST_BYTES)
+#define AT_PARKED_Y(round) (PARKED_Y_START + (round)*CROSS_Y_BYTES)
 
 /* To be called for each round in turn. */
 static const uint8_t *seed_of(struct cross_tree *tree, struct cross_rounds *rounds, size_t round) {
@@ -57,14 +67,14 @@ void cross_tree_commit(uint8_t top[CROSS_DIGEST_BYTES], uint8_t *signature, stru
     sponge_squeeze(&tree->quarter, (uint8_t *)tree->quarter_seeds, sizeof tree->quarter_seeds);
     for (size_t round = 0; round < CROSS_ROUNDS; round++) {
         const uint8_t *seed = seed_of(tree, rounds, round);
-        uint8_t *commitment = signature + PARKED_P(round);
+        uint8_t *commitment = signature + AT_PARKED_P(round);
         cross_commit(commitment, rounds, round, seed);
         DECLASSIFY_BYTES(commitment, CROSS_DIGEST_BYTES, "a verifier gets every P");
         add_to_top(top, tree, &rounds->responses, round,
                    commitment); /* idle until the second pass */
         const uint8_t *seal = cross_seal(rounds, round, seed);
         sponge_absorb(&rounds->seals, seal, CROSS_DIGEST_BYTES);
-        cross_park(signature + PARKED_Q(round), seal, CROSS_DIGEST_BYTES);
+        cross_park(signature + AT_PARKED_Q(round), seal, CROSS_DIGEST_BYTES);
     }
 }
 
@@ -73,7 +83,7 @@ void cross_tree_respond(uint8_t *signature, struct cross_tree *tree, struct cros
     for (size_t round = 0; round < CROSS_ROUNDS; round++) {
         const uint8_t *y = cross_absorb_response(rounds, round, seed_of(tree, rounds, round));
         if (round < ROUNDS_WITH_PARKED_Y) {
-            cross_park(signature + PARKED_Y(round), y, CROSS_Y_BYTES);
+            cross_park(signature + AT_PARKED_Y(round), y, CROSS_Y_BYTES);
         }
     }
 }
@@ -91,8 +101,8 @@ static void unpark(uint8_t *to, const uint8_t *parked, const uint8_t *opened, bo
 /* MerkleTreeProof and SeedPath, with the second responses. */
 void cross_tree_open(uint8_t *signature, struct cross_tree *tree, struct cross_rounds *rounds) {
     uint8_t *path = signature + CROSS_AT_PATH;
-    unpark(signature + CROSS_AT_PROOF, signature + PARKED_P(0), rounds->opened, true);
-    unpark(signature + CROSS_AT_SEALS, signature + PARKED_Q(0), rounds->opened, false);
+    unpark(signature + CROSS_AT_PROOF, signature + PARKED_P_START, rounds->opened, true);
+    unpark(signature + CROSS_AT_SEALS, signature + PARKED_Q_START, rounds->opened, false);
     for (size_t round = 0; round < CROSS_ROUNDS; round++) {
         const uint8_t *seed = seed_of(tree, rounds, round);
         if (cross_is_opened(rounds->opened, round)) {
@@ -100,7 +110,7 @@ void cross_tree_open(uint8_t *signature, struct cross_tree *tree, struct cross_r
             path += CROSS_SEED_BYTES;
         } else {
             cross_answer(signature, rounds, round, seed,
-                         round < ROUNDS_WITH_PARKED_Y ? signature + PARKED_Y(round) : NULL);
+                         round < ROUNDS_WITH_PARKED_Y ? signature + AT_PARKED_Y(round) : NULL);
         }
     }
 }
