@@ -157,7 +157,8 @@ def test_both_kinds_of_draws_follow_their_rules(perm, order):
         words = [random.choice([0, *[random.randrange(65536)] * 9]) for _ in range(n - done)]
         for word in words:
             high, low = divmod(word * bounds[len(expected)], 65536)
-            expected += [high] * (low >= 65536 % bounds[len(expected)])
+            if low >= 65536 % bounds[len(expected)]:
+                expected.append(high)
         given = perm.array(words, ctypes.c_uint16)
         assert perm.call("draw_lemire", draws, done, order, given) == len(expected)
     assert list(draws) == expected

@@ -99,9 +99,9 @@ def test_any_number_of_sponges_side_by_side(tmp_path, width):
             run((Job * count)(*jobs), *map(ctypes.c_size_t, (count, rate, size)), along)
             both_advanced += all(each.done for each in long_hashes.both)
             for data, output in zip(inputs, outputs, strict=True):
-                assert output.raw == hashlib.new(name, data).digest(*[size] * (rate > 104)) + bytes(
-                    32
-                )
+                hashed = hashlib.new(name, data)
+                digest = hashed.digest(size) if rate > 104 else hashed.digest()
+                assert output.raw == digest + bytes(32)
     assert both_advanced > 20
     first, second = long_hashes.inputs
     expected = [hashlib.sha3_512(first).digest()[:32], hashlib.sha3_256(second).digest()]

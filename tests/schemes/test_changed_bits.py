@@ -64,6 +64,7 @@ def test_a_verifier_that_skips_a_bit_is_found():
 @pytest.mark.parametrize("name", ["m4", "avx2"] if HAS_AVX2 else ["m4"])
 @pytest.mark.parametrize("scheme", STRUCTURES)
 def test_every_bit(workshop, scheme, name):
-    library = workshop.library(scheme, "-O3", *["-march=haswell"] * HAS_AVX2, name=name)
+    flags = ["-O3", "-march=haswell"] if HAS_AVX2 else ["-O3"]
+    library = workshop.library(scheme, *flags, name=name)
     has_key = not scheme.startswith("qruov")  # where a changed digit passes about once in q
     assert list(accepted_changes(library, *signed_by(library), has_key)) == []

@@ -213,7 +213,8 @@ def uniform(window, count, modulus):
     width, bits, kept = modulus.bit_length(), int.from_bytes(window, "little"), []
     while len(kept) < count:
         bits, candidate = divmod(bits, 2**width)
-        kept += [candidate] * (candidate < modulus)
+        if candidate < modulus:
+            kept.append(candidate)
     return kept
 
 
@@ -263,7 +264,7 @@ def test_no_seed_waits_in_the_signature_buffer(sets, scheme):
     between = bytes(case.hook("buffer_between_passes", ctypes.c_uint8 * len(signature)))
     path, proof = (list(filter(any, field)) for field in case.fields(signature))
     assert any(digest in between for digest in proof)
-    assert not any(seed in between for seed in path)
+    assert {seed in between for seed in path} == {False}
 
 
 @pytest.mark.parametrize("scheme", all_schemes(USUAL, PERMUTATIONS))

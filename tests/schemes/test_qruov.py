@@ -156,10 +156,10 @@ def test_systems_of_every_rank_that_is_allowed_and_one_less(case):
             column[order[c]] += 0 if c in free else random.randrange(1, q)
             columns.append([digit % q for digit in column])
         rows, wanted = list(zip(*columns, strict=True)), random.choices(range(q), k=m)
-        right, filler = [dot(row, wanted) for row in rows], [wanted[c] for c in free[::-1]]
+        right, free_values = [dot(row, wanted) for row in rows], [wanted[c] for c in free[::-1]]
         found = (ctypes.c_uint8 * m)()
         given = found, b"".join(map(bytes, rows))
-        outcome = case.library.handle.solve(*given, bytes(right), bytes(filler + [0] * 4))
+        outcome = case.library.handle.solve(*given, bytes(right), bytes(free_values + [0] * 4))
         if loss > MOST_FREE[q]:
             assert outcome == 0
             continue
@@ -178,7 +178,7 @@ def test_too_low_a_rank_fails_the_call_and_writes_nothing(signed):
     assert (status, length.value, sm.value) == (-1, 0, MESSAGE * 99)
 
 
-def test_two_free_columns_take_the_filler_in_the_right_order(workshop):
+def test_two_free_columns_take_their_values_in_the_right_order(workshop):
     request = nist.Record(0, bytes.fromhex("1149").ljust(48, b"\0"), b"abc")
     ref = workshop.implementation("qruov-1-q7-l10", "ref")
     (answer,) = Examiner(workshop.host, workshop.catalog).answers(workshop.host, ref, [request])

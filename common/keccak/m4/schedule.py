@@ -138,10 +138,12 @@ class Scheduler:
         else:
             assert source
             pointer, register = machine.registers[source.pointer], self.claim(value)
-            address = f"[{name_of(pointer)}, #{source.offset}]{'!' * source.advances}"
+            address = f"[{name_of(pointer)}, #{source.offset}]"
+            if source.advances:
+                address += "!"
+                machine.waiting.append(source.pointer)
             is_short = pointer in LOW and register in LOW and not source.advances
             machine.emit("ldr", is_short, name_of(register), address)
-            machine.waiting += [source.pointer] * source.advances
 
     def run_of_loads(self) -> None:
         machine, part = self.machine, self.steps[self.now].part
@@ -185,9 +187,10 @@ class Scheduler:
                 self.run_of_loads()
             if step.result:
                 self.compute(step, step.result)
-                machine.waiting += [step.result] * bool(step.result.target)
-                if step.result.target and not step.result.waits:
-                    machine.store(step.result)
+                if step.result.target:
+                    machine.waiting.append(step.result)
+                    if not step.result.waits:
+                        machine.store(step.result)
             elif step.mnemonic:
                 registers = [name_of(machine.registers[value]) for value in step.operands]
                 machine.emit(step.mnemonic, False, *registers, step.shift)
