@@ -25,11 +25,6 @@ extern "C" {
 /* The most that any call takes of its caller's stack, besides what a source of randomness takes. */
 #define SIGM4_CALLER_STACK_BYTES (16 * 1024)
 
-/* The most that a call touches of the library's stack, and the same if PERK's short sets do not
- * sign. A thread may be given this much, but has no need of it. */
-#define SIGM4_STACK_BYTES (5 * 1024 * 1024)
-#define SIGM4_USUAL_STACK_BYTES (2 * 1024 * 1024)
-
 #define SIGM4_RESULT __attribute__((warn_unused_result)) enum sigm4_status
 
 enum sigm4_status {

@@ -11,11 +11,15 @@ from mupq.model.platforms import DEFAULT_PHYSICAL, platforms
 from mupq.running.connection import Cables
 
 
-def add_cables(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
+def add_port(parser: ArgumentParser) -> None:
+    parser.add_argument(
         "-u", "--uart", metavar="DEVICE", help="a board's serial port (default: the only candidate)"
     )
+
+
+def add_cables(parser: ArgumentParser) -> None:
+    add_port(parser)
+    add = parser.add_argument
     add("--flasher", choices=list(FLASHERS), default="openocd", help="default: openocd")
     add("--openocd-config", metavar="FILE", help="your own, in place of the board's usual one")
     add("--probe", metavar="SERIAL", help="which of several ST-LINKs, as `st-info --probe` lists")
@@ -29,7 +33,6 @@ def add_board(parser: ArgumentParser) -> None:
         default=DEFAULT_PHYSICAL,
         help=f"default: {DEFAULT_PHYSICAL}",
     )
-    add_cables(parser)
 
 
 def add_opencm3(parser: ArgumentParser) -> None:
@@ -56,5 +59,5 @@ def opencm3(arguments: Namespace) -> Path | None:
         if arguments.opencm3:
             raise UsageError(f"{arguments.platform} has no HAL on libopencm3")
         return None
-    given = os.environ.get("OPENCM3_DIR") if arguments.opencm3 is None else arguments.opencm3
-    return Path(given).resolve() if given else None
+    named = os.environ.get("OPENCM3_DIR") if arguments.opencm3 is None else arguments.opencm3
+    return Path(named).resolve() if named else None

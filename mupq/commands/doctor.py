@@ -11,6 +11,7 @@ from mupq.running import diagnosis
 
 def configure(parser: ArgumentParser) -> None:
     board_options.add_board(parser)
+    board_options.add_cables(parser)
     board_options.add_opencm3(parser)
 
 

@@ -4,6 +4,7 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from mupq.base.compilers import cross_tool
+from mupq.base.errors import UsageError
 from mupq.building import catalog, exports, stack_bound
 from mupq.commands import options, output_options
 
@@ -41,10 +42,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> bool:
+    if arguments.verify_only and arguments.scratch:
+        raise UsageError("--scratch is for a signer, which --verify-only leaves out")
     if not exports.can_bound_the_stack():
         options.remark(f"api.h gets no stack bounds: {cross_tool('gcc')} is not installed")
-    if arguments.verify_only and arguments.scratch:
-        options.remark("--scratch changes nothing in a verifier")
     how = exports.ExportOptions(
         arguments.scratch,
         arguments.cflags,

@@ -86,10 +86,8 @@ class PrivateKey:
     @classmethod
     def _grown(cls, scheme: str, seed: bytes) -> "PrivateKey | None":
         pk, sk = _room_for("public key", scheme), _room_for("secret key", scheme)
-        found, call = native.scheme(scheme), "keypair_from_seed"
-        if hasattr(found.library, f"sigm4_{call}") and (
-            found.call(call, ffi.from_buffer(pk), ffi.from_buffer(sk), seed) == "SIGM4_OK"
-        ):
+        rooms = ffi.from_buffer(pk), ffi.from_buffer(sk)
+        if native.scheme(scheme).call("keypair_from_seed", *rooms, seed) == "SIGM4_OK":
             return cls(PublicKey(scheme, bytes(pk)), bytes(sk), seed)
         return None
 

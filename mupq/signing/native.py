@@ -17,7 +17,6 @@ from mupq.base.errors import Failure, UnknownName, UsageError
 from mupq.base.installation import ROOT
 from mupq.building import catalog, host_library, tree
 
-FUNCTIONS = ["find", "keypair", "public_key", "sign", "verify"]
 MFD_CLOEXEC = 1
 
 ffi = FFI()
@@ -90,8 +89,8 @@ def scheme(name: str) -> Scheme:
     """Raises ValueError if there is none of that name."""
     path = os.environ.get("SIGM4_LIBRARY") or _own_library(name)
     library: Any = ffi.dlopen(path)
-    if lacking := [x for x in FUNCTIONS if not hasattr(library, f"sigm4_{x}")]:
-        raise OSError(f"{path} is not libsigm4: it has no sigm4_{lacking[0]}")
+    if lacking := [x for x in dir(library) if x.startswith("sigm4_") and not hasattr(library, x)]:
+        raise OSError(f"{path} has no {lacking[0]}: build it with `sigm4 library`")
     handle = library.sigm4_find(name.encode(errors="replace"))
     if handle == ffi.NULL or "\0" in name:
         raise ValueError(f"{path} has no scheme {name[:64]!r}")

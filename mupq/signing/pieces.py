@@ -22,8 +22,8 @@ def sign_whole(scheme: native.Scheme, data: Buffer, sk: bytes) -> bytes:
 
 
 def verify_whole(scheme: native.Scheme, signature: Buffer, data: Buffer, pk: bytes) -> None:
-    with ffi.from_buffer(signature) as given, ffi.from_buffer(data) as message:
-        _check_verified(scheme.call("verify", given, len(given), message, len(message), pk))
+    with ffi.from_buffer(signature) as raw, ffi.from_buffer(data) as message:
+        _check_verified(scheme.call("verify", raw, len(raw), message, len(message), pk))
 
 
 def _check_signed(status: str) -> None:
@@ -37,7 +37,7 @@ def _check_verified(status: str) -> None:
 
 
 class _Operation:
-    """With a family or a SIGM4_LIBRARY that has no calls in pieces, it gathers the message."""
+    """With a family that has no calls in pieces, it gathers the message."""
 
     def __init__(self, scheme: str, context: Buffer, init: str, *arguments: bytes | int) -> None:
         self._scheme = native.scheme(scheme)
@@ -45,18 +45,15 @@ class _Operation:
         self._lock = threading.Lock()  # since the library works without the interpreter's
         self._is_finished = False
         self._gathered: bytearray | None = None
-        if (
-            not hasattr(self._scheme.library, f"sigm4_{init}")
-            or self._scheme.call(init, self._state, *arguments) == "SIGM4_UNSUPPORTED"
-        ):
+        if self._scheme.call(init, self._state, *arguments) == "SIGM4_UNSUPPORTED":
             self._gathered = bytearray()
-        if given := bytes(memoryview(context)):
-            self._require("set_context", "takes no context", given, len(given))
+        if context := bytes(memoryview(context)):
+            self._require("set_context", "takes no context", context, len(context))
 
     def _require(self, function: str, otherwise: str, *arguments: object) -> str:
         """A call that not every scheme has."""
-        scheme, call = self._scheme, getattr(self._scheme.library, f"sigm4_{function}", None)
-        status = scheme.name_of(call(self._state, *arguments)) if call else "SIGM4_UNSUPPORTED"
+        scheme, call = self._scheme, getattr(self._scheme.library, f"sigm4_{function}")
+        status = scheme.name_of(call(self._state, *arguments))
         if status == "SIGM4_UNSUPPORTED":
             raise ValueError(f"{scheme.name} {otherwise}")
         if status == "SIGM4_CONTEXT_TOO_LONG":

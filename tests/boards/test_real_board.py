@@ -279,13 +279,13 @@ def test_watch(top):
 
 def test_watch_gives_no_verdict_when_the_board_is_unplugged(top):
     pipes = dict.fromkeys(["stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen([*SIGM4, "watch", "-u", top.port, "--probe", "1"], **pipes) as watcher:
+    with subprocess.Popen([*SIGM4, "watch", "-u", top.port], **pipes) as watcher:
         while not select.select([watcher.stdout], [], [], 0.2)[0]:
             os.write(top.wire, b"ERROR\n")
         top.unplug()
         said = watcher.communicate(timeout=60)[1].decode()
     assert (watcher.returncode, "--resume" in said) == (2, False)
-    assert "only --uart chooses" in said and "was unplugged" in said
+    assert "was unplugged" in said
 
 
 def test_a_probe_is_never_code():

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from in_process import refusal
 from support import (
     CORTEX_M4,
     ONE_OF_EACH_FAMILY,
@@ -46,6 +47,10 @@ def test_a_verifier_alone_needs_only_string_h(here, scheme):
     bounds = re.findall(r"CRYPTO_(\w+)_STACK_BYTES", (folder / "api.h").read_text())
     assert bounds == ["VERIFY", "VERIFY_IN_PIECES"]
     assert "crypto_sign_keypair(" not in check("cc", "-E", folder / "api.h")
+
+
+def test_a_verifier_takes_no_scratch(here):
+    assert "for a signer" in refusal("export . perk-128-fast-3 --verify-only --scratch 4096")
 
 
 def test_a_verifier_replaces_a_whole_export_and_back(here):

@@ -10,9 +10,7 @@
 #define STACK_BYTES (128 * 1024)
 #define PAINT 0xA5
 
-_Static_assert(SIGM4_STACK_BYTES == 5 << 20 && SIGM4_USUAL_STACK_BYTES == 2 << 20 &&
-                   SIGM4_NO_RANDOMNESS == 3,
-               "as released");
+_Static_assert(SIGM4_NO_RANDOMNESS == 3, "a status keeps its number");
 
 static void *round_trip(void *argument) {
     const struct sigm4_scheme *scheme = argument;

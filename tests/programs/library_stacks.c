@@ -215,8 +215,7 @@ static void inspected(void) {
         lowest++;
     }
     const bool is_short_perk = strstr(scheme->name, "perk") && strstr(scheme->name, "short");
-    REQUIRE(stack.high - (uintptr_t)lowest <
-            (is_short_perk ? SIGM4_STACK_BYTES : SIGM4_USUAL_STACK_BYTES));
+    REQUIRE(stack.high - (uintptr_t)lowest < (is_short_perk ? 5 * MIB : 2 * MIB));
     memcpy((void *)(stack.low + MIB), sk, SEED_BYTES);
     REQUIRE(holds(stack, sk));
 }

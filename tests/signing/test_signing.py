@@ -94,6 +94,15 @@ def test_a_secret_key_that_others_can_read_gets_a_warning(signed):
     refused(sigm4("sign", "mine.key", "image.bin"), 0, "others can read the secret key mine.key")
 
 
+def test_a_library_that_lacks_a_call_is_refused(here, monkeypatch):
+    calls = "find", "keypair", "public_key", "sign", "verify"
+    source = "".join(f"void sigm4_{call}(void) {{}}\n" for call in calls)
+    check("cc", "-shared", "-xc", "-", "-o", "partial.so", input=source)
+    monkeypatch.setenv("SIGM4_LIBRARY", str(here / "partial.so"))
+    with pytest.raises(OSError, match=r"has no sigm4_\w+: build it with `sigm4 library`"):
+        PrivateKey.generate("any")
+
+
 def test_status_1_is_a_verdict_and_nothing_else(signed, here):
     verify = *SIGM4, "verify", here / "mine.pub", here / "image.bin"
     Path("gone").mkdir()
