@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from mupq.base.errors import Failure, UsageError
+from mupq.base.installation import VERSION
 from mupq.building import catalog
 from mupq.building.openssl import OpenSsl
 from mupq.model.platforms import platforms
@@ -53,6 +54,9 @@ def _find_openssl():
 
 OPENSSL, _why_not = _find_openssl()
 needs_openssl = pytest.mark.skipif(not OPENSSL, reason=_why_not)
+PROVIDER_FLAGS = [f'-DSIGM4_VERSION="{VERSION}"']
+if OPENSSL and OPENSSL.prefix:
+    PROVIDER_FLAGS += [f"-isystem{OPENSSL.prefix}/include", f"-L{OPENSSL.prefix}/lib"]
 
 
 def seeded():

@@ -95,10 +95,10 @@ static void end_verifying(void *argument) {
     judge_verifying(state, state->set->pieces->verify_final(state, state->signature.bytes, state));
 }
 
-static struct state *fresh(struct sigm4_state *given, const struct sigm4_scheme *scheme,
+static struct state *fresh(struct sigm4_state *opaque, const struct sigm4_scheme *scheme,
                            enum task task) {
-    struct state *state = (struct state *)given;
-    sigm4_abort(given);
+    struct state *state = (struct state *)opaque;
+    sigm4_abort(opaque);
     state->set = (const struct sigm4_calls *)scheme;
     state->task = task;
     state->status = state->set->pieces != NULL ? SIGM4_OK : SIGM4_UNSUPPORTED;
@@ -111,46 +111,46 @@ static void require(struct state *state, bool holds, enum sigm4_status otherwise
     }
 }
 
-enum sigm4_status sigm4_sign_init(const struct sigm4_scheme *scheme, struct sigm4_state *given,
+enum sigm4_status sigm4_sign_init(const struct sigm4_scheme *scheme, struct sigm4_state *opaque,
                                   const uint8_t *sk) {
-    struct state *state = fresh(given, scheme, SIGNING);
+    struct state *state = fresh(opaque, scheme, SIGNING);
     state->sk = sk;
     return run(begin_signing, state);
 }
 
-static struct state *fresh_verifier(struct sigm4_state *given, const struct sigm4_scheme *scheme,
+static struct state *fresh_verifier(struct sigm4_state *opaque, const struct sigm4_scheme *scheme,
                                     size_t signature_length, sigm4_reader *reader, void *context) {
-    struct state *state = fresh(given, scheme, VERIFYING);
+    struct state *state = fresh(opaque, scheme, VERIFYING);
     require(state, signature_length == scheme->signature_bytes, SIGM4_REJECTED);
     state->reader = reader;
     state->context = context;
     return state;
 }
 
-enum sigm4_status sigm4_verify_init(const struct sigm4_scheme *scheme, struct sigm4_state *given,
+enum sigm4_status sigm4_verify_init(const struct sigm4_scheme *scheme, struct sigm4_state *opaque,
                                     const uint8_t *signature, size_t signature_length,
                                     const uint8_t *pk) {
-    struct state *state = fresh_verifier(given, scheme, signature_length, NULL, NULL);
+    struct state *state = fresh_verifier(opaque, scheme, signature_length, NULL, NULL);
     state->signature.bytes = signature;
     state->pk.bytes = pk;
     return run(begin_verifying, state);
 }
 
 enum sigm4_status sigm4_verify_init_from(const struct sigm4_scheme *scheme,
-                                         struct sigm4_state *given, sigm4_reader *reader,
+                                         struct sigm4_state *opaque, sigm4_reader *reader,
                                          void *context, size_t signature_length,
                                          const uint8_t *pk) {
-    struct state *state = fresh_verifier(given, scheme, signature_length, reader, context);
+    struct state *state = fresh_verifier(opaque, scheme, signature_length, reader, context);
     state->signature.reader = read_on_callers_stack;
     state->pk.bytes = pk;
     return run(begin_verifying, state);
 }
 
 enum sigm4_status sigm4_verify_init_key_from(const struct sigm4_scheme *scheme,
-                                             struct sigm4_state *given, const uint8_t *signature,
+                                             struct sigm4_state *opaque, const uint8_t *signature,
                                              size_t signature_length, sigm4_reader *reader,
                                              void *context) {
-    struct state *state = fresh_verifier(given, scheme, signature_length, reader, context);
+    struct state *state = fresh_verifier(opaque, scheme, signature_length, reader, context);
     require(state, state->set->pieces && state->set->pieces->reads_keys, SIGM4_UNSUPPORTED);
     state->signature.bytes = signature;
     state->pk.reader = read_on_callers_stack;
@@ -158,17 +158,17 @@ enum sigm4_status sigm4_verify_init_key_from(const struct sigm4_scheme *scheme,
 }
 
 enum sigm4_status sigm4_verify_init_late(const struct sigm4_scheme *scheme,
-                                         struct sigm4_state *given, const uint8_t *pk) {
-    struct state *state = fresh(given, scheme, VERIFYING);
+                                         struct sigm4_state *opaque, const uint8_t *pk) {
+    struct state *state = fresh(opaque, scheme, VERIFYING);
     require(state, state->set->pieces && state->set->pieces->early_signature_bytes == 0,
             SIGM4_UNSUPPORTED);
     state->pk.bytes = pk;
     return run(begin_verifying, state);
 }
 
-enum sigm4_status sigm4_set_context(struct sigm4_state *given, const uint8_t *context,
+enum sigm4_status sigm4_set_context(struct sigm4_state *opaque, const uint8_t *context,
                                     size_t length) {
-    struct state *state = (struct state *)given;
+    struct state *state = (struct state *)opaque;
     require(state, state->task != NOTHING && !state->is_past_context, SIGM4_OUT_OF_ORDER);
     state->is_past_context = true;
     if (state->status == SIGM4_OK && length > 0) {
@@ -181,44 +181,44 @@ enum sigm4_status sigm4_set_context(struct sigm4_state *given, const uint8_t *co
 }
 
 /* One sponge needs little stack, and a call that returns nothing must not fail for want of one. */
-void sigm4_update(struct sigm4_state *given, const uint8_t *piece, size_t length) {
-    struct state *state = (struct state *)given;
+void sigm4_update(struct sigm4_state *opaque, const uint8_t *piece, size_t length) {
+    struct state *state = (struct state *)opaque;
     if (state->task != NOTHING && state->status == SIGM4_OK) {
         state->is_past_context = true;
         state->set->pieces->update(state, piece, length);
     }
 }
 
-static enum sigm4_status finish(struct sigm4_state *given, enum task task, void (*step)(void *)) {
-    struct state *state = (struct state *)given;
+static enum sigm4_status finish(struct sigm4_state *opaque, enum task task, void (*step)(void *)) {
+    struct state *state = (struct state *)opaque;
     const enum sigm4_status status = state->task == task ? run(step, state) : SIGM4_OUT_OF_ORDER;
-    sigm4_abort(given);
+    sigm4_abort(opaque);
     return status;
 }
 
-enum sigm4_status sigm4_sign_final(struct sigm4_state *given, uint8_t *signature) {
-    ((struct state *)given)->new_signature = signature;
-    return finish(given, SIGNING, end_signing);
+enum sigm4_status sigm4_sign_final(struct sigm4_state *opaque, uint8_t *signature) {
+    ((struct state *)opaque)->new_signature = signature;
+    return finish(opaque, SIGNING, end_signing);
 }
 
-enum sigm4_status sigm4_sign_final_deterministic(struct sigm4_state *given, uint8_t *signature) {
-    struct state *state = (struct state *)given;
+enum sigm4_status sigm4_sign_final_deterministic(struct sigm4_state *opaque, uint8_t *signature) {
+    struct state *state = (struct state *)opaque;
     state->new_signature = signature;
     if (state->task == SIGNING && state->status == SIGM4_OK) {
         require(state, state->set->pieces->sign_final_deterministic != NULL, SIGM4_UNSUPPORTED);
     }
-    return finish(given, SIGNING, end_signing_deterministically);
+    return finish(opaque, SIGNING, end_signing_deterministically);
 }
 
-enum sigm4_status sigm4_verify_final(struct sigm4_state *given) {
-    struct state *state = (struct state *)given;
+enum sigm4_status sigm4_verify_final(struct sigm4_state *opaque) {
+    struct state *state = (struct state *)opaque;
     require(state, state->signature.bytes || state->signature.reader, SIGM4_OUT_OF_ORDER);
-    return finish(given, VERIFYING, end_verifying);
+    return finish(opaque, VERIFYING, end_verifying);
 }
 
-enum sigm4_status sigm4_verify_final_with(struct sigm4_state *given, const uint8_t *signature,
+enum sigm4_status sigm4_verify_final_with(struct sigm4_state *opaque, const uint8_t *signature,
                                           size_t signature_length) {
-    struct state *state = (struct state *)given;
+    struct state *state = (struct state *)opaque;
     if (state->task == VERIFYING) {
         require(state, signature_length == state->set->scheme.signature_bytes, SIGM4_REJECTED);
         state->signature.bytes = signature;
@@ -228,7 +228,7 @@ enum sigm4_status sigm4_verify_final_with(struct sigm4_state *given, const uint8
         require(state, memcmp(calls->kept(state), signature, calls->early_signature_bytes) == 0,
                 SIGM4_OUT_OF_ORDER);
     }
-    return finish(given, VERIFYING, end_verifying);
+    return finish(opaque, VERIFYING, end_verifying);
 }
 
 void sigm4_abort(struct sigm4_state *state) {

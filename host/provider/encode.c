@@ -35,23 +35,23 @@ static const OSSL_PARAM *list_settings(void *provider) {
 }
 
 /* Leaves `text` as it is if nothing is given. */
-static int replace_text(const struct provider *provider, char **text, const OSSL_PARAM *given) {
+static int replace_text(const struct provider *provider, char **text, const OSSL_PARAM *param) {
     const char *value;
-    if (given == NULL) {
+    if (param == NULL) {
         return 1;
     }
-    if (!OSSL_PARAM_get_utf8_string_ptr(given, &value)) {
-        return wrong_type(provider, given);
+    if (!OSSL_PARAM_get_utf8_string_ptr(param, &value)) {
+        return wrong_type(provider, param);
     }
     OPENSSL_free(*text);
     *text = value != NULL ? OPENSSL_strdup(value) : NULL;
     return value == NULL || *text != NULL;
 }
 
-static int configure(void *context, const OSSL_PARAM given[]) {
+static int configure(void *context, const OSSL_PARAM params[]) {
     struct encoder *encoder = context;
-    const OSSL_PARAM *name = OSSL_PARAM_locate_const(given, OSSL_ENCODER_PARAM_CIPHER),
-                     *properties = OSSL_PARAM_locate_const(given, OSSL_ENCODER_PARAM_PROPERTIES);
+    const OSSL_PARAM *name = OSSL_PARAM_locate_const(params, OSSL_ENCODER_PARAM_CIPHER),
+                     *properties = OSSL_PARAM_locate_const(params, OSSL_ENCODER_PARAM_PROPERTIES);
     if (name == NULL && properties == NULL) {
         return 1;
     }

@@ -83,8 +83,8 @@ struct generator {
     bool wants_pair; /* or else parameters alone, which makes an empty key */
 };
 
-static int configure_generator(void *generator, const OSSL_PARAM given[]) {
-    return check_settings(((const struct generator *)generator)->provider, FOR_NEW_KEYS, given);
+static int configure_generator(void *generator, const OSSL_PARAM params[]) {
+    return check_settings(((const struct generator *)generator)->provider, FOR_NEW_KEYS, params);
 }
 
 /* Listed so that the openssl command passes them on, and the user learns why they are refused. */
@@ -99,10 +99,10 @@ static const OSSL_PARAM *list_generator_settings(void *generator, void *provider
 }
 
 static void *new_generator(const struct provider *provider, const struct set *set, int selection,
-                           const OSSL_PARAM given[]) {
+                           const OSSL_PARAM params[]) {
     struct generator generator = {provider, set, selection & OSSL_KEYMGMT_SELECT_KEYPAIR};
-    return configure_generator(&generator, given) ? OPENSSL_memdup(&generator, sizeof generator)
-                                                  : NULL;
+    return configure_generator(&generator, params) ? OPENSSL_memdup(&generator, sizeof generator)
+                                                   : NULL;
 }
 
 static void free_generator(void *generator) {
@@ -152,10 +152,10 @@ static int match(const void *first, const void *second, int selection) {
                                  memcmp(a->pk, b->pk, a->scheme->public_key_bytes) == 0));
 }
 
-static int import(void *object, int selection, const OSSL_PARAM given[]) {
+static int import(void *object, int selection, const OSSL_PARAM params[]) {
     struct key *key = object;
-    const OSSL_PARAM *public = OSSL_PARAM_locate_const(given, OSSL_PKEY_PARAM_PUB_KEY),
-                     *secret = OSSL_PARAM_locate_const(given, OSSL_PKEY_PARAM_PRIV_KEY);
+    const OSSL_PARAM *public = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_PUB_KEY),
+                     *secret = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_PRIV_KEY);
     const void *pk = NULL, *sk = NULL;
     size_t pk_length = 0, sk_length = 0;
     if (public != NULL && (selection & OSSL_KEYMGMT_SELECT_KEYPAIR) &&
@@ -166,7 +166,7 @@ static int import(void *object, int selection, const OSSL_PARAM given[]) {
         !OSSL_PARAM_get_octet_string_ptr(secret, &sk, &sk_length)) {
         return wrong_type(key->provider, secret);
     }
-    return check_settings(key->provider, FOR_NEW_KEYS, given) &&
+    return check_settings(key->provider, FOR_NEW_KEYS, params) &&
            key_set(key, pk, pk_length, sk, sk_length);
 }
 
@@ -229,8 +229,8 @@ static int read_facts(void *object, OSSL_PARAM wanted[]) {
 }
 
 /* Without this, OpenSSL would report that any change had been made. */
-static int refuse_changes(void *key, const OSSL_PARAM given[]) {
-    return check_settings(((const struct key *)key)->provider, FOR_MADE_KEYS, given);
+static int refuse_changes(void *key, const OSSL_PARAM params[]) {
+    return check_settings(((const struct key *)key)->provider, FOR_MADE_KEYS, params);
 }
 
 static const OSSL_PARAM *list_changeable(void *provider) {
@@ -244,8 +244,8 @@ static const OSSL_PARAM *list_changeable(void *provider) {
     static void *new_##symbol(void *provider) {                                                    \
         return key_new(provider, &sets[SET_##symbol]);                                             \
     }                                                                                              \
-    static void *begin_##symbol(void *provider, int selection, const OSSL_PARAM given[]) {         \
-        return new_generator(provider, &sets[SET_##symbol], selection, given);                     \
+    static void *begin_##symbol(void *provider, int selection, const OSSL_PARAM params[]) {        \
+        return new_generator(provider, &sets[SET_##symbol], selection, params);                    \
     }
 #include "sets.def"
 #undef SET

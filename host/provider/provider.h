@@ -89,7 +89,7 @@ enum use {
 
 /* These return 1, or else queue an error and return 0. */
 int check_status(const struct provider *provider, enum sigm4_status status);
-int check_settings(const struct provider *provider, enum use use, const OSSL_PARAM given[]);
+int check_settings(const struct provider *provider, enum use use, const OSSL_PARAM params[]);
 
 /* Marks the sets to offer in TLS. Fails if the configuration names one that cannot be offered. */
 int choose_tls_sets(const struct provider *provider, bool offered[SET_COUNT]);

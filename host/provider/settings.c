@@ -33,21 +33,21 @@ static const struct setting settings[] = {
     {"seed", FOR_MADE_KEYS, NEVER, FIXED_KEY},
 };
 
-static bool is_accepted(const struct setting *setting, const OSSL_PARAM *given) {
+static bool is_accepted(const struct setting *setting, const OSSL_PARAM *param) {
     int number;
     if (setting->accepted == IF_EMPTY) {
-        return given->data_size == 0;
+        return param->data_size == 0;
     }
-    return setting->accepted != NEVER && OSSL_PARAM_get_int(given, &number) &&
+    return setting->accepted != NEVER && OSSL_PARAM_get_int(param, &number) &&
            number == (setting->accepted == IF_ONE);
 }
 
-int check_settings(const struct provider *provider, enum use use, const OSSL_PARAM given[]) {
-    for (; given != NULL && given->key != NULL; given++) {
+int check_settings(const struct provider *provider, enum use use, const OSSL_PARAM params[]) {
+    for (; params != NULL && params->key != NULL; params++) {
         for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
             const struct setting *setting = &settings[i];
-            if (setting->use == use && strcmp(setting->name, given->key) == 0 &&
-                !is_accepted(setting, given)) {
+            if (setting->use == use && strcmp(setting->name, params->key) == 0 &&
+                !is_accepted(setting, params)) {
                 return fail_with(provider, setting->reason, "parameter %s", setting->name);
             }
         }

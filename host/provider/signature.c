@@ -48,12 +48,12 @@ static void *duplicate(void *context) {
     return copy;
 }
 
-static int configure(void *context, const OSSL_PARAM given[]) {
+static int configure(void *context, const OSSL_PARAM params[]) {
     struct signer *signer = context;
-    const OSSL_PARAM *signature = OSSL_PARAM_locate_const(given, SIGNATURE);
+    const OSSL_PARAM *signature = OSSL_PARAM_locate_const(params, SIGNATURE);
     const void *bytes;
     size_t length;
-    if (!check_settings(signer->provider, FOR_SIGNATURES, given)) {
+    if (!check_settings(signer->provider, FOR_SIGNATURES, params)) {
         return 0;
     }
     if (signature == NULL) {
@@ -80,23 +80,23 @@ static const OSSL_PARAM *list_settings(void *signer, void *provider) {
     return settings;
 }
 
-static int begin(struct signer *signer, bool signs, void *key, const OSSL_PARAM given[]) {
+static int begin(struct signer *signer, bool signs, void *key, const OSSL_PARAM params[]) {
     discard(&signer->message);
     discard(&signer->signature);
     sigm4_abort(&signer->state);
     signer->signs = signs;
     signer->has_state = signer->is_finished = false;
     signer->key = key != NULL ? key : signer->key;
-    return signer->key != NULL && signer->key->pk != NULL ? configure(signer, given)
+    return signer->key != NULL && signer->key->pk != NULL ? configure(signer, params)
                                                           : fail(signer->provider, NO_SUCH_KEY);
 }
 
-static int begin_signing(void *context, void *key, const OSSL_PARAM given[]) {
-    return begin(context, true, key, given);
+static int begin_signing(void *context, void *key, const OSSL_PARAM params[]) {
+    return begin(context, true, key, params);
 }
 
-static int begin_verifying(void *context, void *key, const OSSL_PARAM given[]) {
-    return begin(context, false, key, given);
+static int begin_verifying(void *context, void *key, const OSSL_PARAM params[]) {
+    return begin(context, false, key, params);
 }
 
 static int check_no_digest(const struct signer *signer, const char *digest) {
@@ -104,13 +104,13 @@ static int check_no_digest(const struct signer *signer, const char *digest) {
 }
 
 static int begin_signing_with_digest(void *context, const char *digest, void *key,
-                                     const OSSL_PARAM given[]) {
-    return check_no_digest(context, digest) && begin_signing(context, key, given);
+                                     const OSSL_PARAM params[]) {
+    return check_no_digest(context, digest) && begin_signing(context, key, params);
 }
 
 static int begin_verifying_with_digest(void *context, const char *digest, void *key,
-                                       const OSSL_PARAM given[]) {
-    return check_no_digest(context, digest) && begin_verifying(context, key, given);
+                                       const OSSL_PARAM params[]) {
+    return check_no_digest(context, digest) && begin_verifying(context, key, params);
 }
 
 /* OpenSSL's callers give NULL for an empty message. */

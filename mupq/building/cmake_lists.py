@@ -36,7 +36,7 @@ def text(target: str, files: Collection[str], flags: Sequence[str], hooks: Itera
     sources = sorted(name for name in files if name.endswith((".c", ".S")))
     return LIBRARY.substitute(
         target=target,
-        assembly=ASSEMBLY * any(name.endswith(".S") for name in sources),
+        assembly=ASSEMBLY if any(name.endswith(".S") for name in sources) else "",
         sources="\n    ".join(sources),
         hooks="".join(HOOK.substitute(target=target, name=name) for name in hooks),
         flags=";".join(["-ffunction-sections", "-fdata-sections", *flags]),

@@ -131,9 +131,11 @@ def _contents(options: ExportOptions, implementation: Implementation) -> dict[st
         chosen = b"SCRATCH %d" % options.scratch
         contents["scratch.h"] = contents["scratch.h"].replace(b"SCRATCH 0", chosen)
     contents.pop(SUPPLIED_BY_THE_USER, None)
-    contents["api.h"] = _before_its_includes(contents["api.h"], VERIFIES_ONLY * options.verify_only)
-    has_secret_addresses = implementation.secret_addresses == SecretAddresses.STACK
-    added = INDEXES_THE_STACK * (has_secret_addresses and not options.verify_only)
+    added = b""
+    if options.verify_only:
+        contents["api.h"] = _before_its_includes(contents["api.h"], VERIFIES_ONLY)
+    elif implementation.secret_addresses == SecretAddresses.STACK:
+        added = INDEXES_THE_STACK
     if not implementation.is_host_only and can_bound_the_stack():
         added += _stack_bounds(contents, prefix, options) + b"\n"
     contents["api.h"] = _within_its_guard(contents["api.h"], added)

@@ -51,10 +51,10 @@ class OpenSsl:
 
     @classmethod
     def find(cls, oldest: tuple[int, int], why: str) -> "OpenSsl":
-        given = os.environ.get("OPENSSL_PREFIX")
-        found = cls(Path(given).resolve() if given else None)
+        named = os.environ.get("OPENSSL_PREFIX")
+        found = cls(Path(named).resolve() if named else None)
         if found.prefix and not Path(found.program).is_file():
-            raise UsageError(f"OPENSSL_PREFIX is {given}, which has no bin/openssl")
+            raise UsageError(f"OPENSSL_PREFIX is {named}, which has no bin/openssl")
         _, output = processes.capture([found.program, "version"], environment=found.environment())
         version = re.match(r"OpenSSL (\d+)\.(\d+)", output)
         if not version or (int(version[1]), int(version[2])) < oldest:

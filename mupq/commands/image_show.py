@@ -19,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> bool:
     try:
-        image = image_format.Image.parse(image_files.read_signed(arguments.image))
+        image = image_format.McubootImage.parse(image_files.read_signed(arguments.image))
         areas = {"protected": image.protected, "unprotected": image.unprotected()}
     except ValueError as cause:
         raise UsageError(f"{arguments.image}: {cause}") from None
@@ -41,7 +41,7 @@ def run(arguments: Namespace) -> bool:
             image_files.TLV_NAMES.get(kind, ""),
             at,
             len(value),
-            value[:SHOWN_BYTES].hex() + "..." * (len(value) > SHOWN_BYTES),
+            value[:SHOWN_BYTES].hex() + ("..." if len(value) > SHOWN_BYTES else ""),
         ]
         for area, tlvs in areas.items()
         for kind, at, value in tlvs

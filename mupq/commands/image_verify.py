@@ -6,7 +6,7 @@ from pathlib import Path
 from mupq.base.errors import Failure
 from mupq.commands import image_options
 from mupq.signing import InvalidSignature, PublicKey, image_files, image_mcuboot, key_files
-from mupq.signing.image_format import Image
+from mupq.signing.image_format import McubootImage
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,7 +21,7 @@ def run(arguments: Namespace) -> bool:
     classical = image_options.classical_key(arguments)
     data = image_files.read_signed(arguments.image)
     try:
-        image = Image.parse(data)
+        image = McubootImage.parse(data)
         if image.signer() != (key.scheme, key.fingerprint):
             raise Failure(
                 "wrong key: it names the {} key {}".format(*image.signer())

@@ -27,8 +27,8 @@ def usage_errors() -> Iterator[None]:
         raise UsageError(cause) from None
 
 
-def _context(given: str | bytes) -> bytes:
-    if len(context := os.fsencode(given)) > MOST_CONTEXT_BYTES:
+def _context(value: str | bytes) -> bytes:
+    if len(context := os.fsencode(value)) > MOST_CONTEXT_BYTES:
         raise ArgumentTypeError(f"a context has up to {MOST_CONTEXT_BYTES} bytes")
     return context
 

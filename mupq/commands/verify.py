@@ -34,7 +34,8 @@ def run(arguments: Namespace) -> bool:
             verifier.verify()
         except InvalidSignature:
             other = "" if signature.key else ", or the key is another"
-            other += ", or the context is another" * key.takes_a_context()
+            if key.takes_a_context():
+                other += ", or the context is another"
             raise Failure(
                 f"the signature does not hold: {message} or {path} has changed{other}"
             ) from None

@@ -7,15 +7,15 @@ from typing import Literal
 
 from mupq.signing import native
 
-Kind = Literal["secret key", "public key", "signature"]
-KINDS: list[Kind] = ["secret key", "public key", "signature"]
+KeyOrSignature = Literal["secret key", "public key", "signature"]
+KINDS: list[KeyOrSignature] = ["secret key", "public key", "signature"]
 SEED_BYTES = 32  # which the file of a secret key holds, if the key was made from a seed
 FORMAT = "1"
 SEALED_FORMAT = "2"  # that of an encrypted secret key
 LINE_LENGTH = 64
 
 
-def marker(end: str, kind: Kind) -> str:
+def marker(end: str, kind: KeyOrSignature) -> str:
     return f"-----{end} SIGM4 {kind.upper()}-----"
 
 
@@ -23,11 +23,11 @@ def fingerprint(public_key: bytes) -> str:
     return hashlib.sha256(public_key).hexdigest()[:32]
 
 
-def size_of(kind: Kind, scheme: str) -> int:
+def size_of(kind: KeyOrSignature, scheme: str) -> int:
     return int(getattr(native.scheme(scheme).handle, f"{kind.replace(' ', '_')}_bytes"))
 
 
-def check_size(kind: Kind, scheme: str, raw: bytes) -> None:
+def check_size(kind: KeyOrSignature, scheme: str, raw: bytes) -> None:
     if len(raw) != (size := size_of(kind, scheme)):
         fault = "cut short" if len(raw) < size else "too long"
         raise ValueError(f"it is {fault}: a {kind} of {scheme} has {size} bytes, not {len(raw)}")
@@ -35,7 +35,7 @@ def check_size(kind: Kind, scheme: str, raw: bytes) -> None:
 
 @dataclass(frozen=True, repr=False)
 class Armoured:
-    kind: Kind
+    kind: KeyOrSignature
     scheme: str
     key: str  # the public key's fingerprint; what came as raw bytes or a C array has none
     raw: bytes
@@ -72,7 +72,10 @@ def parse(content: str) -> Armoured:
     if headers.get("Format", FORMAT) != FORMAT and not is_sealed:
         known = f"{FORMAT} and {SEALED_FORMAT}" if kind == "secret key" else FORMAT
         raise ValueError(f"its format is {headers['Format'][:20]!r}; this sigm4 reads {known}")
-    for name in ["Format", "Scheme"] + ["Key"] * (kind != "signature") + ["Encryption"] * is_sealed:
+    needed = ["Format", "Scheme"] if kind == "signature" else ["Format", "Scheme", "Key"]
+    if is_sealed:
+        needed.append("Encryption")
+    for name in needed:
         if sum(field == name for field, _ in fields) != 1 or not headers[name]:
             raise ValueError(f"it is damaged: it needs one line '{name}:'")
     try:

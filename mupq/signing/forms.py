@@ -101,7 +101,9 @@ def _identified(data: bytes) -> Armoured | Encoded | Bare:
     return bare if isinstance(inner, Bare) else inner
 
 
-def identify(data: bytes | str, wanted: armour.Kind | None = None) -> Armoured | Encoded | Bare:
+def identify(
+    data: bytes | str, wanted: armour.KeyOrSignature | None = None
+) -> Armoured | Encoded | Bare:
     """Raises ValueError, with the cause, for a file that is damaged or of another kind."""
     found = _identified(data.encode() if isinstance(data, str) else bytes(memoryview(data)))
     if wanted and not isinstance(found, Bare) and found.kind != wanted:
@@ -110,7 +112,7 @@ def identify(data: bytes | str, wanted: armour.Kind | None = None) -> Armoured |
     return found
 
 
-def labelled(data: bytes | str, wanted: armour.Kind | None = None) -> Armoured | Encoded:
+def labelled(data: bytes | str, wanted: armour.KeyOrSignature | None = None) -> Armoured | Encoded:
     """Likewise, where the file has to name its scheme."""
     if isinstance(found := identify(data, wanted), Bare):
         raise ValueError(

@@ -27,7 +27,7 @@ from mupq.model.firmware_files import (
 from mupq.model.images import ERASED
 from mupq.signing import armour, conversion, image_format
 from mupq.signing.image_classical import ClassicalKey
-from mupq.signing.image_format import Image
+from mupq.signing.image_format import McubootImage
 from mupq.signing.keys import PublicKey
 
 MOST_BYTES = 64 * MIB
@@ -72,7 +72,7 @@ def read_signed(path: Path) -> bytes:
 
 def in_records(data: bytes, address: int, form: Form) -> bytes:
     """A slot's padding is left out, since some flash cannot be written twice even if with ones."""
-    size = Image.parse(data).size
+    size = McubootImage.parse(data).size
     written = len(data[size:].lstrip(data[size : size + 1]))
     start = len(data) - written - -written % FIELD_BYTES
     return as_records([(address, data[:size]), (address + start, data[start:])], form)
@@ -81,7 +81,7 @@ def in_records(data: bytes, address: int, form: Form) -> bytes:
 def _is_an_image(path: Path) -> bool:
     """With nothing behind it but, perhaps, erased flash and a trailer."""
     data = read_signed(path)
-    rest = data[Image.parse(data).size :]
+    rest = data[McubootImage.parse(data).size :]
     marks = rest[: -len(TRAILER_MAGICS[0])].translate(None, b"\0" + ERASED)
     return not rest or (rest.endswith(TRAILER_MAGICS) and marks in (b"", CONFIRMED))
 
@@ -140,14 +140,14 @@ class Recipe:
 
     def statement(self) -> bytes:
         blank = bytes(armour.size_of("signature", self.key.scheme))
-        return Image.parse(self._made(blank, {})).statement()
+        return McubootImage.parse(self._made(blank, {})).statement()
 
     def image(self, signature: bytes, classical: ClassicalKey | None = None) -> bytes:
         """imgtool gets the classical signature, and never the secret key."""
         made = self._made(signature, {})
         if not classical:
             return made
-        theirs = base64.b64encode(classical.sign(made[: Image.parse(made).signed_bytes]))
+        theirs = base64.b64encode(classical.sign(made[: McubootImage.parse(made).signed_bytes]))
         return self._made(
             signature, {"--fix-sig": theirs, "--fix-sig-pubkey": classical.public_pem()}
         )

@@ -65,13 +65,13 @@ def _tlvs(data: bytes, start: int, magic: int, name: str) -> Iterator[Tlv]:
 
 
 @dataclass(frozen=True, repr=False)
-class Image:
+class McubootImage:
     data: bytes
     header: Header
     protected: list[Tlv]
 
     @classmethod
-    def parse(cls, data: bytes) -> "Image":
+    def parse(cls, data: bytes) -> "McubootImage":
         if not data.startswith(MCUBOOT_MAGIC):
             raise ValueError("it is no MCUboot image: it does not start with the magic number")
         if len(data) < HEADER.size:

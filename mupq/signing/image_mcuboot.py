@@ -9,7 +9,7 @@ import hashlib
 from imgtool.image import IMAGE_F, TLV_VALUES
 
 from mupq.signing.image_classical import ALGORITHMS, ClassicalKey
-from mupq.signing.image_format import Image, Tlv
+from mupq.signing.image_format import McubootImage, Tlv
 
 SIGNATURES = {TLV_VALUES[x.signature_tlv] for x in ALGORITHMS.values()}
 OLD_ECDSA = 0x21  # on P-224, which imgtool no longer names
@@ -23,11 +23,11 @@ MAY_BE_UNPROTECTED = {OLD_ECDSA, *SIGNATURES} | {
 REFUSED_FLAGS = "NON_BOOTABLE", "ENCRYPTED_", "COMPRESSED_"  # the last two by any with our hook
 
 
-def has_classical_signature(image: Image) -> bool:
+def has_classical_signature(image: McubootImage) -> bool:
     return any(x.type in SIGNATURES for x in image.unprotected())
 
 
-def _digest(image: Image, tlvs: list[Tlv], key: ClassicalKey | None) -> bytes:
+def _digest(image: McubootImage, tlvs: list[Tlv], key: ClassicalKey | None) -> bytes:
     """Every copy of it in the image must be right. A hybrid with a P-384 key has only SHA-384."""
     kinds = {x.type for x in tlvs}
     is_long = kinds & {TLV_VALUES["SHA256"], TLV_VALUES["SHA384"]} == {TLV_VALUES["SHA384"]}
@@ -59,7 +59,7 @@ def _check_signature(digest: bytes, tlvs: list[Tlv], key: ClassicalKey) -> None:
         raise ValueError("its classical signature is wrong")
 
 
-def check(image: Image, key: ClassicalKey | None) -> None:
+def check(image: McubootImage, key: ClassicalKey | None) -> None:
     for name, flag in IMAGE_F.items():
         if image.header.flags & flag and name.startswith(REFUSED_FLAGS):
             raise ValueError(f"it has the flag {name}")

@@ -39,7 +39,7 @@ def read_signature(path: Path, key: PublicKey, must_be_raw: bool = False) -> Arm
     return signature
 
 
-def _is_wholly(kind: armour.Kind, path: Path) -> bool:
+def _is_wholly(kind: armour.KeyOrSignature, path: Path) -> bool:
     """The readers pass over comments and certificates, so what they read is written again, and
     must give the whole file. Raw bytes could be anything."""
     data = read_at_most(path, MOST_BYTES)
@@ -53,7 +53,7 @@ def _is_wholly(kind: armour.Kind, path: Path) -> bool:
     return bool(same_words(text, own) or forms.C_ARRAY.fullmatch(text))
 
 
-def kind_of(kind: armour.Kind) -> Kind:
+def kind_of(kind: armour.KeyOrSignature) -> Kind:
     return Kind(kind, partial(_is_wholly, kind), PRIVATE if kind == "secret key" else SHARED)
 
 

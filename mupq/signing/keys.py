@@ -10,7 +10,7 @@ from mupq.signing.passphrases import Passphrase
 from mupq.signing.pieces import Buffer, Signer, Verifier, sign_whole, verify_whole
 
 
-def _room_for(kind: armour.Kind, scheme: str) -> bytearray:
+def _room_for(kind: armour.KeyOrSignature, scheme: str) -> bytearray:
     return bytearray(armour.size_of(kind, scheme))
 
 

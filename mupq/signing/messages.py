@@ -22,14 +22,14 @@ SECONDS_BEFORE_A_BAR = 0.5
 
 @dataclass(frozen=True)
 class Message:
-    given: str  # on the command line
+    argument: str  # on the command line
 
     def __str__(self) -> str:
-        return "stdin" if self.given == STDIN else str(self.path)
+        return "stdin" if self.argument == STDIN else str(self.path)
 
     @property
     def path(self) -> Path:
-        return Path("/dev/stdin" if self.given == STDIN else self.given)
+        return Path("/dev/stdin" if self.argument == STDIN else self.argument)
 
     def signature_path(self, named: Path | None, option: str) -> Path:
         if named is None and self.path.parent in map(Path, ("/dev", "/dev/fd", "/proc/self/fd")):
@@ -44,11 +44,11 @@ class Message:
 
     @contextmanager
     def opened(self) -> Iterator[FileIO]:
-        if self.given == STDIN and sys.__stdin__ is None:
+        if self.argument == STDIN and sys.__stdin__ is None:
             raise UsageError("stdin is closed, so there is no message")
         if self.path.is_dir():
             raise UsageError(f"{self} is a folder")
-        with FileIO(os.dup(0) if self.given == STDIN else self.path) as file:
+        with FileIO(os.dup(0) if self.argument == STDIN else self.path) as file:
             yield file
 
     def feed(self, file: FileIO, *updates: Callable[[bytes], None]) -> None:

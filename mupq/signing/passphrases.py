@@ -24,6 +24,6 @@ def spellings(passphrase: Passphrase) -> list[bytes]:
     the bytes as they come, and so did sigm4 0.1."""
     if passphrase is None:
         raise ValueError("it is encrypted, and there is no passphrase")
-    given = bytes(memoryview(passphrase() if callable(passphrase) else passphrase))
-    stems = canonical(given), given.rstrip(LINE_ENDS), _normalised("NFD", given)
-    return list(dict.fromkeys([stems[0], given, *stems, *(stem + b"\r" for stem in stems)]))
+    typed = bytes(memoryview(passphrase() if callable(passphrase) else passphrase))
+    stems = canonical(typed), typed.rstrip(LINE_ENDS), _normalised("NFD", typed)
+    return list(dict.fromkeys([stems[0], typed, *stems, *(stem + b"\r" for stem in stems)]))

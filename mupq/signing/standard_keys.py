@@ -65,7 +65,7 @@ STANDARDS = {
 
 @dataclass(frozen=True, repr=False)
 class Encoded:
-    kind: armour.Kind
+    kind: armour.KeyOrSignature
     der: bytes
     is_encrypted: bool
 
@@ -104,7 +104,7 @@ def find(der: bytes) -> Encoded | None:
     label = next((SHAPES[x] for x in SHAPES if re.fullmatch(x, shape)), "")
     if cause := foreign.labelled(label, "DER"):
         raise ValueError(cause)
-    kind: armour.Kind = "public key" if label == "PUBLIC KEY" else "secret key"
+    kind: armour.KeyOrSignature = "public key" if label == "PUBLIC KEY" else "secret key"
     return Encoded(kind, der, label == "ENCRYPTED PRIVATE KEY") if label else None
 
 

@@ -8,7 +8,7 @@ from support import QUICK_BOUNDS, SIGM4, STRICT, TESTS, Watched, check
 
 from mupq.model.firmware_files import MCUBOOT_MAGIC
 from mupq.signing import InvalidSignature, PrivateKey, armour, image_files, image_format
-from mupq.signing.image_format import HEAD, HEADER, Image
+from mupq.signing.image_format import HEAD, HEADER, McubootImage
 
 GOOD, ABSENT, UNREADABLE, MALFORMED, UNSIGNED, UNKNOWN_KEY, FORGED = range(7)
 CHECKERS = {}
@@ -29,7 +29,7 @@ def built(key, body=b"firmware", before=(COUNTER,), after=(), signer=None):
     named = (signer or key).public_key()
     name = image_format.signer_of(named)
     try:
-        statement = Image.parse(
+        statement = McubootImage.parse(
             image(name + bytes(armour.size_of("signature", named.scheme)))
         ).statement()
     except ValueError:
@@ -68,7 +68,7 @@ class Checker:
 
     def holds_in_python(self, data):
         try:
-            image, keys = Image.parse(data), (x.public_key() for x in self.keys[:2])
+            image, keys = McubootImage.parse(data), (x.public_key() for x in self.keys[:2])
             (key,) = (x for x in keys if (x.scheme, x.fingerprint) == image.signer())
             key.verify(image.signature(), image.statement())
         except (ValueError, InvalidSignature):

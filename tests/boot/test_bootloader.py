@@ -16,7 +16,7 @@ from support import ROOT, SIGM4, VIRTUAL, check, refused, seeded, sigm4
 from mupq.base.errors import PowerCut
 from mupq.model.images import elf_image
 from mupq.signing import PrivateKey, image_files
-from mupq.signing.image_format import Image
+from mupq.signing.image_format import McubootImage
 from mupq.virtual.board import VirtualBoard
 
 RUNNING, UPDATE, SECTOR = 0x20000, 0x80000, 0x20000  # from the start of the flash
@@ -118,7 +118,7 @@ def test_keys_can_be_rotated_but_a_strangers_is_refused(here, product):
 
 def test_a_changed_bit_in_each_region(here, product):
     random, good = seeded(), product.update()
-    image = Image.parse(good)
+    image = McubootImage.parse(good)
     (_, counter, _), (_, ours, _) = image.protected
     edges = (
         0,
@@ -147,7 +147,12 @@ def test_a_changed_bit_in_each_region(here, product):
 def test_a_truncated_image_and_one_for_another_bootloader(here, product):
     good = product.update()
     misplaced = product.update(options=["--header-size=32", *OPTIONS[1:]])
-    for update in good[:20], good[:700], good[: Image.parse(good).signed_bytes - 1], misplaced:
+    for update in (
+        good[:20],
+        good[:700],
+        good[: McubootImage.parse(good).signed_bytes - 1],
+        misplaced,
+    ):
         output = output_of(product.flash(), update)
         assert (versions_in(output), "refused" in output) == (["1.0.0"] * 2, True)
 
@@ -174,7 +179,9 @@ def as_left(product):
 def test_a_power_cut_leaves_the_old_application_or_the_new(here, product, padding):
     random, update = seeded(), product.update(padding=padding)
     given, stored = (b"", update) if padding else (update, b"")
-    received, copied = (math.ceil(x / 4) for x in (len(given), Image.parse(update).signed_bytes))
+    received, copied = (
+        math.ceil(x / 4) for x in (len(given), McubootImage.parse(update).signed_bytes)
+    )
     sectors = 1 + padding // SECTOR
     installed = received + sectors + copied  # and then come the counter, the mark and more erasing
     erasures = [received + 1 + x * (1 + SECTOR // 4) for x in range(sectors)]

@@ -137,7 +137,7 @@ def working_cases():
                 scheme, compiler, options, marks=[] if is_usual else pytest.mark.long
             )
         for option in options.split():
-            needed = "-mcpu=cortex-m33 " * ("cmse" in option)
+            needed = "-mcpu=cortex-m33 " if "cmse" in option else ""
             yield pytest.param(turn, compiler, needed + option, marks=pytest.mark.long)
 
 

@@ -12,6 +12,7 @@ import pytest
 from support import (
     CATALOG,
     OPENSSL,
+    PROVIDER_FLAGS,
     ROOT,
     SIGM4,
     STRICT,
@@ -97,8 +98,9 @@ def openssl(tmp_path_factory):
 def outcomes(tmp_path_factory, openssl):
     """Gives each case of programs/evp its outcome and the details, for an algorithm."""
     program = tmp_path_factory.mktemp("evp") / "evp"
-    paths = [f"-isystem{OPENSSL.prefix}/include", f"-L{OPENSSL.prefix}/lib"] * bool(OPENSSL.prefix)
-    check("cc", *STRICT, *paths, *TESTS.glob("programs/evp/*.c"), "-lcrypto", "-o", program)
+    check(
+        "cc", *STRICT, *PROVIDER_FLAGS, *TESTS.glob("programs/evp/*.c"), "-lcrypto", "-o", program
+    )
 
     @cache
     def of(algorithm, sibling):

@@ -7,7 +7,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 import pytest
-from support import OPENSSL, ROOT, STRICT, TESTS, call, check, needs_openssl
+from support import OPENSSL, PROVIDER_FLAGS, ROOT, STRICT, TESTS, call, check, needs_openssl
 
 from mupq.building.host_library import STAGE
 from mupq.building.openssl import PROVIDER
@@ -32,9 +32,8 @@ def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("stand-in")
     module = folder / STAGE / PROVIDER
     module.parent.mkdir(parents=True)
-    paths = [f"-isystem{OPENSSL.prefix}/include", f"-L{OPENSSL.prefix}/lib"] * bool(OPENSSL.prefix)
     sources = *ROOT.glob("host/provider/*.c"), TESTS / "programs/library_stand_in.c"
-    options = *STRICT, "-shared", "-fPIC", f"-I{ROOT}/host", *paths
+    options = *STRICT, "-shared", "-fPIC", f"-I{ROOT}/host", *PROVIDER_FLAGS
     check("cc", *options, *sources, "-lcrypto", "-o", module)
     return folder
 

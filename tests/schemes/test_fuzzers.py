@@ -9,6 +9,7 @@ from support import (
     HAS_AVX2,
     ONE_OF_EACH_FAMILY,
     OPENSSL,
+    PROVIDER_FLAGS,
     QUICK_BOUNDS,
     ROOT,
     SEED,
@@ -23,7 +24,7 @@ from support import (
     perm_sources,
 )
 
-from mupq.signing.image_format import Image
+from mupq.signing.image_format import McubootImage
 from mupq.studies import perm_codes
 
 SANITISED = ["-O1", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", *STRICT]
@@ -91,7 +92,7 @@ def test_the_image_checker(seconds):
     words = "ml-dsa-44", "--impl", "ref", "--verify-only", "--image-checker", QUICK_BOUNDS
     export = Path(check(*SIGM4, "export", ".", *words).strip())
     check(*SIGM4, "image", "keys", stored / "release.pub", "--output", "keys.c")
-    image = Image.parse((stored / "app.img").read_bytes())
+    image = McubootImage.parse((stored / "app.img").read_bytes())
     Path("good_image.inc").write_text(",".join(map(str, image.data[: image.signed_bytes])))
     Path("corpus/good").write_bytes(image.data)
     quick = export / "keccak_portable.c", export / "sha256_portable.c"  # which branch on nothing
@@ -103,9 +104,14 @@ def test_the_image_checker(seconds):
 
 @needs_openssl
 def test_the_providers_key_decoders(seconds):
-    check(*SIGM4, "library", ".", "cross-rsdpg-1-fast", *["perk-128-fast-3"] * bool(seconds))
-    paths = [f"-isystem{OPENSSL.prefix}/include", f"-L{OPENSSL.prefix}/lib"] * bool(OPENSSL.prefix)
-    provider = *paths, "-Iinclude", *ROOT.glob("host/provider/*.c"), "lib/libsigm4.a", "-lcrypto"
+    check(*SIGM4, "library", ".", "cross-rsdpg-1-fast", *(["perk-128-fast-3"] if seconds else []))
+    provider = (
+        *PROVIDER_FLAGS,
+        "-Iinclude",
+        *ROOT.glob("host/provider/*.c"),
+        "lib/libsigm4.a",
+        "-lcrypto",
+    )
     check(*CLANG, TESTS / "fuzz/provider_keys.c", *provider)
     for path in (TESTS / "format-1").glob("*.der"):
         Path("corpus", path.name).write_bytes(path.read_bytes())

@@ -23,7 +23,7 @@ from mupq.commands import cli
 from mupq.model.firmware_files import Form, as_records, read_firmware
 from mupq.signing import PrivateKey, PublicKey, image_mcuboot
 from mupq.signing.image_classical import ClassicalKey
-from mupq.signing.image_format import HEAD, UNPROTECTED_MAGIC, Image
+from mupq.signing.image_format import HEAD, UNPROTECTED_MAGIC, McubootImage
 
 IMGTOOL = sys.executable, "-m", "imgtool.main"
 OPTIONS = (
@@ -103,12 +103,12 @@ def test_a_hybrid_needs_both_signatures_and_imgtool_accepts_it(key, kind):
         f"sign my.key app.bin app.img {OPTIONS} -k classical.pem --custom-tlv 0xA0 mine --test"
     )
     data = Path("app.img").read_bytes()
-    assert (len(data), Image.parse(data).protected[1].value) == (0x20000, b"mine")
+    assert (len(data), McubootImage.parse(data).protected[1].value) == (0x20000, b"mine")
     assert "correctly validated" in check(*IMGTOOL, "verify", "-k", "classical.pem", "app.img")
     assert "classical signature is good" in succeeds("verify my.pub app.img -k classical.pem")
     assert "not checked" in succeeds("verify my.pub app.img")
     refused(image("verify my.pub app.img -k other.pem"), 1, "whose KEYHASH names that key")
-    at = Image.parse(data).signed_bytes - 1000  # within our signature, which theirs covers
+    at = McubootImage.parse(data).signed_bytes - 1000  # within our signature, which theirs covers
     Path("app.img").write_bytes(data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :])
     assert call(*IMGTOOL, "verify", "-k", "classical.pem", "app.img").returncode != 0
     succeeds(f"sign my.key app.bin app.img {OPTIONS}")
@@ -118,7 +118,7 @@ def test_a_hybrid_needs_both_signatures_and_imgtool_accepts_it(key, kind):
 def test_the_verdict_is_mcuboots(key):
     classical = ClassicalKey.load(store("ec.pem", CLASSICAL["p256"]()))
     succeeds(f"sign my.key app.bin app.img {OPTIONS} -k ec.pem")
-    good = Image.parse(Path("app.img").read_bytes())
+    good = McubootImage.parse(Path("app.img").read_bytes())
     digest, name, signature = ((x.type, x.value) for x in good.unprotected())
     stranger, forged = (name[0], bytes(32)), (signature[0], classical.sign(b"other"))
     for tlvs, with_key, without in [  # why it is refused, or nothing
@@ -147,7 +147,7 @@ def test_the_verdict_is_mcuboots(key):
         for bit in range(8):
             data = good.data[:at] + bytes([good.data[at] ^ 1 << bit]) + good.data[at + 1 :]
             with pytest.raises(ValueError):
-                image_mcuboot.check(Image.parse(data), classical)
+                image_mcuboot.check(McubootImage.parse(data), classical)
     for flag in 0x4, 0x8, 0x10, 0x200, 0x400, 0x800:
         with pytest.raises(ValueError, match="has the flag"):
             image_mcuboot.check(replace(good, header=good.header._replace(flags=flag)), None)
@@ -245,7 +245,8 @@ def test_an_output_replaces_only_what_is_wholly_of_its_kind(key):
             succeeds(f"{words} {name}")
         made = Path(name).read_bytes()
         edited = made[:-60] + b"\n my own notes \n" + made[-44:]
-        for data in made + secret, made[:-3], secret + made, *[edited] * (name != "plain.img"):
+        others = [made + secret, made[:-3], secret + made]
+        for data in others if name == "plain.img" else [*others, edited]:
             Path(name).write_bytes(data)
             refused(image(f"{words} {name}"), 2, "exists; --force")
             assert Path(name).read_bytes() == data
@@ -353,7 +354,7 @@ def test_a_number_that_does_not_fit_is_refused_by_its_option(key):
     for words in "0x10 x", "0xffff x", "0x10000 x", "0xa0 0x1":
         refused(image(f"{sign} --custom-tlv {words}"), 2, "--custom-tlv")
     succeeds(f"{sign} -v 255.255.65535+4294967295 -s auto -d (0xff,1.2) -H 0xffff")
-    made = Image.parse(Path("app.img").read_bytes())
+    made = McubootImage.parse(Path("app.img").read_bytes())
     assert (made.security_counter, made.protected[1].value[:6]) == (2**32 - 1, b"\xff\0\0\0\1\2")
 
 

@@ -154,7 +154,7 @@ def test_the_advice_for_openssls_other_files_works(key):
 def test_a_key_of_another_algorithm_is_named(here, algorithm, name):
     openssl(f"genpkey -algorithm {algorithm} -out first")
     ways = ["pkey", "pkey -outform DER", "pkey -pubout", "pkcs8 -topk8 -passout pass:x"]
-    for way in ways + ["pkey -traditional"] * ("pkeyopt" in algorithm):
+    for way in [*ways, "pkey -traditional"] if "pkeyopt" in algorithm else ways:
         openssl(f"{way} -in first -out key")
         with pytest.raises(ValueError, match=f"it is {name}, .*`sigm4 keygen`"):
             data = Path("key").read_bytes()
