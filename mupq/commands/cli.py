@@ -23,14 +23,18 @@ from typing import NoReturn
 from mupq.base.errors import BoardLost, Failure, PowerCut, UsageError
 from mupq.base.installation import VERSION
 
-COMMANDS = [
-    *("test", "kat", "bench", "tables", "build", "list", "run", "export"),
-    *("profile", "ct", "compare", "chart", "bench-perm", "perm-config", "bench-threads"),
-    *("calibrate", "bench-board"),
-    *("keygen", "pubkey", "sign", "verify", "convert"),
-    *("image sign", "image verify", "image show", "image keys"),
-    *("library", "provider", "bench-tls", "doctor", "watch"),
-]
+COMMANDS_BY_JOB = {
+    "check the schemes": ["list", "test", "kat", "ct"],
+    "measure them": ["bench", "tables", "compare", "chart", "profile"],
+    "put them in firmware": ["export", "build", "run"],
+    "use keys and signatures": ["keygen", "pubkey", "sign", "verify", "convert"],
+    "sign firmware images": ["image sign", "image verify", "image show", "image keys"],
+    "install them on the host": ["library", "provider"],
+    "reach a real board": ["doctor", "watch"],
+    "study one part": ["bench-perm", "perm-config", "bench-threads", "bench-tls"],
+    "check the virtual board": ["calibrate", "bench-board"],
+}
+COMMANDS = [command for commands in COMMANDS_BY_JOB.values() for command in commands]
 LOG_FILE = "mupq.log"
 ENDING_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 PASSPHRASE_ITSELF = re.compile(r"--?(\w+-)?pass(?!phrase-[fe])", re.IGNORECASE)
@@ -51,6 +55,27 @@ class Parser(ArgumentParser):
         if others:
             self.error(f"there are more arguments than it takes, by {len(others)}")
         return arguments
+
+
+class Overview(Parser):
+    """For words that name no command, which end in help, the version or an error."""
+
+    def __init__(self, commands: Sequence[str]) -> None:
+        usage = "sigm4 [-h] [--version] COMMAND ..."
+        super().__init__("sigm4", usage, "Post-quantum signatures for the Cortex-M4.")
+        self.commands = commands
+        self.add_argument("--version", action="version", version=f"sigm4 {VERSION}")
+        self.add_argument(
+            "command", metavar="COMMAND", choices=commands, help="each has its own --help"
+        )
+
+    def format_help(self) -> str:
+        """Only now are the commands imported, which takes a while."""
+        for job, commands in COMMANDS_BY_JOB.items():
+            section = self.add_argument_group(job)
+            for name in (x for x in commands if x in self.commands):
+                section.add_argument(name, help=_module(name).__doc__)
+        return super().format_help()
 
 
 class Interrupted(KeyboardInterrupt):
@@ -109,9 +134,6 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
             "others can read a command line, so it takes no passphrase: use --passphrase-file FILE "
             "or --passphrase-env VARIABLE"
         )
-    parser = Parser(prog="sigm4", description="Post-quantum signatures for the Cortex-M4.")
-    parser.add_argument("--version", action="version", version=f"sigm4 {VERSION}")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     group = [x for x in COMMANDS if words and x.startswith(f"{words[0]} ")]
     if group and words[1:] and not words[1].startswith("-"):
         words = [" ".join(words[:2]), *words[2:]]
@@ -119,12 +141,11 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
         raise UsageError(f"name one of these commands: {', '.join(group)}")
     elif group:
         words = words[1:]
-    for name in [x for x in words[:1] if x in COMMANDS] or group or COMMANDS:  # all take a while
-        module = _module(name)
-        module.configure(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
     if not words or words[0] not in COMMANDS:
-        parser.parse_args(words[:1])  # which ends in help, the version or an error
-    return words[0], commands.choices[words[0]].parse_all(words[1:])
+        Overview(group or COMMANDS).parse_args(words[:1])
+    module = _module(words[0])
+    module.configure(parser := Parser(f"sigm4 {words[0]}", description=module.__doc__))
+    return words[0], parser.parse_all(words[1:])
 
 
 def _execute(words: Sequence[str]) -> bool:
