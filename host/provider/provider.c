@@ -27,9 +27,11 @@ static const OSSL_ALGORITHM *query(void *context, int operation, int *no_cache) 
 
 static int describe(void *provider, OSSL_PARAM wanted[]) {
     OSSL_PARAM *name = OSSL_PARAM_locate(wanted, OSSL_PROV_PARAM_NAME),
+               *version = OSSL_PARAM_locate(wanted, OSSL_PROV_PARAM_VERSION),
                *status = OSSL_PARAM_locate(wanted, OSSL_PROV_PARAM_STATUS);
     (void)provider;
     return (name == NULL || OSSL_PARAM_set_utf8_ptr(name, "sigm4: PERK, CROSS and QR-UOV")) &&
+           (version == NULL || OSSL_PARAM_set_utf8_ptr(version, SIGM4_VERSION)) &&
            (status == NULL || OSSL_PARAM_set_int(status, 1));
 }
 

@@ -1,5 +1,6 @@
 """Flat folders of sources that build in pqm4 or in other firmware."""
 
+import codecs
 import hashlib
 import re
 import shutil
@@ -13,7 +14,7 @@ from pathlib import Path
 from mupq.base import compilers
 from mupq.base.errors import UsageError
 from mupq.base.files import write_whole
-from mupq.base.installation import ROOT, SOURCE_FOLDERS
+from mupq.base.installation import ROOT, SOURCE_FOLDERS, VERSION
 from mupq.base.outputs import whole_text
 from mupq.base.parallel import in_parallel
 from mupq.building import cmake_lists, stack_bound
@@ -31,6 +32,9 @@ SHA256_M4 = ["common/sha2/sha256_m4.S"]
 SHA256_PORTABLE = ["common/sha2/sha256_portable.c", "common/sha2/sha2_compress.h"]
 MCUBOOT_HOOK = ROOT / "boot/mcuboot/sigm4_mcuboot_hook.c"
 DIGESTS = "SHA256SUMS"  # by which a later export knows that nothing here was edited
+LICENCE_TAG = "SPDX-License-Identifier:"
+COMMENTS = {"LICENSE": "{}\n", "CMakeLists.txt": "# {}\n", DIGESTS: "# {}\n"}  # else those of C
+STAMP_OF_DIGESTS = re.compile(rf"\A# {LICENCE_TAG} MIT\n# Exported by sigm4 \S+\n")
 BUILT_SUFFIXES = {".c", ".h", ".s", ".S", ".mk"}
 REQUIRED_CALLS = {
     "KEYPAIR": ["_keypair"],
@@ -106,6 +110,14 @@ def _within_its_guard(header: bytes, added: bytes) -> bytes:
     return before + added + guard + after
 
 
+def _stamped(name: str, data: bytes) -> bytes:
+    """With the licence and the version at its top. A file that names a licence keeps that one."""
+    lines = [] if LICENCE_TAG.encode() in data else [f"{LICENCE_TAG} MIT"]
+    lines.append(f"Exported by sigm4 {VERSION}")
+    stamp = "".join(map(COMMENTS.get(name, "/* {} */\n").format, lines))
+    return stamp.encode() + data.removeprefix(codecs.BOM_UTF8)
+
+
 def _digest(data: bytes) -> str:
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
 
@@ -143,9 +155,9 @@ def _contents(options: ExportOptions, implementation: Implementation) -> dict[st
     contents["CMakeLists.txt"] = cmake_lists.text(
         prefix[:-1], contents, implementation.host_flags, hooks
     )
-    contents |= hooks
+    contents = {name: _stamped(name, data) for name, data in (contents | hooks).items()}
     sums = (f"{_digest(data)}  {name}\n" for name, data in sorted(contents.items()))
-    return contents | {DIGESTS: "".join(sums).encode()}
+    return contents | {DIGESTS: _stamped(DIGESTS, "".join(sums).encode())}
 
 
 @cache
@@ -159,7 +171,8 @@ def _earlier_export(folder: Path) -> set[Path]:
     digests, so it counts only if it has a set's api.h, and no name that an export has not."""
     if not (folder / DIGESTS).is_file():
         return set()
-    lines = [line.partition("  ") for line in whole_text(folder / DIGESTS).splitlines() if line]
+    text = STAMP_OF_DIGESTS.sub("", whole_text(folder / DIGESTS))
+    lines = [line.partition("  ") for line in text.splitlines() if line]
     listed = {name: digest for digest, _, name in lines}
     if not {"api.h", "namespace.h"} <= listed.keys() <= _names_in_exports():
         return set()

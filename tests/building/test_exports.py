@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from in_process import refusal
+from in_process import refusal, run
 from support import (
     CORTEX_M4,
     ONE_OF_EACH_FAMILY,
@@ -15,6 +15,9 @@ from support import (
     call,
     check,
 )
+
+from mupq.base.installation import VERSION
+from mupq.building import exports
 
 PROJECT = """
 cmake_minimum_required(VERSION 3.15)
@@ -47,6 +50,37 @@ def test_a_verifier_alone_needs_only_string_h(here, scheme):
     bounds = re.findall(r"CRYPTO_(\w+)_STACK_BYTES", (folder / "api.h").read_text())
     assert bounds == ["VERIFY", "VERIFY_IN_PIECES"]
     assert "crypto_sign_keypair(" not in check("cc", "-E", folder / "api.h")
+
+
+def test_each_file_names_its_licence_and_version_and_is_the_same_each_time(here):
+    def files(name):
+        return {x.name: x.read_bytes() for x in Path(name, "crypto_sign/ml-dsa-44/m4").iterdir()}
+
+    for name in "one", "another":
+        run(f"export {name} ml-dsa-44 --verify-only --mcuboot '{QUICK_BOUNDS}'")
+    assert files("one") == files("another")
+    assert {"LICENSE", "SHA256SUMS", "CMakeLists.txt", "sigm4_mcuboot_hook.c"} < files("one").keys()
+    for name, data in files("one").items():
+        licence, version, _ = data.decode().split("\n", 2)
+        assert "SPDX-License-Identifier: MIT" in licence and f"sigm4 {VERSION}" in version, name
+    check("sha256sum", "--strict", "--check", "SHA256SUMS", cwd="one/crypto_sign/ml-dsa-44/m4")
+
+
+def test_a_source_of_the_users_keeps_its_licence_and_still_compiles():
+    source = "/* SPDX-License-Identifier: Apache-2.0 */\nint mine;\n".encode("utf-8-sig")
+    stamped = exports._stamped("mine.c", source).decode()
+    assert "MIT" not in stamped
+    check("cc", *STRICT, "-fsyntax-only", "-xc", "-", input=stamped)
+
+
+def test_an_export_of_an_earlier_version_is_replaced(here, monkeypatch):
+    monkeypatch.setenv("CROSS_PREFIX", "absent")
+    for earlier in ("VERSION", "0.1.9"), ("_stamped", lambda _, data: data):
+        with monkeypatch.context() as patch:
+            patch.setattr(exports, *earlier)
+            run("export . ml-dsa-44")
+        run("export . ml-dsa-44")
+        assert VERSION in Path("crypto_sign/ml-dsa-44/m4/api.h").read_text()
 
 
 def test_a_verifier_takes_no_scratch(here):
@@ -117,7 +151,7 @@ def test_a_list_of_digests_vouches_for_nothing_of_the_users(here, monkeypatch, l
     words = "export", ".", "perk-128-fast-3", "--impl", "ref"
     folder = Path(check(*SIGM4, *words).strip())
     if listed == "notes":
-        check("sh", "-c", "echo 'the key is 1234' >>SHA256SUMS", cwd=folder)
+        check("sh", "-c", "echo '# the key is 1234' >>SHA256SUMS", cwd=folder)
     else:
         (folder / "release.key").write_text("precious")
         check("sh", "-c", f"rm SHA256SUMS; sha256sum {listed} >SHA256SUMS", cwd=folder)

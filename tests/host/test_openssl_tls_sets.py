@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from support import OPENSSL, PROVIDER_FLAGS, ROOT, STRICT, TESTS, call, check, needs_openssl
 
+from mupq.base.installation import VERSION
 from mupq.building.host_library import STAGE
 from mupq.building.openssl import PROVIDER
 from mupq.studies import tls
@@ -144,6 +145,11 @@ def test_a_wrong_name_is_reported_and_keeps_the_provider_from_loading(
     done = call(OPENSSL.program, "list", "-providers", env=variables)
     assert "sigm4 provider: tls_sets: " in done.stderr and complaint in done.stderr
     assert "default" in done.stdout and "sigm4" not in done.stdout
+
+
+def test_it_says_its_version(here, built):
+    listed = check(OPENSSL.program, "list", "-providers", env=environment(built, []))
+    assert f"version: {VERSION}\n" in listed.partition("sigm4")[2]
 
 
 def test_bench_tls_offers_whatever_it_built(here, built):
