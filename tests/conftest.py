@@ -1,9 +1,43 @@
 import os
+import re
+from argparse import ArgumentTypeError
 
 import pytest
 from workshop import Workshop
 
 os.environ["EXTRA_CFLAGS"] = "-Werror -g1"  # lines alone, which is quicker
+CANNOT_BE_INSTALLED = re.compile("(Skipped: )?this (processor|kernel) ")
+
+
+def _part(text):
+    numbers = re.fullmatch("([0-9]+)/([0-9]+)", text)
+    if not (numbers and 1 <= int(numbers[1]) <= int(numbers[2])):
+        raise ArgumentTypeError(f"{text!r} is not I/N, with I from 1 to N")
+    return slice(int(numbers[1]) - 1, None, int(numbers[2]))
+
+
+def pytest_addoption(parser):
+    parser.addoption("--part", metavar="I/N", type=_part, default="1/1", help="of the tests")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    """The chosen tests are dealt out in turn, since the slow ones stand next to each other."""
+    items[:] = items[config.getoption("part")]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Under CI nobody reads the skips, so one for something that could be installed fails."""
+    report = yield
+    if os.environ.get("CI") and report.skipped:
+        *_, reason = report.longrepr
+        if not CANNOT_BE_INSTALLED.match(reason):
+            report.outcome, report.longrepr = "failed", f"CI is set, so this must run. {reason}"
+    return report
+
+
+pytest_make_collect_report = pytest_runtest_makereport  # for a module that skips itself
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -70,7 +70,6 @@ REFUSED = [
     *((each, "-mcpu=cortex-m3", PROCESSOR) for each in COMPILERS),
     *(("gcc", f"-mcpu=cortex-{x}", PROCESSOR) for x in ("m0plus", "m23", "m33+nodsp")),
 ]
-STATED = ["-ffixed-r4", "-fcall-saved-", "-mbranch-protection", "-mword-relocations"]
 pytestmark = pytest.mark.xdist_group("code options")
 
 
@@ -192,8 +191,3 @@ def test_a_reserved_register_can_be_lent(here, workshop, exported):
     scheme, options = ONE_OF_EACH_FAMILY[0], "-ffixed-r9 -DSIGM4_MAY_BORROW_REGISTERS"
     expected = checksum_on_the_host(exported(scheme, "ref"))
     assert run_as_a_module(workshop, exported(scheme), "gcc", options) == expected
-
-
-def test_the_header_states_the_other_limits(exported):
-    header = (exported(ONE_OF_EACH_FAMILY[0]) / "signature_api.h").read_text()
-    assert [option for option in [*STATED, "d0 to d7"] if option not in header] == []

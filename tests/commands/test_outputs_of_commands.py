@@ -98,8 +98,10 @@ def test_so_is_an_installation_and_the_providers_keys_are_read():
 def test_a_text_of_each_kind_is_known_whole_and_with_no_line_more():
     timing = Timing("samplers", "Fisher-Yates", True, "m4", 8, 1.5)
     configuration = CONFIGURATION.format(include='.include "a"\n', module='"b"')
+    charts = list(ROOT.glob("docs/**/*.svg"))
+    assert charts
     for kind, text in [
-        *((CHART, path.read_text()) for path in ROOT.glob("docs/*.svg")),
+        *((CHART, path.read_text()) for path in charts),
         (TABLE, (ROOT / "docs/figures.md").read_text()),
         (SUMMARY, (ROOT / "mupq/data/profiles.csv").read_text()),
         (perm_report.TIMINGS, perm_report.comma_separated([timing] * 2, "modelled cycles")),

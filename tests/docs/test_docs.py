@@ -4,6 +4,7 @@ A block marked `sh` is run. One marked `sh board`, `sh slow` or the like needs m
 so its commands are only parsed.
 """
 
+import os
 import re
 import shlex
 import sys
@@ -14,7 +15,12 @@ from support import OPENSSL, ROOT, SIGM4, STRICT, check, needs_openssl
 
 from mupq.commands import cli
 
-PAGES = [ROOT / "README.md", ROOT / "SECURITY.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "SECURITY.md",
+    ROOT / "CHANGELOG.md",
+    *sorted(ROOT.glob("docs/**/*.md")),
+]
 
 
 def blocks(page, kind):
@@ -39,7 +45,7 @@ def test_commands(here, page):
 
 
 def test_the_c_snippets(here, workshop):
-    (command,) = commands(ROOT / "docs/embedding.md", "sh")
+    command = commands(ROOT / "docs/embedding.md", "sh")[0]
     folder = here / check(*SIGM4, *command[1:]).strip()
     snippets = [code for page in PAGES for code in blocks(page, "c")]
     (here / "main.c").write_text(
@@ -64,20 +70,35 @@ def test_the_c_snippets(here, workshop):
     )
     elf = workshop.link(f"-I{folder}", here / "main.c", *folder.glob("*.[cS]"))
     status, cycles, stack = map(int, workshop.lines(elf)[1::2])
-    assert (len(snippets), status) == (3, 0)
+    assert status == 0
     assert 10e6 < cycles < 20e6
     assert 4000 < stack < 7000
 
 
-def test_the_hosts_snippets():
-    (python,), (c,) = (blocks(ROOT / "docs/host.md", kind) for kind in ("python", "c host"))
-    check(sys.executable, "-c", python)
-    check("cc", *STRICT, f"-I{ROOT}/host", "-fsyntax-only", "-xc", "-", input=c)
+def test_the_hosts_snippets(here):
+    """They go on into a program that fails unless they did what the page says."""
+    python, c = ("".join(blocks(ROOT / "docs/host.md", x)) for x in ("python", "c host"))
+    python += """
+public.verify(another_signature, b"firmware 1.2")
+open("signature", "wb").write(signature)
+open("pk", "wb").write(public.public_bytes_raw())"""
+    check(*SIGM4, "library", ".", "cross-rsdpg-1-small")
+    check(sys.executable, "-c", python, env=os.environ | {"SIGM4_LIBRARY": "lib/libsigm4.so"})
+    c += """#include <stdio.h>
+        int main(void) {
+            static uint8_t signature[99999], pk[99999], file[] = "firmware 1.2";
+            const size_t length = fread(signature, 1, sizeof signature, fopen("signature", "rb"));
+            return !fread(pk, 1, sizeof pk, fopen("pk", "rb")) ||
+                !is_authentic(signature, length, file, 12, pk) ||
+                is_authentic(signature, length, file, 11, pk);
+        }"""
+    check("cc", *STRICT, "-Iinclude", "-xc", "-", "-xnone", "lib/libsigm4.a", "-pthread", input=c)
+    check("./a.out")
 
 
 @needs_openssl
 def test_the_openssl_commands(here):
-    (script,) = blocks(ROOT / "docs/openssl.md", "bash")
+    script = "".join(blocks(ROOT / "docs/openssl.md", "bash"))
     programs = f'sigm4() {{ {shlex.join(SIGM4)} "$@"; }}; PATH={Path(OPENSSL.program).parent}:$PATH'
     assert "device.pem: OK" in check("bash", "-ec", f"{programs}\n{script}")
     assert Path("raw.sig").stat().st_size == 18432

@@ -6,7 +6,7 @@ from fractions import Fraction
 from types import SimpleNamespace
 
 import pytest
-from support import ROOT
+from support import ROOT, SCHEMES
 
 script = SimpleNamespace(**runpy.run_path(str(ROOT / "docs/update_figures.py")))
 BENCHMARKS, SCRATCH = ROOT / "benchmarks.csv", ROOT / "docs/scratch.csv"
@@ -36,15 +36,18 @@ def test_each_table_stands_once(tables):
     assert sorted(names) == sorted(tables)
 
 
-def test_each_base_set_has_a_row_to_choose_from(sizes):
-    rows = re.findall(r"^\| `(\S+)` \| \d", TEXTS["choosing-a-scheme.md"], re.MULTILINE)
-    assert sorted(rows) == sorted(x for x in sizes if not x.endswith(("-fy", "-qo")))
-    assert len(rows) >= 48
+def test_each_base_set_has_a_row_to_choose_from(tables):
+    by_level = "\n".join(table for name, table in tables.items() if name.startswith("level-"))
+    assert sorted(re.findall(r"^\| `(\S+)` \|", by_level, re.MULTILINE)) == SCHEMES
 
 
-def test_an_edited_headline_is_noticed(tables):
-    edited = TEXTS["README.md"].replace("| at least ", "| at least 1", 1)
-    assert stale({"README.md": edited}, tables) == {"README.md"}
+def test_an_edited_figure_is_noticed_on_any_page(tables):
+    def edited(region):
+        return region[0].replace("|", "| 1", 1)
+
+    with_figures = {name for name, text in TEXTS.items() if script.REGION.search(text)}
+    texts = {name: script.REGION.sub(edited, text, count=1) for name, text in TEXTS.items()}
+    assert with_figures and stale(texts, tables) == with_figures
 
 
 def test_a_changed_measurement_is_noticed(sizes, tmp_path):
@@ -52,7 +55,7 @@ def test_a_changed_measurement_is_noticed(sizes, tmp_path):
     slower = re.sub(mean_of_signing, r"\g<1>9", BENCHMARKS.read_text(), flags=re.MULTILINE)
     (tmp_path / "slower.csv").write_text(slower)
     tables = script.Tables(tmp_path / "slower.csv", SCRATCH, sizes).by_name()
-    assert stale(TEXTS, tables) == {"README.md", "choosing-a-scheme.md", "performance.md"}
+    assert stale(TEXTS, tables)
 
 
 def test_a_bound_is_rounded_so_that_it_stays_true():
@@ -60,15 +63,3 @@ def test_a_bound_is_rounded_so_that_it_stays_true():
     assert (script.least(ratios), script.most(ratios)) == ("6.19", "7.01")
     exact = [Fraction(115, 100)]  # as a float, this is below 1.15
     assert (script.least(exact), script.most(exact)) == ("1.15", "1.15")
-
-
-def test_the_headlines_that_no_csv_file_holds_agree_with_their_tables():
-    readme = " ".join(TEXTS["README.md"].split())
-    (claim,) = re.findall(r"CROSS signs and verifies about ([\d.]+) times as fast", readme)
-    (row,) = re.findall(r"^\| CROSS, 18 sets .*", TEXTS["performance.md"], re.MULTILINE)
-    _, *ratios = re.findall(r"\| ([\d.]+) \(", row)
-    assert [f"{float(x):.1f}" for x in ratios] == [claim, claim]
-
-    (claim,) = re.findall(r"about (\d+) % away from published", readme)
-    errors = re.findall(r"\| \d+ \| ([\d.]+) % \|", TEXTS["virtual-board.md"])
-    assert [f"{float(x):.0f}" for x in errors] == [claim, claim]

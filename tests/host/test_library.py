@@ -231,9 +231,12 @@ def test_the_signature_buffer_holds_nothing_but_the_signature(
         scheme = library.handle.sigm4_find(name.encode())
         _, _, sk, sig = library.round_trip(name, b"", lambda *_: 0)
         with ThreadPoolExecutor(1) as pool:
-            for _ in range(10 if "ml-dsa" in name else 1):
+            to_watch = 10 if "ml-dsa" in name else 1
+            while to_watch:
                 output, seen = ctypes.create_string_buffer(len(sig)), 0
                 done = pool.submit(library.handle.sigm4_sign, scheme, output, None, None, sk)
+                if not done.done():  # or else it was over before the first look
+                    to_watch -= 1
                 while not done.done():
                     seen |= int.from_bytes(output.raw)
                 assert (done.result(), seen & ~int.from_bytes(output.raw)) == (OK, 0), name

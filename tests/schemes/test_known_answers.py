@@ -9,7 +9,6 @@ import pytest
 from support import (
     HAS_AVX2,
     ONE_OF_EACH_FAMILY,
-    ROOT,
     SCHEMES,
     SIGM4,
     STRUCTURES,
@@ -45,15 +44,20 @@ LARGER += ["ml-dsa-87", "qruov-3-q7-l10", "qruov-5-q127-l3", "qruov-5-q7-l10"]
 ON_THE_BOARD = [*STRUCTURES, *ONE_OF_EACH_FAMILY, *LARGER]
 SANITISED = [*ONE_OF_EACH_FAMILY, "perk-128-short-5", "perk-192-fast-3", "cross-rsdp-1-fast"]
 SANITISED += ["cross-rsdp-5-small", "qruov-1-q31-l10", "qruov-1-q7-l10"]
-WITH_GIVEN_KEYS = ["qruov-5-q127-l3", "qruov-5-q31-l3", "qruov-5-q7-l10"]
+WITH_KEYS_FROM_THE_HOST = ["qruov-5-q127-l3", "qruov-5-q31-l3", "qruov-5-q7-l10"]
+WITH_A_PUBLISHED_FILE = "cross-", "qruov-"  # whose designers give the digest of a whole one
 ONE_OF_EACH_KIND = [*ONE_OF_EACH_FAMILY, "perk-128-short-5", "cross-rsdp-3-fast"]
+
+
+def pinned_digests(implementation):
+    return re.findall(r"^\w{64}$", pinned_file(implementation).read_text(), re.MULTILINE)
 
 
 def assert_pinned(workshop, rig, scheme, name, counts):
     requests = [REQUESTS[count] for count in counts]
     implementation = workshop.implementation(scheme, name)
     answers = Examiner(rig, workshop.catalog).check(implementation, requests)
-    pinned = re.findall(r"^\w{64}$", pinned_file(implementation).read_text(), re.MULTILINE)
+    pinned = pinned_digests(implementation)
     assert [answer.digest() for answer in answers] == [pinned[count] for count in counts]
 
 
@@ -72,9 +76,9 @@ def test_more_records_on_the_host_under_sanitisers(workshop, scheme):
 
 @pytest.mark.parametrize("scheme", all_schemes(ONE_OF_EACH_FAMILY, ONE_OF_EACH_KIND))
 def test_the_other_implementations_on_both_platforms(workshop, scheme):
-    for name in {x.name for x in workshop.catalog if x.scheme == scheme} - {"m4"}:
-        if name == "avx2" and not HAS_AVX2:
-            continue
+    others = set(workshop.names(scheme)) - {"m4"}
+    assert "ref" in others
+    for name in others:
         assert_pinned(workshop, workshop.sanitized, scheme, name, RARE_CASES.get(scheme, [0])[:1])
         if "short" not in scheme and name != "avx2":
             assert_pinned(workshop, workshop.virtual, scheme, name, [1])
@@ -113,15 +117,16 @@ def test_the_c_interface_on_the_virtual_board(workshop, scheme):
 
 @pytest.mark.long
 @pytest.mark.parametrize("scheme", SCHEMES)
-def test_all_records_on_the_host(here, scheme):
+def test_all_records_on_the_host(here, workshop, scheme):
     output = check(*SIGM4, "kat", scheme, "-p", "host", "-j1", "--write-rsp", "all.rsp")
     assert "ref SUCCESSFUL" in output
-    pinned = (ROOT / "crypto_sign" / scheme / "m4/kat.sha256").read_text()
-    for official in re.findall(r"^# (\w{64,})$", pinned, re.MULTILINE):
-        assert (
-            hashlib.new(f"sha{4 * len(official)}", (here / "all.rsp").read_bytes()).hexdigest()
-            == official
-        )
+    m4, written = workshop.implementation(scheme, "m4"), (here / "all.rsp").read_bytes()
+    _title, *records = re.split(rb"(?m)^(?=count = )", written)
+    assert len(records) == nist.RECORDS
+    assert [hashlib.sha256(record).hexdigest() for record in records] == pinned_digests(m4)
+    if scheme.startswith(WITH_A_PUBLISHED_FILE):
+        (published,) = re.findall(r"^# (\w{64,})$", pinned_file(m4).read_text(), re.MULTILINE)
+        assert hashlib.new(f"sha{4 * len(published)}", written).hexdigest() == published
 
 
 @pytest.mark.long
@@ -149,7 +154,7 @@ def test_a_signature_does_not_hold_with_2_to_the_32_bytes_appended(workshop, sch
 def test_many_records_on_the_virtual_board(workshop, scheme):
     counts = range(2 if "short" in scheme else 10)
     if scheme.startswith("qruov"):
-        counts = [0] if scheme in WITH_GIVEN_KEYS else [0, 1, *RARE_CASES.get(scheme, [])]
+        counts = [0] if scheme in WITH_KEYS_FROM_THE_HOST else [0, 1, *RARE_CASES.get(scheme, [])]
     assert_pinned(workshop, workshop.virtual, scheme, "m4", counts)
 
 
