@@ -44,4 +44,5 @@ def test_the_parts_have_each_chosen_test_once(outcomes, pytester):
     assert sorted(name for part in parts for name in part) == sorted(whole)
     assert list(map(len, parts)) == [5, 5, 4, 4]
     for wrong in "0/4", "5/4", "4":
-        assert pytester.inline_run("--part", wrong, plugins=[conftest]).ret == pytest.ExitCode.USAGE_ERROR
+        refused = pytester.inline_run("--part", wrong, plugins=[conftest])
+        assert refused.ret == pytest.ExitCode.USAGE_ERROR

@@ -1,4 +1,4 @@
-"""A board loads a program and gives a byte stream. No later step asks which board it has."""
+"""A board loads a program and gives a byte stream."""
 
 import os
 import select
