@@ -6,8 +6,6 @@ A figure that is stated as a bound is rounded towards the side on which it stays
 
 import math
 import re
-import subprocess
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
@@ -15,7 +13,9 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
 
-from mupq.model.results import at_clock
+from mupq.building import catalog
+from mupq.building.sizes import api_sizes
+from mupq.model.figure import Measure, Quantity
 from mupq.reporting import peers
 from mupq.reporting.figures import read_figures
 from mupq.reporting.peers import FAST_MHZ
@@ -42,10 +42,8 @@ class Sizes(NamedTuple):
 
 
 def listed_sizes() -> dict[str, Sizes]:
-    command = [sys.executable, "-m", "mupq", "list", "--impl", DEFAULT]
-    listing = subprocess.check_output(command, cwd=ROOT, text=True).replace(",", "")
-    rows = re.findall(rf"^(\S+) +{DEFAULT} +(\d+) +(\d+) +(\d+) ", listing, re.MULTILINE)
-    return {scheme: Sizes(*map(int, numbers)) for scheme, *numbers in rows}
+    with catalog.opened() as everything:
+        return {x.scheme: Sizes(*api_sizes(x)) for x in catalog.select(everything, [], [DEFAULT])}
 
 
 def family_of(scheme: str) -> str:
@@ -117,10 +115,10 @@ class Tables:
         )
 
     def cycles(self, scheme: str, operation: str) -> int | None:
-        return self.values.get((scheme, DEFAULT, f"{operation} cycles"))
+        return self.values.get((scheme, DEFAULT, Measure(Quantity.CYCLES, operation)))
 
     def stack(self, scheme: str, operation: str) -> int | None:
-        return self.values.get((scheme, DEFAULT, f"{operation} stack"))
+        return self.values.get((scheme, DEFAULT, Measure(Quantity.STACK, operation)))
 
     def ram(self, scheme: str, operation: str) -> int | None:
         """The stack, and the buffers that the call writes."""
@@ -152,7 +150,7 @@ class Tables:
         for scheme in (x for x in self.base_sets if level_of(x) == 1):
             rows.append([f"`{scheme}`"])
             for operation in OPERATIONS:
-                cycles = self.values[scheme, DEFAULT, at_clock(f"{operation} cycles", FAST_MHZ)]
+                cycles = self.values[scheme, DEFAULT, Measure(Quantity.CYCLES, operation, FAST_MHZ)]
                 rows[-1] += [millions(cycles), f"{cycles / (1000 * FAST_MHZ):,.1f}"]
         columns = [y for x in OPERATIONS.values() for y in (f"{x}: M cycles", "ms")]
         return table(["parameter set", *columns], rows)
@@ -226,10 +224,7 @@ class Tables:
         return table(["scheme", *OPERATIONS.values()], rows)
 
     def scratch(self) -> str:
-        values = {}
-        for x in self.scratch_figures:
-            given = re.search(r"-DSIGM4_SCRATCH=(\d+)", " ".join(x.setting))
-            values[int(given[1]) if given else 0, x.scheme, x.measure] = x.value
+        values = {(x.setting.scratch, x.scheme, x.measure): x.value for x in self.scratch_figures}
         schemes = sorted({scheme for _, scheme, _ in values})
         header, rows = ["scratch"], []
         for scheme in schemes:
@@ -237,7 +232,7 @@ class Tables:
         for amount in sorted({amount for amount, _, _ in values}):
             rows.append([f"{amount // 1024} KiB"])
             for scheme in schemes:
-                cycles, stack = (values[amount, scheme, f"sign {x}"] for x in ("cycles", "stack"))
+                cycles, stack = (values[amount, scheme, Measure(x, "sign")] for x in peers.AXES)
                 rows[-1] += [millions(cycles), whole(stack)]
         notes = [
             f"For comparison, the peer `{x.name}` signs with `{x.scheme}` in "
@@ -272,7 +267,7 @@ class Tables:
             [f"`{x}`", *map(whole, self.sizes[x])]
             + [millions(self.cycles(x, operation)) for operation in OPERATIONS]
             + [whole(self.ram(x, operation)) for operation in OPERATIONS]
-            + [whole(self.values[x, DEFAULT, "size"])]
+            + [whole(self.values[x, DEFAULT, Measure(Quantity.SIZE)])]
             for x in self.base_sets
             if level_of(x) == level
         ]

@@ -44,7 +44,7 @@ def open_port(device: str, baud: int) -> serial.Serial:
         raise UsageError(f"{device} {trouble}; {_found()}") from None
 
 
-def usable(platform: Platform, given: str | None) -> str:
-    device = given or find(through_st_link=not platform.serial_adapter)
+def usable(platform: Platform, named: str | None) -> str:
+    device = named or find(through_st_link=not platform.serial_adapter)
     open_port(device, platform.baud).close()
     return device

@@ -1,13 +1,10 @@
-"""Any board, with all that it sends copied to stderr."""
+"""A link to any board, with all that the board sends copied to stderr."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 from mupq.base.errors import Failure
-from mupq.base.links import Board, Link
+from mupq.base.links import Link
 
 
 @dataclass
@@ -28,13 +25,3 @@ class WatchedLink:
 
     def remarks(self) -> list[str]:
         return self.link.remarks()
-
-
-@dataclass
-class Watched:
-    board: Board
-
-    @contextmanager
-    def start(self, program: Path) -> Iterator[Link]:
-        with self.board.start(program) as link:
-            yield WatchedLink(link)

@@ -16,6 +16,8 @@ from mupq.running.batch import Batch
 from mupq.running.measurements import MEASURED_KINDS, Measurements
 from mupq.studies import host_bench
 
+_keep = partial(result_files.store, options.RESULTS)
+
 
 def configure(parser: ArgumentParser) -> None:
     options.add_running(parser)
@@ -34,29 +36,31 @@ def _kinds(arguments: Namespace, platform: Platform) -> list[str]:
     if not kinds:
         raise UsageError("every measurement is left out, so there is nothing to run")
     if arguments.clock and not set(kinds) & TIMED_KINDS:
-        options.remark("--clock changes nothing in stack and size")
+        raise UsageError("--clock is for the cycles, and changes nothing in stack and size")
     return kinds
 
 
 def _on_a_board(arguments: Namespace, chosen: list[Implementation]) -> tuple[bool, list[Result]]:
     build = options.clocked(arguments, options.build_options(arguments))
-    kinds, rig = _kinds(arguments, build.platform), options.rig(arguments, build)
+    kinds, runner = _kinds(arguments, build.platform), options.runner(arguments, build)
     earlier = result_files.load(options.RESULTS)[0] if arguments.resume else []
-    keep = partial(result_files.store, options.RESULTS)
-    measurements = Measurements(rig, keep, earlier, shipped_spreads())
+    measurements = Measurements(runner, _keep, earlier, shipped_spreads())
     options.RESULTS.mkdir(exist_ok=True)
-    return options.batch(arguments).run(measurements.jobs(chosen, kinds)), measurements.taken
+    tasks = measurements.tasks(
+        chosen, kinds, arguments.seed if build.platform.is_modelled else None
+    )
+    return options.batch(arguments).run(tasks), measurements.taken
 
 
 def _on_the_host(arguments: Namespace, chosen: list[Implementation]) -> tuple[bool, list[Result]]:
     if arguments.nospeed or arguments.resume:
         raise UsageError("the host measures only speed, and all in one run")
     build = options.clocked(arguments, options.build_options(arguments, host_bench.ROUNDS))
-    rig = options.rig(arguments, build)
-    bench = host_bench.Bench(rig, options.RESULTS, arguments.threads or 1)
+    measurements = host_bench.HostMeasurements(options.runner(arguments, build), _keep)
     options.RESULTS.mkdir(exist_ok=True)
-    jobs = bench.jobs(options.native_ones(arguments, chosen), arguments.jobs)
-    return Batch(1, arguments.schemes).run(jobs), bench.taken
+    native = options.native_ones(arguments, chosen)
+    tasks = measurements.built_tasks(native, arguments.threads or 1, arguments.jobs)
+    return Batch(1, arguments.schemes).run(tasks), measurements.taken
 
 
 def run(arguments: Namespace) -> bool:

@@ -53,7 +53,8 @@ def run(arguments: Namespace) -> bool:
         builder.options, connection.RunOptions(board_options.cables(arguments))
     )
     board_options.remark_on_idle_cables(arguments)
-    place, unit = f"the {platform.name} platform", "modelled " * platform.is_modelled + "cycles"
+    place = f"the {platform.name} platform"
+    unit = "modelled cycles" if platform.is_modelled else "cycles"
     if platform.is_host:
         place, unit = processor.name(), "nanoseconds"
     arguments.output.mkdir(parents=True, exist_ok=True)

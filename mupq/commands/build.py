@@ -20,5 +20,5 @@ def run(arguments: Namespace) -> bool:
     with catalog.opened(arguments.foreign) as everything:
         chosen = options.chosen_to_build(arguments, everything)
         builder = Builder(options.clocked(arguments, options.build_options(arguments)))
-        jobs = products.jobs(builder, chosen, Outputs(arguments.force))
-        return Batch(arguments.jobs, arguments.schemes).run(jobs)
+        tasks = products.tasks(builder, chosen, Outputs(arguments.force))
+        return Batch(arguments.jobs, arguments.schemes).run(tasks)

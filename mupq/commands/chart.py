@@ -46,7 +46,8 @@ def run(arguments: Namespace) -> bool:
     outputs = Outputs(arguments.force, [arguments.results])
     chart = outputs.claim(arguments.output, charts.CHART)
     table = arguments.table and outputs.claim(arguments.table, peers.TABLE)
-    figures = [x for x in read_figures(arguments.results) if x.platform == peers.PEERS_PLATFORM]
+    everything = read_figures(arguments.results)
+    figures = [x for x in everything if x.setting.platform == peers.PEERS_PLATFORM]
     if not figures:
         raise UsageError("charts are of the virtual board, where the peers were measured")
     measured = {figure.scheme for figure in figures if figure.has_number}
@@ -60,7 +61,9 @@ def run(arguments: Namespace) -> bool:
         charts.against_stack(chart, schemes, points)
         if table:
             table.write(peers.markdown(points).encode())
-    if any(x.is_at_fast_clock and x.scheme in schemes for x in figures):
+    if any(x.measure.fast_mhz and x.scheme in schemes for x in figures):
         options.remark("Charts are of the benchmark clock, so the fast clock's cycles are left out")
+    if len(figures) < len(everything):
+        options.remark("Charts are of the virtual board, so other platforms' figures are left out")
     output_options.announce(chart)
     return True

@@ -12,7 +12,7 @@ from mupq.commands import options, routine_options
 from mupq.model.families import SecretAddresses
 from mupq.model.findings import GROUPS_OF_KINDS, KINDS
 from mupq.running import constant_time, valgrind
-from mupq.running.batch import Job
+from mupq.running.batch import Task
 from mupq.running.judging import Judge, read_acceptances
 from mupq.virtual import secrets
 from mupq.virtual.routine import Routine
@@ -79,7 +79,7 @@ def _check_schemes(arguments: Namespace, judge: Judge) -> bool:
     ):
         raise UsageError(f"no finding of that --kind can be made on {build.platform.name}")
     if arguments.ram:
-        options.remark("--ram changes nothing, since secrets are followed with ample RAM")
+        raise UsageError("--ram changes nothing, since secrets are followed with ample RAM")
     rule = RULES.get(arguments.addresses)
     checkers = [
         constant_time.Checker(
@@ -91,8 +91,8 @@ def _check_schemes(arguments: Namespace, judge: Judge) -> bool:
         chosen = options.native_ones(arguments, options.chosen_to_build(arguments, everything))
         if build.cpu and not (chosen := [each for each in chosen if each.is_portable]):
             raise UsageError(f"a {build.cpu} cannot run that assembly: use --impl ref")
-        jobs = [Job(each, "ct", partial(x.check, each)) for x in checkers for each in chosen]
-        return options.batch(arguments).run(jobs)
+        tasks = [Task(each, "ct", partial(x.check, each)) for x in checkers for each in chosen]
+        return options.batch(arguments).run(tasks)
 
 
 def run(arguments: Namespace) -> bool:

@@ -11,9 +11,9 @@ from mupq.commands import options, output_options
 from mupq.model.platforms import platforms
 from mupq.model.primitives import PRIMITIVES
 from mupq.running import nist
-from mupq.running.batch import Job
+from mupq.running.batch import Task
 from mupq.running.checks import run_checks
-from mupq.running.known_answers import Examination, Examiner
+from mupq.running.known_answers import AnswerChecker, SharedRequests
 
 RECORDS_ON_A_BOARD = 2
 
@@ -51,7 +51,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def _requests(arguments: Namespace, records: list[nist.Record]) -> list[nist.Record]:
-    given = arguments.check_rsp
+    responses = arguments.check_rsp
     if arguments.record:
         if missing := set(arguments.record) - {record.count for record in records}:
             raise UsageError(
@@ -60,14 +60,16 @@ def _requests(arguments: Namespace, records: list[nist.Record]) -> list[nist.Rec
         return [record for record in records if record.count in arguments.record]
     if arguments.records and arguments.records > len(records):
         raise UsageError(f"--records: there are only {len(records)} records")
-    all_of_them = given or arguments.write_rsp or platforms()[arguments.platform].is_host
+    all_of_them = responses or arguments.write_rsp or platforms()[arguments.platform].is_host
     return records[: arguments.records or (None if all_of_them else RECORDS_ON_A_BOARD)]
 
 
 def run(arguments: Namespace) -> bool:
-    given, is_host = arguments.check_rsp, platforms()[arguments.platform].is_host
+    responses, is_host = arguments.check_rsp, platforms()[arguments.platform].is_host
     sources = (
-        [nist.read_responses(given)] if given else map(nist.standard_requests, PRIMITIVES.values())
+        [nist.read_responses(responses)]
+        if responses
+        else map(nist.standard_requests, PRIMITIVES.values())
     )
     by_primitive = {records[0].primitive: _requests(arguments, records) for records in sources}
     outputs = Outputs(arguments.force, [arguments.check_rsp, *options.source_folders(arguments)])
@@ -78,30 +80,34 @@ def run(arguments: Namespace) -> bool:
         chosen = options.chosen_to_build(arguments, everything)
         if (output or arguments.check_rsp) and len({each.scheme for each in chosen}) > 1:
             raise UsageError("a .rsp file is of one scheme: name just one")
-        examiner, batch = (
-            Examiner(options.rig(arguments, options.build_options(arguments)), everything, chosen),
+        checker, batch = (
+            AnswerChecker(
+                options.runner(arguments, options.build_options(arguments)), everything, chosen
+            ),
             options.batch(arguments),
         )
-        jobs: list[Job] = []
+        tasks: list[Task] = []
         for primitive in dict.fromkeys(each.primitive for each in chosen):
             if not (requests := by_primitive.get(primitive, [])):
-                raise UsageError(f"{given} does not hold answers of a {primitive.folder} scheme")
-            examination = Examination(
-                *(examiner, requests, given),
+                raise UsageError(
+                    f"{responses} does not hold answers of a {primitive.folder} scheme"
+                )
+            shared = SharedRequests(
+                *(checker, requests, responses),
                 needs_all=bool(output),
                 stops_at_the_digests=is_host
-                and not (arguments.records or arguments.record or given),
+                and not (arguments.records or arguments.record or responses),
                 times=arguments.iterations or 1,
             )
-            jobs += examination.jobs([x for x in chosen if x.primitive == primitive], batch.workers)
+            tasks += shared.tasks([x for x in chosen if x.primitive == primitive], batch.workers)
         if arguments.pqm4_vectors:
-            jobs += map(examiner.pqm4_job, chosen)
+            tasks += map(checker.pqm4_task, chosen)
         counts = ", ".join(str(record.count) for record in requests[:3])
         counts += f" ... {requests[-1].count}" if len(requests) > 3 else ""
         print(f"Known answers {counts} on the {arguments.platform} platform", file=sys.stderr)
         passed = run_checks(
-            examiner.rig, batch, jobs, options.resumes(arguments), requests, examination.times
+            checker.runner, batch, tasks, options.resumes(arguments), requests, shared.times
         )
     if passed and output:
-        output.write(examination.response_text(chosen[0].scheme).encode())
+        output.write(shared.response_text(chosen[0].scheme).encode())
     return passed

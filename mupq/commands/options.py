@@ -21,7 +21,7 @@ from mupq.model.primitives import PRIMITIVES
 from mupq.reporting.figures import shipped_cycles
 from mupq.running import connection
 from mupq.running.batch import Batch
-from mupq.running.rig import Rig
+from mupq.running.runner import Runner
 
 RESULTS = Path("benchmarks")
 
@@ -227,7 +227,7 @@ def clocked(arguments: Namespace, build: BuildOptions) -> BuildOptions:
     return replace(build, on_fast_clock=True)
 
 
-def rig(arguments: Namespace, build: BuildOptions) -> Rig:
+def runner(arguments: Namespace, build: BuildOptions) -> Runner:
     """From those of add_running."""
     build = replace(build, openmp=bool(arguments.threads))
     if arguments.threads and not build.platform.is_host:
@@ -241,11 +241,11 @@ def rig(arguments: Namespace, build: BuildOptions) -> Rig:
         timeout=arguments.timeout,
         watch=arguments.watch,
     )
-    return connection.rig(build, run, shipped_cycles() if build.platform.is_physical else {})
+    return connection.runner(build, run, shipped_cycles() if build.platform.is_physical else {})
 
 
 def batch(arguments: Namespace) -> Batch:
-    """For jobs that run on the platform. A real board takes one at a time."""
+    """For tasks that run on the platform. A real board takes one at a time."""
     is_physical = platforms()[arguments.platform].is_physical
     return Batch(1 if is_physical else arguments.jobs, arguments.schemes)
 
@@ -253,7 +253,7 @@ def batch(arguments: Namespace) -> Batch:
 def resumes(arguments: Namespace) -> bool:
     """For checks, of which only a real board keeps a journal."""
     if arguments.resume and not platforms()[arguments.platform].is_physical:
-        remark("Only a real board's checks can be resumed, so all run again")
+        raise UsageError("--resume: only a real board's checks can be resumed")
     return bool(arguments.resume)
 
 

@@ -14,9 +14,10 @@ from mupq.model.call_tree import Call, Line
 from mupq.model.implementation import Implementation
 from mupq.model.results import at_clock
 from mupq.reporting import charts, profile_report
-from mupq.running.batch import Batch, Job
+from mupq.running.batch import Batch, Task
+from mupq.running.jobs import PATIENT_SECONDS, Deadline
 from mupq.running.profiling import Profiler, time_routine
-from mupq.running.rig import PATIENT_SECONDS
+from mupq.running.runner import Runner
 from mupq.virtual.board import VirtualBoard
 from mupq.virtual.routine import Routine
 
@@ -102,15 +103,11 @@ def run(arguments: Namespace) -> bool:
         return _profile_routine(arguments, routine, build, fast_mhz)
     if not arguments.schemes:
         raise UsageError("name a scheme to profile, or give --elf")
-    board = VirtualBoard(build.platform, arguments.seed)
+    board = VirtualBoard(build.platform, arguments.seed).with_room_for(build.ram_kib)
     with catalog.opened(arguments.foreign) as everything:
         chosen = options.chosen_to_build(arguments, everything)
-        profiler = Profiler(
-            Builder(build),
-            board.with_room_for(build.ram_kib),
-            arguments.timeout,
-            arguments.instructions,
-        )
+        runner = Runner(Builder(build), board, lambda _, __: Deadline(arguments.timeout))
+        profiler = Profiler(runner, arguments.instructions)
         arguments.output.mkdir(parents=True, exist_ok=True)
         outputs = Outputs(arguments.force, options.source_folders(arguments))
         summary = arguments.summary and outputs.claim(arguments.summary, profile_report.SUMMARY)
@@ -118,8 +115,8 @@ def run(arguments: Namespace) -> bool:
             x: outputs.claim(arguments.output / _graph_name(x, fast_mhz), charts.CHART)
             for x in chosen
         }
-        jobs = [Job(each, "profile", partial(profiler.measure, each)) for each in chosen]
-        passed = Batch(arguments.jobs, arguments.schemes).run(jobs)
+        tasks = [Task(each, "profile", partial(profiler.measure, each)) for each in chosen]
+        passed = Batch(arguments.jobs, arguments.schemes).run(tasks)
     profiles = {each: profiler.measured[each] for each in chosen if each in profiler.measured}
     if summary and passed:
         summary.write(profile_report.summary(profiles, build.timed_mhz))

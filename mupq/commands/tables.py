@@ -7,7 +7,7 @@ from mupq.base.names import matching
 from mupq.building import catalog
 from mupq.commands import options
 from mupq.reporting import latex, report, result_files
-from mupq.reporting.rows import rows_today
+from mupq.reporting.rows import left_out, rows_today
 
 FORMATS = {
     "md": report.markdown,
@@ -33,11 +33,17 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> bool:
+    results = result_files.load_and_complain(options.RESULTS)
     with catalog.opened(arguments.foreign) as everything:
-        rows = rows_today(result_files.load_and_complain(options.RESULTS), everything)
+        rows = rows_today(results, everything)
     if not rows:
         raise Failure(f"there are no results in {options.RESULTS}/: run `sigm4 bench` first")
     wanted = matching("scheme", arguments.schemes or ["*"], {row.scheme for row in rows})
     rows = [row for row in rows if row.scheme in wanted]
     print(FORMATS[arguments.format](rows, arguments.statistics), end="")
+    for line in (
+        *left_out((result for result in results if result.scheme in wanted), rows),
+        *report.omissions(rows, is_summary=arguments.format == "text"),
+    ):
+        options.remark(line)
     return True

@@ -19,8 +19,8 @@ def run(arguments: Namespace) -> bool:
             options.build_options(arguments),
         )
         round_trips = arguments.iterations or build.round_trips
-        rig = options.rig(arguments, replace(build, round_trips=round_trips))
-        jobs = checks.round_trips(rig, chosen)
+        runner = options.runner(arguments, replace(build, round_trips=round_trips))
+        tasks = checks.round_trips(runner, chosen)
         return checks.run_checks(
-            rig, options.batch(arguments), jobs, options.resumes(arguments), round_trips
+            runner, options.batch(arguments), tasks, options.resumes(arguments), round_trips
         )

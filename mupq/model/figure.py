@@ -1,13 +1,47 @@
-"""One number of a finished table."""
+"""One number that results give, and that can be compared or drawn."""
 
 import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
 
+from mupq.model.results import Setting, at_clock
 from mupq.model.spread import Spread
 
-SKIPPED, FAILED = "skipped", "failed"  # measures that have no number; the second follows a kind
+
+class Quantity(StrEnum):
+    CYCLES = "cycles"
+    STACK = "stack"
+    NANOSECONDS = "median nanoseconds"
+    SIZE = "size"
+    SKIPPED = "skipped"
+    FAILED = "failed"
+
+
+QUANTITIES = {  # by the kind of result that gives each
+    "speed": Quantity.CYCLES,
+    "stack": Quantity.STACK,
+    "host": Quantity.NANOSECONDS,
+    "size": Quantity.SIZE,
+    "skipped": Quantity.SKIPPED,
+    "failed": Quantity.FAILED,
+}
+
+
+class Measure(NamedTuple):
+    quantity: Quantity
+    of: str = ""  # an operation's label, or the kind of result that failed
+    fast_mhz: int = 0
+
+    def __str__(self) -> str:
+        return at_clock(f"{self.of} {self.quantity}".lstrip(), self.fast_mhz)
+
+    @property
+    def unit(self) -> tuple[Quantity, int]:
+        """Cycles at one clock are not those at another."""
+        return self.quantity, self.fast_mhz
 
 
 def _folded(name: str) -> str:
@@ -16,31 +50,24 @@ def _folded(name: str) -> str:
 
 @dataclass(frozen=True)
 class Figure:
-    setting: tuple[str, ...]  # platform, placement, compiler, flags
+    setting: Setting
     scheme: str
     implementation: str
-    measure: str  # such as "sign cycles", or for the fast clock "sign cycles at 168 MHz"
+    measure: Measure
     value: int
     spread: Spread | None = field(default=None, compare=False)  # of the rounds behind a mean
     by_seed: Mapping[tuple[int, int], int] = field(default_factory=dict, compare=False)  # and round
+    own_flags: str = field(default="", compare=False)  # if they are not the setting's
 
     @property
-    def platform(self) -> str:
-        return self.setting[0]
-
-    @property
-    def subject(self) -> tuple[str, str, str]:
+    def subject(self) -> tuple[str, str, Measure]:
         return self.scheme, self.implementation, self.measure
 
     @property
-    def key(self) -> tuple[str, str, str]:
-        """The subject, whichever case or dashes an editor gave its names."""
-        return _folded(self.scheme), _folded(self.implementation), self.measure
-
-    @property
-    def is_at_fast_clock(self) -> bool:
-        return " MHz" in self.measure
+    def names(self) -> tuple[str, str]:
+        """Whichever case or dashes an editor gave them."""
+        return _folded(self.scheme), _folded(self.implementation)
 
     @property
     def has_number(self) -> bool:
-        return not self.measure.endswith((SKIPPED, FAILED))
+        return self.measure.quantity not in (Quantity.SKIPPED, Quantity.FAILED)

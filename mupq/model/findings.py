@@ -48,7 +48,7 @@ class Group:
     def describe(self) -> str:
         places = list(dict.fromkeys(x.place for x in self.findings))
         places = places[:1] if self.kind == "stack-left" else places
-        more = f" and {len(places) - MOST_PLACES} more" * (len(places) > MOST_PLACES)
+        more = f" and {len(places) - MOST_PLACES} more" if len(places) > MOST_PLACES else ""
         origins = dict.fromkeys(origin for x in self.findings for origin in x.origins)
         lines = [f"{self} at {', '.join(places[:MOST_PLACES])}{more} [{self.kind}]"]
         lines.append(f"call path: {' > '.join(self.findings[0].path)}")

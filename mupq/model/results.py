@@ -3,12 +3,15 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import NamedTuple
 
 from mupq.model.primitives import SIGNATURE, Primitive
 
 UNRECORDED = "unrecorded"
 KINDS = ["stack", "speed", "hashing", "size", "skipped", "failed", "host", "kernels"]
 TIMED_KINDS = {"speed", "hashing"}  # these run in rounds, and their figures depend on the clock
+TROUBLE_KINDS = {"skipped", "failed"}  # these have a reason, and no figures
 SIZE_SECTIONS = [".text", ".data", ".bss", ".total"]
 VERIFIER = "verifier at -Os"  # a further size, which only some results have
 STATISTICS = ["median nanoseconds", "first decile", "ninth decile"]
@@ -21,15 +24,39 @@ NUMBER = r"[-+]?[0-9]{1,20}"
 Printed = tuple[tuple[str, int], ...]  # such labels and their values, in the order they came
 
 
-@dataclass(frozen=True, order=True)
+class Setting(NamedTuple):
+    """What the rows of one table have in common."""
+
+    platform: str = UNRECORDED
+    placement: str = UNRECORDED
+    compiler: str = UNRECORDED
+    flags: str = UNRECORDED  # of a scheme that has none of its own
+
+    @property
+    def is_host(self) -> bool:
+        return self.platform.startswith(HOST_PREFIX)
+
+    @property
+    def scratch(self) -> int:
+        definition = re.search(r"-DSIGM4_SCRATCH=(\d+)", self.flags)
+        return int(definition[1]) if definition else 0
+
+
+@dataclass(frozen=True)
 class Provenance:
     platform: str = UNRECORDED
     placement: str = UNRECORDED
     compiler: str = UNRECORDED
-    flags: str = UNRECORDED
+    flags: str = UNRECORDED  # that the scheme was compiled with
     clock: str = UNRECORDED
     revision: str = UNRECORDED
-    source: str = UNRECORDED  # a digest of the files that were compiled
+    source: str = UNRECORDED  # a digest of the scheme's files
+    code: str = UNRECORDED  # a digest of the machine code
+    usual_flags: str = ""  # those of the setting, if `flags` are others
+
+    @property
+    def setting(self) -> Setting:
+        return Setting(self.platform, self.placement, self.compiler, self.usual_flags or self.flags)
 
 
 @dataclass(frozen=True)
@@ -47,13 +74,32 @@ class Result:
     provenance: Provenance
     figures: Mapping[str, int]
     reason: str = ""  # for a skip or a failure
-    time: str = ""
+    time: datetime | None = None  # in UTC; files of format 1 and pqm4's have none
     primitive: Primitive = SIGNATURE
-    measurement: str = ""  # the kind that failed
+    measurement: str = ""  # the kind that failed or was skipped
     seed: int | None = None  # of the virtual board's RNG
     round: int = 0
     fast_mhz: int = 0  # for a timed kind or its failure, if not taken at the benchmark clock
     printed: Printed = ()
+    file_name: str = ""
+
+    @property
+    def recency(self) -> tuple[datetime, str]:
+        """Results without a time count as the earliest, and only their names can order them."""
+        return self.time or datetime.min.replace(tzinfo=UTC), self.file_name
+
+    @property
+    def whose(self) -> tuple[str, str, Setting]:
+        return self.scheme, self.implementation, self.provenance.setting
+
+    @property
+    def population(self) -> tuple[object, ...]:
+        """Results that agree in this are samples of one thing. On the host the placement tells the
+        threads. Without a digest of the code, the name, the setting and the source stand for it."""
+        origin = self.provenance
+        code = (self.whose, origin.source) if origin.code == UNRECORDED else origin.code
+        where = origin.platform, origin.placement, origin.clock
+        return self.kind, self.measurement, self.primitive.folder, code, where
 
 
 def at_clock(name: str, fast_mhz: int) -> str:

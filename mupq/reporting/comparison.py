@@ -9,7 +9,7 @@ from functools import cached_property
 from tabulate import tabulate
 
 from mupq.base.errors import UsageError
-from mupq.model.figure import Figure
+from mupq.model.figure import Figure, Quantity
 from mupq.model.platforms import is_modelled
 from mupq.model.spread import is_noise, is_paired_noise
 from mupq.reporting.rows import NOT_RUN
@@ -43,12 +43,16 @@ class Pair:
         return self.has_grown(percent) and not self.is_noise
 
     def verdict(self, percent: float) -> str:
-        return "noise" if self.is_noise else "REGRESSION" * self.is_worse(percent)
+        if self.is_worse(percent):
+            return "REGRESSION"
+        return "noise" if self.is_noise else ""
 
     def cells(self) -> list[str]:
         before, after, named = self.before, self.after, self.after or self.before
-        has_a_model = is_modelled(before.platform) or is_modelled(named.platform)
-        measure = named.measure + " (modelled)" * (has_a_model and " cycles" in named.measure)
+        has_a_model = any(is_modelled(x.setting.platform) for x in (before, named))
+        measure = str(named.measure)
+        if has_a_model and named.measure.quantity == Quantity.CYCLES:
+            measure += " (modelled)"
         figures = ["", "", ""]
         if after is None:
             figures = [f"{before.value:,}", NOT_RUN, ""]
@@ -71,27 +75,22 @@ def _paired(before: Figure, after: Figure) -> Pair:
 def _by_implementation(figures: Iterable[Figure]) -> ByImplementation:
     groups = defaultdict(list)
     for figure in figures:
-        groups[figure.key[:2]].append(figure)
+        groups[figure.names].append(figure)
     return groups
 
 
 def _counterpart(figure: Figure, candidates: Sequence[Figure], across_platforms: bool) -> Figure:
     """The old figure of the same setting; else the only one of the same platform, or of any."""
     alike = [x for x in candidates if x.setting == figure.setting]
-    alike = alike or [x for x in candidates if x.platform == figure.platform]
+    alike = alike or [x for x in candidates if x.setting.platform == figure.setting.platform]
     if not alike and not across_platforms:
-        platforms = f"{candidates[0].platform} and {figure.platform}"
+        platforms = f"{candidates[0].setting.platform} and {figure.setting.platform}"
         raise UsageError(f"the platforms differ, {platforms}; --across-platforms compares anyway")
     alike = alike or list(candidates)
     if len(alike) > 1 and figure.has_number:
-        raise UsageError(
-            f"OLD has {' '.join(figure.subject)} more than once, and not once in just NEW's setting"
-        )
+        subject = " ".join(map(str, figure.subject))
+        raise UsageError(f"OLD has {subject} more than once, and not once in just NEW's setting")
     return alike[0]
-
-
-def _unit(figure: Figure) -> str:
-    return figure.measure.partition(" ")[2]
 
 
 def _pairs(old: Sequence[Figure], new: Sequence[Figure], across: bool) -> Iterator[Pair]:
@@ -109,7 +108,8 @@ def _pairs(old: Sequence[Figure], new: Sequence[Figure], across: bool) -> Iterat
         yield _paired(before, figure)
         if figure.has_number:  # the other operations of its row must still be there
             here = {x.measure for x in new if x.setting == figure.setting}
-            row = (x for x in old if (x.setting, _unit(x)) == (before.setting, _unit(figure)))
+            row = (x for x in old if x.setting == before.setting)
+            row = (x for x in row if x.measure.unit == figure.measure.unit)
             lost |= dict.fromkeys(x for x in row if x.has_number and x.measure not in here)
     yield from (Pair(before, None) for before in lost)
 
@@ -118,18 +118,29 @@ def _only_in(ours: ByImplementation, theirs: ByImplementation) -> Iterator[str]:
     for names, figures in ours.items():
         others = {figure.measure for figure in theirs.get(names, [])}
         if alone := [x.measure for x in figures if x.has_number and x.measure not in others]:
-            which = ", ".join(dict.fromkeys(alone)) if others else "all figures"
+            which = ", ".join(map(str, dict.fromkeys(alone))) if others else "all figures"
             yield f"{figures[0].scheme} {figures[0].implementation}: {which}"
 
 
 def _has_other_clocks(old: Sequence[Figure], new: Sequence[Figure]) -> bool:
     """Whether NEW has cycles at a clock at which OLD, which has some, has none."""
-    before, after = ({_unit(x) for x in side if " cycles" in x.measure} for side in (old, new))
+    before, after = (
+        {x.measure.fast_mhz for x in side if x.measure.quantity == Quantity.CYCLES}
+        for side in (old, new)
+    )
     return bool(before and after - before)
 
 
 def _most_rounds(pair: Pair) -> int:
     return max(len(side.by_seed) for side in (pair.before, pair.after) if side)
+
+
+def _remark_on_own_flags(pair: Pair) -> str:
+    before, after = pair.before, pair.after
+    if not (after and after.has_number and before.own_flags != after.own_flags):
+        return ""
+    was, now = (x.own_flags or x.setting.flags for x in (before, after))
+    return f"The flags of {after.scheme} {after.implementation} differ: {was} against {now}"
 
 
 class Comparison:
@@ -147,7 +158,7 @@ class Comparison:
         ]
         if not self.pairs:
             cause = "the two have no figure in common, so there is nothing to compare"
-            raise UsageError(cause + f". {CLOCKS_APART}" * self.clocks_differ)
+            raise UsageError(f"{cause}. {CLOCKS_APART}" if self.clocks_differ else cause)
         self.lacking, self.added = list(_only_in(before, after)), list(_only_in(after, before))
 
     def regressions(self) -> int:
@@ -164,6 +175,7 @@ class Comparison:
             for was, now in zip(first, second, strict=True):
                 if was != now:
                     yield f"The settings differ: {was} against {now}"
+        yield from dict.fromkeys(filter(None, map(_remark_on_own_flags, self.pairs)))
         if self.clocks_differ:
             yield CLOCKS_APART
         if any(x.rounds and len(x.rounds) < _most_rounds(x) for x in self.pairs):

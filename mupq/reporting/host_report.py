@@ -16,6 +16,11 @@ def _pairs(runs: Runs) -> Iterator[tuple[str, Figures, Figures]]:
             yield scheme, runs[scheme, "ref"], runs[scheme, "avx2"]
 
 
+def unpaired(runs: Runs) -> list[tuple[str, str]]:
+    paired = {(scheme, name) for scheme, *_ in _pairs(runs) for name in ("ref", "avx2")}
+    return [key for key in runs if key not in paired]
+
+
 def _comparison(label: str, unit: int, ref: Figures, avx2: Figures) -> list[str]:
     slow, fast = ref[label], avx2[label]
     return [f"{slow / unit:,.1f}", f"{fast / unit:,.1f}", f"{slow / max(fast, 1):.2f}x"]

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mupq.model.platforms import is_modelled, platforms
-from mupq.model.results import TIMED_KINDS, at_clock
+from mupq.model.results import TIMED_KINDS, TROUBLE_KINDS, UNRECORDED
 from mupq.reporting import report
-from mupq.reporting.rows import KEY, Row, Table, grouped, setting_of
+from mupq.reporting.rows import KEY, Row, Table, blocks, grouped
 
 ROWS_A_PAGE = 40
 SYMBOLS = {
@@ -46,13 +46,13 @@ def _cells(row: Row) -> list[str]:
 def _main_tables(block: Sequence[Row]) -> Iterator[tuple[str, Table]]:
     for kind, title in TITLES.items():
         alike = [row for row in block if row.kind == kind]
-        for rows in grouped(alike, lambda row: (row.primitive.folder, row.provenance.clock)):
-            primitive, clock = rows[0].primitive, rows[0].provenance.clock
+        for rows in grouped(alike, lambda row: (row.primitive.folder, row.latest.provenance.clock)):
+            primitive, clock = rows[0].primitive, rows[0].latest.provenance.clock
             names = report.SIZE_COLUMNS if kind == "size" else primitive.headings
-            header = [*KEY, *["Rounds"] * (kind == "speed"), *names]
+            header = [*KEY, "Rounds", *names] if kind == "speed" else [*KEY, *names]
             body = [[row.scheme, row.label, *_cells(row)] for row in rows]
-            megahertz = re.fullmatch(r"(\d+) MHz", clock) if kind in TIMED_KINDS else None
-            yield at_clock(title, int(megahertz[1]) if megahertz else 0), (header, body)
+            has_a_clock = kind in TIMED_KINDS and clock != UNRECORDED
+            yield f"{title} at {clock}" if has_a_clock else title, (header, body)
 
 
 def _float(caption: str, table: Table) -> str:
@@ -78,10 +78,11 @@ def _where(platform: str) -> str:
 def tables(rows: Sequence[Row], with_statistics: bool = False) -> str:
     """A long table comes in parts, since a float cannot break across pages."""
     parts = []
-    for block in grouped(rows, setting_of):
-        parts.append(
-            "".join(f"% {name}: {escaped(value)}\n" for name, value in report.facts(block))
-        )
+    for block in blocks(rows):
+        facts = report.facts(block)
+        for _, (_, body) in report.own_flags(block):
+            facts += [[f"Flags of {x} {name} ({kinds})", flags] for x, name, kinds, flags in body]
+        parts.append("".join(f"% {escaped(name)}: {escaped(value)}\n" for name, value in facts))
         found = (
             *_main_tables(block),
             *report.verifiers(block),
@@ -89,12 +90,11 @@ def tables(rows: Sequence[Row], with_statistics: bool = False) -> str:
             *report.host_tables(block),
         )
         for title, (header, body) in found:
-            caption = f"{title}, {_where(block[0].provenance.platform)}."
+            caption = f"{title}, {_where(block[0].setting.platform)}."
             pages = (body[at : at + ROWS_A_PAGE] for at in range(0, len(body), ROWS_A_PAGE))
             parts += [_float(caption, (header, page)) for page in pages]
-        absent = [row for row in block if row.kind in ("skipped", "failed")]
+        absent = [row for row in block if row.kind in TROUBLE_KINDS]
         parts += [
-            f"% {x.kind}: {escaped(f'{x.scheme} {x.label}: {x.results[-1].reason}')}\n"
-            for x in absent
+            f"% {x.kind}: {escaped(f'{x.scheme} {x.label}: {x.latest.reason}')}\n" for x in absent
         ]
     return "\n".join(parts)

@@ -11,9 +11,8 @@ from tabulate import tabulate
 from mupq.base.files import read_lines
 from mupq.base.installation import PACKAGE
 from mupq.base.outputs import text_kind
-from mupq.model.figure import Figure
+from mupq.model.figure import Figure, Measure, Quantity
 from mupq.model.primitives import SIGNATURE
-from mupq.model.results import at_clock
 
 TITLES = dict(zip(SIGNATURE.labels, ["Key generation", "Signing", "Verification"], strict=True))
 PREAMBLE = (
@@ -29,6 +28,7 @@ TABLE = text_kind(
 )
 PEERS_PLATFORM = "virtual"  # where they were measured
 FAST_MHZ = 168
+AXES = Quantity.CYCLES, Quantity.STACK
 DEFAULT = "m4"  # what an implementation without a peer is set against
 
 
@@ -52,7 +52,9 @@ def _data(name: str) -> Iterator[dict[str, str]]:
 def points(figures: Iterable[Figure]) -> list[Point]:
     """For each implementation with both cycles and stack on the virtual board; then the peers."""
     values = {
-        figure.subject: figure.value for figure in figures if figure.platform == PEERS_PLATFORM
+        figure.subject: figure.value
+        for figure in figures
+        if figure.setting.platform == PEERS_PLATFORM
     }
     shares = {  # and not cycles, since one profiled run may be far from the mean
         (x["scheme"], x["implementation"], x["operation"]): int(x["keccak_cycles"])
@@ -62,15 +64,15 @@ def points(figures: Iterable[Figure]) -> list[Point]:
     ours = [
         Point(
             *key,
-            cycles := values[scheme, name, f"{operation} cycles"],
-            values[scheme, name, f"{operation} stack"],
+            cycles := values[scheme, name, Measure(Quantity.CYCLES, operation)],
+            values[scheme, name, Measure(Quantity.STACK, operation)],
             round(cycles * shares[key]) if key in shares else None,
-            fast_cycles=values.get((scheme, name, at_clock(f"{operation} cycles", FAST_MHZ))),
+            fast_cycles=values.get((scheme, name, Measure(Quantity.CYCLES, operation, FAST_MHZ))),
         )
         for scheme, name in sorted({subject[:2] for subject in values})
         for operation in SIGNATURE.labels
         if (key := (scheme, name, operation))
-        and all((scheme, name, f"{operation} {what}") in values for what in ("cycles", "stack"))
+        and all((scheme, name, Measure(x, operation)) in values for x in AXES)
     ]
     return ours + [
         Point(

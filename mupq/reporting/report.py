@@ -6,21 +6,22 @@ What was timed at the fast clock follows them, under other titles and with the c
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 
 from tabulate import tabulate
 
 from mupq.model.platforms import is_modelled, platforms
 from mupq.model.primitives import PRIMITIVES, Primitive
-from mupq.model.results import HOST_PREFIX, VERIFIER, at_clock
+from mupq.model.results import TROUBLE_KINDS, UNRECORDED, VERIFIER, at_clock
 from mupq.reporting import host_report, statistics_report
-from mupq.reporting.rows import KEY, NOT_RUN, Row, Table, grouped, setting_of
+from mupq.reporting.rows import KEY, NOT_RUN, Row, Table, blocks, grouped
 
 CSV_FIELDS = 11
 FORMULA = re.compile(r"[=+@]|-(?![0-9]+$)")  # to a spreadsheet, unless a space comes first
 FACTS = ["Platform", "Memory", "Compiler", "Flags"]
 SIZE_COLUMNS = [".text", ".data", ".bss", "Total"]
+OWN_FLAGS_COLUMNS = ["Firmware", "Flags"]
 SECTIONS = {
     "speed": ("Speed Evaluation", "cycles"),
     "stack": ("Memory Evaluation", "bytes"),
@@ -30,7 +31,7 @@ SECTIONS = {
 
 
 def facts(rows: Sequence[Row]) -> list[list[str]]:
-    platform, placement, compiler, flags = setting_of(rows[0])
+    platform, placement, compiler, flags = rows[0].setting
     if is_modelled(platform):
         platform += (
             f" {platforms()[platform].chip}: all figures are modelled, not measured on hardware"
@@ -38,20 +39,38 @@ def facts(rows: Sequence[Row]) -> list[list[str]]:
     return [list(fact) for fact in zip(FACTS, (platform, placement, compiler, flags), strict=True)]
 
 
+def _by_kind(rows: Sequence[Row], fact: Callable[[Row], str], kind: Callable[[Row], str]) -> str:
+    """As in "24 MHz (hashing, speed); 168 MHz (stack)"."""
+    return "; ".join(f"{fact(x[0])} ({', '.join(map(kind, x))})" for x in grouped(rows, fact))
+
+
 def _sources(rows: Sequence[Row]) -> Table:
     def key(row: Row) -> tuple[str, ...]:
-        return row.scheme, row.label, row.provenance.revision, row.provenance.source
+        revisions = "; ".join(sorted({result.provenance.revision for result in row.results}))
+        return row.scheme, row.label, revisions, row.latest.provenance.source
 
-    def clocks(group: Sequence[Row]) -> str:
-        clocked = [row for row in group if row.kind not in ("size", "skipped", "failed")]
-        by_clock = grouped(clocked, lambda row: (row.provenance.clock,))
-        return "; ".join(
-            f"{same[0].provenance.clock} ({', '.join(row.kind for row in same)})"
-            for same in by_clock
-        )
+    header, body = [*KEY, "Revision", "Source digest", "Clock"], []
+    has_codes = any(row.latest.provenance.code != UNRECORDED for row in rows)
+    for group in grouped(rows, key):
+        measured = [row for row in group if row.kind not in TROUBLE_KINDS]
+        ran = [row for row in measured if row.kind != "size"]
+        line = [
+            *key(group[0]),
+            _by_kind(ran, lambda x: x.latest.provenance.clock, lambda x: x.kind),
+        ]
+        codes = _by_kind(measured, lambda x: x.latest.provenance.code, lambda x: x.clocked_kind)
+        body.append([*line, codes] if has_codes else line)
+    return [*header, "Machine code"] if has_codes else header, body
 
-    body = [[*key(group[0]), clocks(group)] for group in grouped(rows, key)]
-    return [*KEY, "Revision", "Source digest", "Clock"], body
+
+def own_flags(rows: Sequence[Row]) -> Iterator[tuple[str, Table]]:
+    groups = grouped((x for x in rows if x.own_flags), lambda x: (x.scheme, x.label, x.own_flags))
+    body = [
+        [x[0].scheme, x[0].label, ", ".join(row.clocked_kind for row in x), x[0].own_flags]
+        for x in groups
+    ]
+    if body:
+        yield "Own Flags", ([*KEY, *OWN_FLAGS_COLUMNS], body)
 
 
 def _of(block: Sequence[Row], kind: str, primitive: Primitive, fast_mhz: int = 0) -> list[Row]:
@@ -67,21 +86,23 @@ def _at_fast_clocks(block: Sequence[Row]) -> Iterator[tuple[str, list[Row]]]:
 
 
 def _sections(block: Sequence[Row]) -> Iterable[tuple[str, tuple[str, str]]]:
-    return [] if block[0].provenance.platform.startswith(HOST_PREFIX) else SECTIONS.items()
+    return [] if block[0].setting.is_host else SECTIONS.items()
 
 
 def host_tables(rows: Sequence[Row]) -> Iterator[tuple[str, Table]]:
     for kind, tables in ("host", host_report.times), ("kernels", host_report.kernels):
         for primitive in PRIMITIVES.values():
-            latest = {(x.scheme, x.label): x.latest for x in _of(rows, kind, primitive)}
+            latest = {(x.scheme, x.label): x.latest.figures for x in _of(rows, kind, primitive)}
             yield from ((title, table) for title, table in tables(latest, primitive) if table[1])
 
 
 def _absentees(rows: Sequence[Row]) -> Iterator[tuple[str, Table]]:
-    if skips := [[x.scheme, x.label, x.results[-1].reason] for x in rows if x.kind == "skipped"]:
+    if skips := [[x.scheme, x.label, x.latest.reason] for x in rows if x.kind == "skipped"]:
         yield "Skipped", ([*KEY, "Reason"], skips)
     if failures := [row for row in rows if row.kind == "failed"]:
-        body = [[x.scheme, x.clocked_label, x.measurement, x.results[-1].reason] for x in failures]
+        body = [
+            [x.scheme, x.clocked_label, x.latest.measurement, x.latest.reason] for x in failures
+        ]
         yield "Failed", ([*KEY, "Measurement", "Reason"], body)
 
 
@@ -94,7 +115,9 @@ def details(
 
 
 def verifiers(rows: Sequence[Row], grouping: str = ",") -> Iterator[tuple[str, Table]]:
-    sizes = ((row, row.latest.get(f"{VERIFIER} bytes")) for row in rows if row.kind == "size")
+    sizes = (
+        (row, row.latest.figures.get(f"{VERIFIER} bytes")) for row in rows if row.kind == "size"
+    )
     if body := [[row.scheme, row.label, f"{size:{grouping}}"] for row, size in sizes if size]:
         yield "Flash of a verifier at -Os", ([*KEY, "Verifier [bytes]"], body)
 
@@ -103,6 +126,7 @@ def _appendices(rows: Sequence[Row], grouping: str = ",") -> Iterator[tuple[str,
     yield from verifiers(rows, grouping)
     yield from host_tables(rows)
     yield from _absentees(rows)
+    yield from own_flags(rows)
     yield "Sources", _sources(rows)
 
 
@@ -142,7 +166,7 @@ def _markdown_fast_header(row: Row) -> list[str]:
 
 def markdown(rows: Sequence[Row], with_statistics: bool = False) -> str:
     parts = []
-    for block in grouped(rows, setting_of):
+    for block in blocks(rows):
         parts.append("".join(f"- {name}: {_escaped(value)}\n" for name, value in facts(block)))
         for kind, (title, _) in _sections(block):
             case = str.lower if kind == "speed" else str
@@ -198,7 +222,7 @@ def _csv_lines(block: Sequence[Row], with_statistics: bool) -> Iterator[list[str
 def comma_separated(rows: Sequence[Row], with_statistics: bool = False) -> str:
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    for block in grouped(rows, setting_of):
+    for block in blocks(rows):
         for line in (*facts(block), *_csv_lines(block, with_statistics)):
             cells = [f" {cell}" if FORMULA.match(cell) else cell for cell in line]
             writer.writerow(cells + [""] * (CSV_FIELDS - len(cells)))
@@ -231,7 +255,7 @@ def _summary_columns(group: Sequence[Row], clocks: Sequence[int]) -> Iterator[li
 
 
 def _summary_table(block: Sequence[Row]) -> Table:
-    unit = "Modelled cycles" if is_modelled(block[0].provenance.platform) else "Cycles"
+    unit = "Modelled cycles" if is_modelled(block[0].setting.platform) else "Cycles"
     clocks = sorted({row.fast_mhz for row in block if row.kind == "speed"}) or [0]
     header = [*KEY, "Operation"]
     for fast_mhz in clocks:
@@ -248,7 +272,7 @@ def _summary_table(block: Sequence[Row]) -> Table:
 def summary(rows: Sequence[Row], with_statistics: bool = False) -> str:
     """Mean cycles beside stack, for a terminal."""
     parts = []
-    for block in grouped(rows, setting_of):
+    for block in blocks(rows):
         header, body = _summary_table(block)
         tables = [_plain(header, body, 3)] if body else []
         tables += [
@@ -256,8 +280,22 @@ def summary(rows: Sequence[Row], with_statistics: bool = False) -> str:
             for title, x in details(block, with_statistics)
         ]
         tables += [f"{title}\n\n{_plain(*table, 2)}" for title, table in host_tables(block)]
-        tables += [f"{title}\n\n{_plain(*x, len(x[0]))}" for title, x in _absentees(block)]
+        tables += [
+            f"{title}\n\n{_plain(*x, len(x[0]))}"
+            for title, x in (*_absentees(block), *own_flags(block))
+        ]
         if tables:
             parts += [*(f"\n{table}\n" for table in tables), "\n"]
             parts += [f"{name}: {value}\n" for name, value in facts(block)]
     return "".join(parts)
+
+
+def omissions(rows: Sequence[Row], is_summary: bool) -> Iterator[str]:
+    """What a form of table has no place for."""
+    kinds = sorted({row.kind for row in rows} & {"hashing", "size"})
+    if is_summary and kinds:
+        yield f"The text form leaves out {' and '.join(kinds)}, which the other forms have"
+    for block in blocks(rows):
+        timed = {(x.scheme, x.label): x.latest.figures for x in block if x.kind == "kernels"}
+        for scheme, name in host_report.unpaired(timed):
+            yield f"{scheme} - {name}: its kernels are left out, as their table is of ref and avx2"

@@ -1,7 +1,7 @@
 """Result files, in pqm4's tree: benchmarks/<kind>/<primitive>/<scheme>/<impl>/<time>[_<round>].
 
 A file is pairs of lines, a label and its value. Ours begin with their provenance and close with a
-line "end", so that one cut short is noticed. docs/results.md has the format.
+line "end", so that one cut short is noticed. docs/measuring.md has the format.
 What was timed at the fast clock lies in a folder such as speed-168mhz, because pqm4's scripts
 average all that they find in speed.
 """
@@ -9,8 +9,9 @@ average all that they find in speed.
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, fields
-from datetime import datetime, timedelta
+from contextlib import suppress
+from dataclasses import fields
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from pathlib import Path
 
@@ -30,38 +31,50 @@ from mupq.model.results import (
     printed_in,
 )
 
-FORMAT_LABEL, FORMAT, END = "sigm4 format", "1", "end"
+FORMAT_LABEL, FORMAT, END = "sigm4 format", "2", "end"
 MOST_FILE_BYTES = 4 * MIB  # room for the most printed figures, under the longest labels
-OUR_LABELS = [FORMAT_LABEL, *(x.name for x in fields(Provenance)), "seed", "measurement", "reason"]
+FIELDS = {field.name.replace("_", " "): field.name for field in fields(Provenance)}  # by label
+FIRST_LABELS = [FORMAT_LABEL, "platform", "placement", "compiler", "flags", "clock", "revision"]
+# By format. In an earlier one, the labels of a later one are a user's own.
+NEEDED = {"1": [*FIRST_LABELS, "source"], "2": [*FIRST_LABELS, "source", "code", "time"]}
+OPTIONAL = {
+    "1": ["seed", "measurement", "reason"],
+    "2": ["seed", "measurement", "reason", "usual flags"],
+}
 FILE_NAME = re.compile(r"([0-9]{14}|frommake)(_[0-9]{1,9})?")
 FAST_KINDS = "|".join([*TIMED_KINDS, "failed"])
 KIND_FOLDER = re.compile(rf"({'|'.join(KINDS)})|({FAST_KINDS})-([1-9][0-9]{{0,4}})mhz")
 
 
-def _text(result: Result) -> bytes:
-    values = {FORMAT_LABEL: FORMAT, **asdict(result.provenance), **result.figures}
-    reason = " ".join(result.reason.split())
-    more = {"seed": result.seed, "measurement": result.measurement, "reason": reason}
-    values |= {label: value for label, value in more.items() if value not in (None, "")}
-    taken = {*OUR_LABELS, *result.figures}
-    printed = [(f"its {x}" if x in taken else x, value) for x, value in result.printed]
-    lines = [*(f"{label}:\n{value}\n" for label, value in (*values.items(), *printed)), END, "\n"]
+def _text(result: Result, time: datetime) -> bytes:
+    values = {
+        FORMAT_LABEL: FORMAT,
+        **{label: getattr(result.provenance, name) for label, name in FIELDS.items()},
+        "time": time.isoformat(timespec="microseconds"),
+        **result.figures,
+        "seed": result.seed,
+        "measurement": result.measurement,
+        "reason": " ".join(result.reason.split()),
+    }
+    ours = [(label, value) for label, value in values.items() if value not in (None, "")]
+    printed = [(f"its {x}" if x in values else x, value) for x, value in result.printed]
+    lines = [*(f"{label}:\n{value}\n" for label, value in (*ours, *printed)), END, "\n"]
     return "".join(lines).encode(errors="replace")
 
 
 def store(root: Path, rounds: Sequence[Result]) -> None:
-    """Files one run's results under a time that no other run has taken."""
+    """Files one run's results with the present time, under a name that no other run has taken."""
     first = rounds[0]
-    kind = first.kind + f"-{first.fast_mhz}mhz" * bool(first.fast_mhz)
+    kind = f"{first.kind}-{first.fast_mhz}mhz" if first.fast_mhz else first.kind
     folder = root / kind / first.primitive.folder / first.scheme / first.implementation
     folder.mkdir(parents=True, exist_ok=True)
     suffixes = [f"_{n}" if first.kind in TIMED_KINDS else "" for n in range(len(rounds))]
     with locked(folder):
-        time = datetime.now()
-        while any((folder / f"{time:%Y%m%d%H%M%S}{suffix}").exists() for suffix in suffixes):
-            time += timedelta(seconds=1)
+        name = time = datetime.now(UTC)
+        while any((folder / f"{name:%Y%m%d%H%M%S}{suffix}").exists() for suffix in suffixes):
+            name += timedelta(seconds=1)
         for suffix, result in zip(suffixes, rounds, strict=True):
-            write_whole(folder / f"{time:%Y%m%d%H%M%S}{suffix}", _text(result))
+            write_whole(folder / f"{name:%Y%m%d%H%M%S}{suffix}", _text(result, time))
 
 
 def _main_figures(kind: str, primitive: Primitive, figures: dict[str, int]) -> dict[str, int]:
@@ -84,39 +97,51 @@ def _fast_mhz(kind: str, provenance: Provenance, of_the_folder: int) -> int:
     return of_the_folder
 
 
+def _our_values(lines: Sequence[str]) -> dict[str, str]:
+    """Those under sigm4's own labels, of which pqm4's files have none."""
+    values = {label[:-1]: value for label, value in pairwise(lines) if label.endswith(":")}
+    if not any(label in values for label in NEEDED["1"]):
+        return {}
+    if lines[-1] != END:
+        raise ValueError("it is cut short")
+    if (version := values.get(FORMAT_LABEL, FORMAT)) not in NEEDED:
+        raise ValueError(f"its format is {version!r}; this sigm4 reads {' and '.join(NEEDED)}")
+    if missing := [label for label in NEEDED[version] if label not in values]:
+        raise ValueError(f"it has no '{missing[0]}'")
+    return {x: values[x] for x in (*NEEDED[version], *OPTIONAL[version]) if x in values}
+
+
+def _time(text: str) -> datetime:
+    with suppress(ValueError):
+        if (time := datetime.fromisoformat(text)).utcoffset() == timedelta(0):
+            return time
+    raise ValueError(f"'time' is {text[:40]!r}, not a time in UTC")
+
+
 def _read(
     path: Path, place: re.Match[str], primitive: Primitive, scheme: str, implementation: str
 ) -> Result:
-    kind = place[1] or place[2]
-    lines = read_lines(path, MOST_FILE_BYTES)
-    values = {label[:-1]: value for label, value in pairwise(lines) if label.endswith(":")}
-    names = [field.name for field in fields(Provenance)]
-    provenance = Provenance()
-    if any(name in values for name in (FORMAT_LABEL, *names)):  # pqm4's files have none of these
-        if lines[-1] != END:
-            raise ValueError("it is cut short")
-        if missing := [name for name in (FORMAT_LABEL, *names) if name not in values]:
-            raise ValueError(f"it has no '{missing[0]}'")
-        if values[FORMAT_LABEL] != FORMAT:
-            raise ValueError(f"its format is {values[FORMAT_LABEL]!r}; this sigm4 reads {FORMAT}")
-        provenance = Provenance(**{name: values[name] for name in names})
+    kind, lines = place[1] or place[2], read_lines(path, MOST_FILE_BYTES)
+    values = _our_values(lines)
+    provenance = Provenance(**{name: values[x] for x, name in FIELDS.items() if x in values})
     figures = measurements_in(lines, kind, primitive)
     if main := _main_figures(kind, primitive, figures):
         check_what_ran(main)
     for label in {"skipped": ["reason"], "failed": ["reason", "measurement"]}.get(kind, []):
         if label not in values:
             raise ValueError(f"it has no '{label}'")
-    ours = OUR_LABELS if FORMAT_LABEL in values else ["sum"]  # which make leaves in raw output
+    ours = values or ["sum"]  # which make leaves in raw output
     return Result(
         *(kind, scheme, implementation, provenance, figures),
         reason=values.get("reason", ""),
-        time=path.name[:14],
+        time=_time(values["time"]) if "time" in values else None,
         primitive=primitive,
         measurement=values.get("measurement", ""),
         seed=figures_in(lines, ["seed"])["seed"] if "seed" in values else None,
         round=int(path.name.partition("_")[2] or 0),
         fast_mhz=_fast_mhz(kind, provenance, int(place[3] or 0)),
         printed=printed_in(lines, [*ours, *figures])[0],
+        file_name=path.name[:14],
     )
 
 

@@ -1,19 +1,20 @@
 """Which results belong in one row of a table, and the figures of that row."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import truediv
 from statistics import fmean
+from typing import Any, TypeVar
 
 from mupq.model.implementation import Implementation
 from mupq.model.platforms import is_modelled
 from mupq.model.primitives import Primitive
 from mupq.model.results import (
-    HOST_PREFIX,
+    TROUBLE_KINDS,
     UNRECORDED,
-    Provenance,
     Result,
+    Setting,
     at_clock,
     labels_of,
     milliseconds,
@@ -22,51 +23,61 @@ from mupq.model.results import (
 NOT_RUN = "n/a"  # for the figure 0
 KEY = ["Scheme", "Implementation"]
 STALE = "older than its source"
+POOLED_KINDS = {"stack", "speed", "hashing"}  # medians do not average, and a size does not vary
 
 # Of today's sources, by scheme, by implementation, and by whether they are the host's.
 Digests = Mapping[tuple[str, str, bool], str]
 Table = tuple[list[str], list[list[str]]]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Row:
-    """Results that agree in every part of their provenance, and so may be averaged."""
+    """One population of results, under one implementation's name in one setting."""
 
-    kind: str
-    scheme: str
-    implementation: str
-    provenance: Provenance
+    latest: Result  # of those that have this name and setting
     results: Sequence[Result]
     stale: bool
 
     @property
-    def label(self) -> str:
-        return self.implementation + (f" ({STALE})" if self.stale else "")
+    def kind(self) -> str:
+        return self.latest.kind
 
     @property
-    def clocked_label(self) -> str:
-        return at_clock(self.implementation, self.fast_mhz) + f" ({STALE})" * self.stale
+    def scheme(self) -> str:
+        return self.latest.scheme
+
+    @property
+    def setting(self) -> Setting:
+        return self.latest.provenance.setting
 
     @property
     def fast_mhz(self) -> int:
-        return self.results[0].fast_mhz
-
-    @property
-    def time(self) -> str:
-        return max(result.time for result in self.results)
-
-    @property
-    def latest(self) -> Mapping[str, int]:
-        """For the host's medians, which do not average."""
-        return max(self.results, key=lambda result: result.time).figures
+        return self.latest.fast_mhz
 
     @property
     def primitive(self) -> Primitive:
-        return self.results[0].primitive
+        return self.latest.primitive
+
+    def _marked(self, name: str) -> str:
+        return f"{name} ({STALE})" if self.stale else name
 
     @property
-    def measurement(self) -> str:
-        return self.results[0].measurement
+    def label(self) -> str:
+        return self._marked(self.latest.implementation)
+
+    @property
+    def clocked_label(self) -> str:
+        return self._marked(at_clock(self.latest.implementation, self.fast_mhz))
+
+    @property
+    def clocked_kind(self) -> str:
+        return at_clock(self.kind, self.fast_mhz)
+
+    @property
+    def own_flags(self) -> str:
+        origin = self.latest.provenance
+        return origin.flags if origin.usual_flags and self.kind not in TROUBLE_KINDS else ""
 
     def values(self, label: str) -> list[int]:
         return [result.figures[label] for result in self.results]
@@ -96,64 +107,74 @@ class Row:
         return [max(self.values(label)) for label in labels_of(self.kind, self.primitive)]
 
 
-def grouped(items: Iterable[Row], key: Callable[[Row], tuple[str, ...]]) -> list[list[Row]]:
+def grouped(items: Iterable[T], key: Callable[[T], Any]) -> list[list[T]]:
     groups = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)
     return [groups[name] for name in sorted(groups)]
 
 
-def setting_of(row: Row) -> tuple[str, ...]:
-    where = row.provenance
-    return where.platform, where.placement, where.compiler, where.flags
+def blocks(rows: Iterable[Row]) -> list[list[Row]]:
+    """Each setting has tables of its own."""
+    return grouped(rows, lambda row: row.setting)
 
 
-def _key(result: Result) -> tuple[str, str, bool]:
-    return result.scheme, result.implementation, result.provenance.platform.startswith(HOST_PREFIX)
+def _source_key(result: Result) -> tuple[str, str, bool]:
+    return result.scheme, result.implementation, result.provenance.setting.is_host
 
 
-def _distinct(results: Sequence[Result]) -> Sequence[Result]:
+def _counted(latest: Result, population: Sequence[Result]) -> Sequence[Result]:
     """The virtual board repeats itself, so each round of a seed counts once. Where the seed was not
     recorded, the figures tell."""
-    if not is_modelled(results[0].provenance.platform):
-        return results
-    latest = {
+    if latest.kind not in POOLED_KINDS:
+        return [latest]
+    if not is_modelled(latest.provenance.platform):
+        return population
+    distinct = {
         (x.round, tuple(x.figures.values()) if x.seed is None else x.seed): x
-        for x in sorted(results, key=lambda result: result.time)
+        for x in sorted(population, key=lambda x: (x.whose == latest.whose, x.recency))
     }
-    return list(latest.values())
+    return list(distinct.values())
+
+
+def _best(rivals: Iterable[Row]) -> Row:
+    return max(rivals, key=lambda row: (not row.stale, row.latest.recency))
 
 
 def _is_overtaken(row: Row, others: Sequence[Row]) -> bool:
     """For a skip or a failure, by what else its implementation has in that setting."""
-    if row.kind not in ("skipped", "failed"):
-        return False
-    again = [x for x in others if (x.kind, x.fast_mhz) == (row.measurement, row.fast_mhz)]
-    has_worked_since = any(x.time > row.time for x in again)
+    again = [x for x in others if (x.kind, x.fast_mhz) == (row.latest.measurement, row.fast_mhz)]
+    has_worked_since = any(x.latest.recency > row.latest.recency for x in again)
     return has_worked_since or (row.stale and not all(other.stale for other in others))
 
 
+def _shown(rows: Sequence[Row]) -> list[Row]:
+    """Of one implementation in one setting. One skip stands for those of all its measurements."""
+    rivals = grouped(rows, lambda x: (x.kind, x.latest.measurement, x.latest.provenance.clock))
+    best = list(map(_best, rivals))
+    standing = [x for x in best if not (x.kind in TROUBLE_KINDS and _is_overtaken(x, best))]
+    skips = [row for row in standing if row.kind == "skipped"]
+    return [row for row in standing if row.kind != "skipped" or row is _best(skips)]
+
+
 def rows_of(results: Iterable[Result], digests: Digests) -> list[Row]:
-    """Where one setting has several revisions of an implementation, today's or else the latest."""
-    alike = defaultdict(list)
-    for x in results:
-        alike[x.kind, x.measurement, x.primitive.folder, _key(x), x.provenance].append(x)
+    """Of an implementation's populations, that of today's source, or else the latest."""
+    populations, named = defaultdict(list), defaultdict(list)
+    for result in results:
+        populations[result.population].append(result)
+        named[result.whose, result.population].append(result)
     rows = []
-    for (kind, *_, provenance), members in alike.items():
-        key = _key(members[0])
-        stale = provenance.source not in (digests.get(key, provenance.source), UNRECORDED)
-        rows.append(Row(kind, *key[:2], provenance, _distinct(members), stale))
-    kept = []
-    for group in grouped(rows, lambda row: (row.scheme, row.implementation, *setting_of(row))):
-        rivals = grouped(group, lambda row: (row.kind, row.measurement, row.provenance.clock))
-        shown = [max(same, key=lambda row: (not row.stale, row.time)) for same in rivals]
-        kept += [row for row in shown if not _is_overtaken(row, shown)]
-    return kept
+    for own in named.values():
+        latest = max(own, key=lambda result: result.recency)
+        today = digests.get(_source_key(latest))
+        stale = bool(today) and all(x.provenance.source not in (today, UNRECORDED) for x in own)
+        rows.append(Row(latest, _counted(latest, populations[latest.population]), stale))
+    return [row for same in grouped(rows, lambda row: row.latest.whose) for row in _shown(same)]
 
 
 def rows_today(results: Sequence[Result], catalog: Iterable[Implementation]) -> list[Row]:
     """With those marked whose sources in the catalog have changed since."""
-    measured = set(map(_key, results))
+    measured = set(map(_source_key, results))
     digests = {
         key: each.source_digest(on_the_host)
         for each in catalog
@@ -161,3 +182,23 @@ def rows_today(results: Sequence[Result], catalog: Iterable[Implementation]) -> 
         if (key := (each.scheme, each.name, on_the_host)) in measured
     }
     return rows_of(results, digests)
+
+
+def left_out(results: Iterable[Result], rows: Sequence[Row]) -> Iterator[str]:
+    """A line for each implementation and cause, which together cover all that the rows lack."""
+    counted = {id(x) for row in rows for x in row.results if x.whose == row.latest.whose}
+    shown = {(row.latest.whose, row.latest.population) for row in rows}
+    lost: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for x in (result for result in results if id(result) not in counted):
+        if x.kind in TROUBLE_KINDS:
+            cause = "which later results have overtaken"
+        elif (x.whose, x.population) in shown:
+            cause = "which a later run has repeated"
+        elif x.provenance.code == UNRECORDED:
+            cause = "whose machine code is not known to be that shown"
+        else:
+            cause = "which are of other machine code than that shown"
+        lost[f"{x.scheme} - {x.implementation}", cause][at_clock(x.kind, x.fast_mhz)] += 1
+    for (name, cause), kinds in sorted(lost.items()):
+        counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
+        yield f"{name}: results are left out ({counts}), {cause}"

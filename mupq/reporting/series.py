@@ -1,24 +1,20 @@
 """Which figures of a table go into a chart."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
 from mupq.base.errors import UsageError
-from mupq.model.figure import Figure
+from mupq.model.figure import Figure, Measure, Quantity
 from mupq.reporting import peers
-
-
-def _scratch_of(figure: Figure) -> int:
-    given = re.search(r"-DSIGM4_SCRATCH=(\d+)", figure.setting[3])
-    return int(given[1]) if given else 0
 
 
 def by_scratch(figures: Sequence[Figure], schemes: Sequence[str]) -> dict[str, dict[int, int]]:
     series: dict[str, dict[int, int]] = defaultdict(dict)
     for figure in figures:
-        if figure.scheme in schemes and figure.measure == "sign cycles":
-            series[f"{figure.scheme} {figure.implementation}"][_scratch_of(figure)] = figure.value
+        if figure.scheme in schemes and figure.measure == Measure(Quantity.CYCLES, "sign"):
+            series[f"{figure.scheme} {figure.implementation}"][figure.setting.scratch] = (
+                figure.value
+            )
     if not (curves := {name: points for name, points in series.items() if len(points) > 1}):
         raise UsageError(
             "no implementation was measured with two amounts of --scratch at the benchmark clock"
@@ -27,7 +23,7 @@ def by_scratch(figures: Sequence[Figure], schemes: Sequence[str]) -> dict[str, d
 
 
 def by_stack(figures: Sequence[Figure], schemes: Sequence[str]) -> list[peers.Point]:
-    plain = [figure for figure in figures if figure.has_number and not _scratch_of(figure)]
+    plain = [figure for figure in figures if figure.has_number and not figure.setting.scratch]
     if len({figure.subject for figure in plain}) < len(plain):
         raise UsageError("the results have several settings for one implementation")
     points = peers.points(plain)

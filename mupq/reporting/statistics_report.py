@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median, quantiles
 
-from mupq.model.results import at_clock
 from mupq.model.spread import CONFIDENCE, Spread
 from mupq.reporting.rows import KEY, NOT_RUN, Row, Table, grouped
 
@@ -50,7 +49,7 @@ def _printed(rows: Sequence[Row], grouping: str) -> Iterator[list[str]]:
             if (label, row.fast_mhz) not in shown:
                 shown.add((label, row.fast_mhz))
                 figures = len(values), sum(values) // len(values), min(values), max(values)
-                names = row.scheme, row.label, at_clock(row.kind, row.fast_mhz), _visible(label)
+                names = row.scheme, row.label, row.clocked_kind, _visible(label)
                 yield [*names, *(f"{x:{grouping}}" for x in figures)]
 
 

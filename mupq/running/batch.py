@@ -1,4 +1,4 @@
-"""Runs independent jobs on all cores, and gives each implementation one verdict."""
+"""Runs independent tasks on all cores, and gives each implementation one verdict."""
 
 import logging
 import sys
@@ -18,7 +18,10 @@ log = logging.getLogger("mupq")
 
 
 @dataclass(frozen=True)
-class Job:
+class Task:
+    """One step towards a verdict. It stays on this machine, where it builds, has its jobs run, and
+    judges or keeps their outcomes."""
+
     implementation: Implementation
     step: str
     work: Callable[[], None]
@@ -47,17 +50,17 @@ class Remarks:
 
 
 def _verdict(
-    name: Implementation, note: str, failures: Sequence[tuple[Job, Failure]], insist: bool
+    name: Implementation, note: str, failures: Sequence[tuple[Task, Failure]], insist: bool
 ) -> str:
     def counts(why: Failure) -> bool:
         return not isinstance(why, Skipped) or (insist and isinstance(why, DoesNotFit))
 
-    real = [(job, why) for job, why in failures if counts(why)]
-    for cause, job in {str(why): job for job, why in reversed(real)}.items():
-        _say(f"{name}, {job.step}: {cause}", to_stderr=True)
+    real = [(task, why) for task, why in failures if counts(why)]
+    for cause, task in {str(why): task for task, why in reversed(real)}.items():
+        _say(f"{name}, {task.step}: {cause}", to_stderr=True)
     verdict = "FAILED" if real else "SKIPPED" if failures else "SUCCESSFUL"
     remark = "" if real else str(failures[0][1]) if failures else note
-    _say(f"{name} {verdict}" + (remark and f": {remark}"))
+    _say(f"{name} {verdict}: {remark}" if remark else f"{name} {verdict}")
     return verdict
 
 
@@ -66,44 +69,44 @@ class Batch:
     workers: int
     named: Collection[str] = ()  # schemes that were asked for by name, and so must fit
 
-    def run(self, jobs: Sequence[Job]) -> bool:
+    def run(self, tasks: Sequence[Task]) -> bool:
         """True if nothing failed and something passed."""
-        return _run(jobs, self.workers, self.named)
+        return _run(tasks, self.workers, self.named)
 
 
-def _run(jobs: Sequence[Job], workers: int, named: Collection[str]) -> bool:
+def _run(tasks: Sequence[Task], workers: int, named: Collection[str]) -> bool:
     lost = threading.Event()
 
-    def attempt(job: Job) -> None:
+    def attempt(task: Task) -> None:
         if lost.is_set():
             raise processes.Cancelled
         try:
-            job.work()
+            task.work()
         except BoardLost:
             lost.set()
             raise
 
-    remaining = Counter(job.implementation for job in jobs)
+    remaining = Counter(task.implementation for task in tasks)
     failures = defaultdict(list)
     verdicts = []
     with (
-        tqdm(total=len(jobs), unit="run", leave=False, disable=None) as progress,
+        tqdm(total=len(tasks), unit="run", leave=False, disable=None) as progress,
         parallel.pool(workers) as pool,
     ):
-        futures = {pool.submit(attempt, job): job for job in jobs}
+        futures = {pool.submit(attempt, task): task for task in tasks}
         for future in as_completed(futures):
-            job = futures[future]
-            whose = job.implementation
+            task = futures[future]
+            whose = task.implementation
             try:
                 future.result()
-            except processes.Cancelled:  # the job that lost the board is still to come
+            except processes.Cancelled:  # the task that lost the board is still to come
                 continue
             except Failure as failure:
-                failures[whose].append((job, failure))
+                failures[whose].append((task, failure))
             progress.update()
             remaining[whose] -= 1
             if remaining[whose] == 0:
-                notes = (x.note for x in jobs if x.note and x.implementation == whose)
+                notes = (x.note for x in tasks if x.note and x.implementation == whose)
                 note = "; ".join(dict.fromkeys(notes))
                 verdicts.append(_verdict(whose, note, failures[whose], whose.scheme in named))
     if set(verdicts) <= {"SKIPPED"}:

@@ -1,42 +1,43 @@
-"""Runs jobs that pass or fail, and keep no figures."""
+"""Runs tasks that pass or fail, and keep no figures."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from mupq.model.implementation import Implementation
-from mupq.running.batch import Batch, Job
+from mupq.running.batch import Batch, Task
+from mupq.running.jobs import RoundTrips
 from mupq.running.journal import Journal
-from mupq.running.protocol import read_test
-from mupq.running.rig import Rig
+from mupq.running.runner import Runner
 
 
-def round_trips(rig: Rig, chosen: Sequence[Implementation]) -> list[Job]:
-    options = rig.builder.options
-
-    def test(each: Implementation) -> None:
-        with rig.run(each, "test") as firmware:
-            read_test(firmware, options.round_trips)
-
-    return [Job(each, "test", partial(test, each), options.limit(each).what_ran) for each in chosen]
+def round_trips(runner: Runner, chosen: Sequence[Implementation]) -> list[Task]:
+    options = runner.builder.options
+    test = partial(runner.run, main="test", work=RoundTrips(options.round_trips))
+    return [
+        Task(each, "test", partial(test, each), options.limit(each).what_ran) for each in chosen
+    ]
 
 
-def run_checks(rig: Rig, batch: Batch, jobs: Sequence[Job], resume: bool, *facts: object) -> bool:
-    """On a real board, notes each job that passes. `facts` are whatever else it depends on."""
-    platform = rig.builder.options.platform
+def run_checks(
+    runner: Runner, batch: Batch, tasks: Sequence[Task], resume: bool, *facts: object
+) -> bool:
+    """On a real board, notes each task that passes. Its step is the main that it runs, and `facts`
+    are whatever else it depends on."""
+    platform = runner.builder.options.platform
     if not platform.is_physical:
-        return batch.run(jobs)
+        return batch.run(tasks)
     journal = Journal(resume)
-    setting = rig.builder.setting(jobs[0].implementation.tree)
 
-    def unless_passed(job: Job) -> None:
-        whose = job.implementation
-        entry = platform.name, setting, str(whose), whose.source_digest(), job.step, job.note, facts
+    def unless_passed(task: Task) -> None:
+        whose = task.implementation
+        code = runner.product(whose, task.step).code
+        entry = platform.name, code, str(whose), task.step, task.note, facts
         if not journal.has(entry):
-            job.work()
+            task.work()
             journal.add(entry)
 
-    passed = batch.run([replace(job, work=partial(unless_passed, job)) for job in jobs])
+    passed = batch.run([replace(task, work=partial(unless_passed, task)) for task in tasks])
     if passed:
         journal.close()
     return passed

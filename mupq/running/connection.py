@@ -1,4 +1,4 @@
-"""From a platform's record to a board of its kind, and to a rig with deadlines that suit it."""
+"""From a platform's record to a board of its kind, and to a runner with deadlines that suit it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,13 +10,13 @@ from mupq.boards.flashers import FLASHERS, Flasher
 from mupq.boards.host import Host
 from mupq.boards.physical import PhysicalBoard
 from mupq.boards.qemu import QEMU, Qemu
-from mupq.boards.watched import Watched
 from mupq.building.builder import Builder
 from mupq.model.build_options import BuildOptions, Optimisation
 from mupq.model.implementation import Implementation
 from mupq.model.platforms import Platform, RunsOn
 from mupq.running import deadlines
-from mupq.running.rig import Rig
+from mupq.running.jobs import Deadline
+from mupq.running.runner import Runner
 from mupq.virtual.board import VirtualBoard
 from mupq.virtual.emulators import emulator
 
@@ -70,17 +70,15 @@ BOARDS: dict[RunsOn, Callable[[BuildOptions, RunOptions], Board]] = {
 
 
 def board(build: BuildOptions, run: RunOptions) -> Board:
-    plain = BOARDS[build.platform.runs_on](build, run)
-    return Watched(plain) if run.watch else plain
+    return BOARDS[build.platform.runs_on](build, run)
 
 
-def rig(build: BuildOptions, run: RunOptions, known_cycles: deadlines.KnownCycles) -> Rig:
+def runner(build: BuildOptions, run: RunOptions, known_cycles: deadlines.KnownCycles) -> Runner:
     slowdown = deadlines.DEBUG_SLOWDOWN if build.optimisation == Optimisation.DEBUG else 1
 
-    def seconds_a_round(each: Implementation, main: str) -> float:
+    def deadline(each: Implementation, main: str) -> Deadline:
         cycles = known_cycles.get((each.base_scheme, each.name))
-        return run.timeout or slowdown * deadlines.seconds_a_round(build, main, cycles)
+        a_round = run.timeout or slowdown * deadlines.seconds_a_round(build, main, cycles)
+        return Deadline(a_round, deadlines.seconds_to_start(build.platform))
 
-    to_start = deadlines.seconds_to_start(build.platform)
-    seed = run.seed if build.platform.is_modelled else None
-    return Rig(Builder(build), board(build, run), seconds_a_round, to_start, seed)
+    return Runner(Builder(build), board(build, run), deadline, run.watch)

@@ -1,21 +1,41 @@
 """Follows secrets through compiled code: on the virtual board, or by valgrind on the host."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from tqdm import tqdm
 
 from mupq.base import processes
 from mupq.base.elf import Program
 from mupq.base.errors import Failure
+from mupq.boards.host import Host
 from mupq.building.builder import Builder
 from mupq.model.build_options import BuildOptions
 from mupq.model.families import SecretAddresses
+from mupq.model.findings import Finding
 from mupq.model.implementation import Implementation
 from mupq.running import valgrind
+from mupq.running.jobs import Deadline, Job
 from mupq.running.judging import Judge
-from mupq.running.rig import AMPLE_RAM_KIB
+from mupq.running.runner import AMPLE_RAM_KIB, Runner
 from mupq.virtual import secrets
+from mupq.virtual.board import VirtualBoard
 from mupq.virtual.routine import Routine
+
+
+@dataclass(frozen=True)
+class Memcheck:
+    def carry_out(self, job: Job[object], program: Path) -> list[Finding]:
+        return valgrind.findings(program, seconds=job.deadline.seconds_a_round)
+
+
+@dataclass(frozen=True)
+class Tracing:
+    may_index_the_stack: bool
+
+    def carry_out(self, job: Job[object], program: Path) -> secrets.Trace:
+        routine = Routine(Program(program), "main", seconds=job.deadline.seconds_a_round)
+        return secrets.trace(routine, self.may_index_the_stack)
 
 
 class Checker:
@@ -23,20 +43,21 @@ class Checker:
         self, options: BuildOptions, seconds: float, rule: SecretAddresses | None, judge: Judge
     ) -> None:
         """With no `rule`, each implementation is held to the one that it declares."""
-        self.seconds, self.rule, self.judge = seconds, rule, judge.judge
+        self.rule, self.judge = rule, judge.judge
         if options.platform.is_host:
             processes.require("valgrind", "valgrind")
-            self.builder = Builder(replace(options, valgrind=True))
+            runner = Runner(Builder(replace(options, valgrind=True)), Host())
         else:
-            self.builder = Builder(replace(options, other_ram_kib=AMPLE_RAM_KIB))
+            roomy = replace(options, other_ram_kib=AMPLE_RAM_KIB)
+            runner = Runner(Builder(roomy), VirtualBoard(options.platform))
+        self.runner = replace(runner, deadline=lambda _, __: Deadline(seconds))
 
     def check(self, each: Implementation) -> None:
-        program = self.builder.program(each, "secrets")
-        if self.builder.options.platform.is_host:
-            self.judge(each, valgrind.findings(program, seconds=self.seconds))
+        if self.runner.builder.options.platform.is_host:
+            self.judge(each, self.runner.job(each, "secrets", Memcheck()).run())
             return
-        may_index = (self.rule or each.secret_addresses) == SecretAddresses.STACK
-        trace = secrets.trace(Routine(Program(program), "main", seconds=self.seconds), may_index)
+        work = Tracing((self.rule or each.secret_addresses) == SecretAddresses.STACK)
+        trace = self.runner.job(each, "secrets", work).run()
         self.judge(each, trace.findings)
         if trace.result != 0:
             raise Failure("one of its operations failed")

@@ -54,11 +54,11 @@ class Judge:
                 accepted.append(f"accepted that {group}: {covering[0].reason}")
             else:
                 counted.append(group.describe())
-        left_out = [f"findings of kinds that were not chosen: {others}"] * bool(others)
+        left_out = [f"findings of kinds that were not chosen: {others}"] if others else []
         if lines := [*counted, *accepted, *left_out]:
             tqdm.write("\n".join(f"{name}: {line}" for line in lines))
         if counted:
-            raise Failure(f"{len(counted)} finding{'s' * (len(counted) > 1)}")
+            raise Failure("1 finding" if len(counted) == 1 else f"{len(counted)} findings")
 
     def unused(self) -> list[Acceptance]:
         return [x for x in self.acceptances if x not in self._used]

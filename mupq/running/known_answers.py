@@ -14,12 +14,12 @@ from mupq.building.builder import Builder
 from mupq.model.build_options import BuildOptions
 from mupq.model.implementation import Implementation
 from mupq.model.platforms import HOST
-from mupq.running import nist
-from mupq.running.batch import Job
+from mupq.running import nist, provenance
+from mupq.running.batch import Task
+from mupq.running.jobs import Answers, Pqm4Vectors
 from mupq.running.nist import Record
-from mupq.running.protocol import KnownAnswers, read_test_vectors
 from mupq.running.references import is_same_code, of_its_scheme, reference_for
-from mupq.running.rig import Rig
+from mupq.running.runner import Runner
 
 PINNED_FILE = "kat.sha256"
 
@@ -57,29 +57,26 @@ def first_difference(found: Mapping[str, bytes], expected: Mapping[str, bytes]) 
 
 
 @dataclass
-class Examiner:
-    rig: Rig
+class AnswerChecker:
+    """Asks for known answers, and holds them to digests, to a file or to other code."""
+
+    runner: Runner
     catalog: Sequence[Implementation]
-    chosen: Sequence[Implementation] = ()  # all that are examined
+    chosen: Sequence[Implementation] = ()  # all that are checked
     algorithms: dict[str, str] = field(default_factory=dict)  # CRYPTO_ALGNAME, by scheme
 
     @cached_property
-    def host(self) -> Rig:
-        is_there = self.rig.builder.options.platform.is_host
-        return self.rig if is_there else Rig(Builder(BuildOptions(HOST)), Host())
+    def host(self) -> Runner:
+        is_there = self.runner.builder.options.platform.is_host
+        return self.runner if is_there else Runner(Builder(BuildOptions(HOST)), Host())
 
     def answers(
-        self, rig: Rig, implementation: Implementation, requests: Sequence[Record]
+        self, runner: Runner, each: Implementation, requests: Sequence[Record]
     ) -> list[Record]:
-        def ask(rig: Rig) -> list[Record]:
-            with rig.run(implementation, "kat") as run:
-                firmware = KnownAnswers(run)
-                self.algorithms[implementation.scheme] = firmware.algorithm or implementation.scheme
-                answers = [firmware.answer(request) for request in requests]
-                firmware.finish()
-            return answers
-
-        return rig.in_place_or_apart(implementation, ask)
+        work = Answers(requests)
+        algorithm, answers = runner.in_place_or_apart(each, lambda x: x.run(each, "kat", work))
+        self.algorithms[each.scheme] = algorithm or each.scheme
+        return answers
 
     def _reference(self, implementation: Implementation) -> Implementation:
         reference = reference_for(implementation, self.catalog)
@@ -105,9 +102,10 @@ class Examiner:
             raise Failure(cause)
         raise Skipped(cause)
 
-    def _mismatch(self, implementation: Implementation, what: str) -> Failure:
-        setting = self.rig.builder.setting(implementation.tree)
-        return Failure(f"{what}; compiled by {setting.compiler} with {setting.flags}")
+    def _mismatch(self, each: Implementation, what: str, main: str = "kat") -> Failure:
+        builder = self.runner.builder
+        flags = provenance.described(builder.product(each, main).flags, builder.options, each)
+        return Failure(f"{what}; compiled by {builder.compiler.version} with {flags}")
 
     def _judge(self, implementation: Implementation, answer: Record) -> None:
         file, digests = _pinned(implementation, self.catalog)
@@ -131,7 +129,7 @@ class Examiner:
 
     def check(self, implementation: Implementation, requests: Sequence[Record]) -> list[Record]:
         """Holds the answers to the set's pinned digests, or else to other code on the host."""
-        answers = self.answers(self.rig, implementation, requests)
+        answers = self.answers(self.runner, implementation, requests)
         for answer in answers:
             self._judge(implementation, answer)
         return answers
@@ -139,7 +137,7 @@ class Examiner:
     def check_against(
         self, implementation: Implementation, records: Sequence[Record], source: str
     ) -> list[Record]:
-        answers = self.answers(self.rig, implementation, records)
+        answers = self.answers(self.runner, implementation, records)
         for answer, expected in zip(answers, records, strict=True):
             if difference := first_difference(answer.answers(), expected.answers()):
                 what = f"record {answer.count}: {difference}, against {source}"
@@ -148,26 +146,25 @@ class Examiner:
 
     def _check_pqm4_vectors(self, implementation: Implementation) -> None:
         reference = self._reference(implementation)
-        with self.rig.run(implementation, "testvectors") as run:
-            found = read_test_vectors(run, implementation.primitive)
-        with self.host.run(reference, "testvectors") as run:
-            expected = read_test_vectors(run, implementation.primitive)
+        work = Pqm4Vectors(implementation.primitive)
+        found = self.runner.run(implementation, "testvectors", work)
+        expected = self.host.run(reference, "testvectors", work)
         for number, pair in enumerate(zip(found, expected, strict=True)):
             if difference := first_difference(*pair):
                 what = f"vector {number}: {difference}, against {reference.name} on the host"
-                raise self._mismatch(implementation, what)
+                raise self._mismatch(implementation, what, "testvectors")
         self._refuse_itself(implementation, reference, "no file pins pqm4's vectors")
 
-    def pqm4_job(self, each: Implementation) -> Job:
+    def pqm4_task(self, each: Implementation) -> Task:
         note = f"pqm4's vectors agree with {self.named_reference(each)}"
-        return Job(each, "testvectors", partial(self._check_pqm4_vectors, each), note)
+        return Task(each, "testvectors", partial(self._check_pqm4_vectors, each), note)
 
 
 @dataclass
-class Examination:
-    """The same requests for every implementation of one primitive, shared out among jobs."""
+class SharedRequests:
+    """The same requests for every implementation of one primitive, shared out among tasks."""
 
-    examiner: Examiner
+    checker: AnswerChecker
     requests: Sequence[Record]
     source: Path | None = None  # the file that they came from, with their answers
     needs_all: bool = False
@@ -176,7 +173,7 @@ class Examination:
     answers: dict[int, Record] = field(default_factory=dict)  # by count, if all are needed
 
     def _check(self, each: Implementation, share: Sequence[Record]) -> None:
-        if self.examiner.rig.builder.options.limit(each).has_given_keys:
+        if self.checker.runner.builder.options.limit(each).has_given_keys:
             first_seed = nist.standard_requests()[0].seed
             if self.needs_all or all(record.seed != first_seed for record in self.requests):
                 raise Skipped("the board is given the keys of record 0, and cannot make others")
@@ -184,38 +181,38 @@ class Examination:
             if not share:
                 return
         if self.source:
-            passed = self.examiner.check_against(each, share, str(self.source))
+            passed = self.checker.check_against(each, share, str(self.source))
         else:
-            passed = self.examiner.check(each, share)
+            passed = self.checker.check(each, share)
         self.answers.update((record.count, record) for record in passed if self.needs_all)
 
     def _requests_for(self, each: Implementation) -> Sequence[Record]:
-        _, digests = _pinned(each, self.examiner.catalog)
+        _, digests = _pinned(each, self.checker.catalog)
         return self.requests[: len(digests) if digests and self.stops_at_the_digests else None]
 
     def _held_to(self, each: Implementation, requests: Sequence[Record]) -> str:
         if self.source:
             return str(self.source)
-        file, digests = _pinned(each, self.examiner.catalog)
+        file, digests = _pinned(each, self.checker.catalog)
         counts = [record.count for record in requests]
         names = [file] if min(counts) < len(digests) else []
-        names += [self.examiner.named_reference(each)] if max(counts) >= len(digests) else []
+        names += [self.checker.named_reference(each)] if max(counts) >= len(digests) else []
         return " and ".join(names)
 
-    def _jobs_of(self, each: Implementation, workers: int) -> list[Job]:
+    def _tasks_of(self, each: Implementation, workers: int) -> list[Task]:
         requests = self._requests_for(each)
-        part = self.examiner.rig.builder.options.limit(each).what_ran
+        part = self.checker.runner.builder.options.limit(each).what_ran
         if len(requests) < len(self.requests):
             part = f"the {len(requests)} records that have a digest"
-        note = f"{part}; " * bool(part) + f"agrees with {self._held_to(each, requests)}"
+        note = "; ".join(filter(None, [part, f"agrees with {self._held_to(each, requests)}"]))
         asked = [*requests] * self.times
         shares = [asked[first::workers] for first in range(min(workers, len(asked)))]
-        return [Job(each, "kat", partial(self._check, each, share), note) for share in shares]
+        return [Task(each, "kat", partial(self._check, each, share), note) for share in shares]
 
-    def jobs(self, chosen: Sequence[Implementation], workers: int) -> list[Job]:
+    def tasks(self, chosen: Sequence[Implementation], workers: int) -> list[Task]:
         """Share by share, because the builds of one implementation wait for each other."""
-        turns = zip_longest(*(self._jobs_of(each, workers) for each in chosen))
-        return [job for turn in turns for job in turn if job]
+        turns = zip_longest(*(self._tasks_of(each, workers) for each in chosen))
+        return [task for turn in turns for task in turn if task]
 
     def response_text(self, scheme: str) -> str:
         records = [
@@ -223,4 +220,7 @@ class Examination:
             for request in self.requests
             if request.count in self.answers
         ]
-        return nist.response_text(self.examiner.algorithms[scheme], records)
+        return nist.response_text(self.checker.algorithms[scheme], records)
+
+
+Examiner = AnswerChecker  # goes as soon as tests/schemes has the new name

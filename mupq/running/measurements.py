@@ -1,115 +1,121 @@
 """Takes the stack, the cycles, the share of hashing and the code size of implementations."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from mupq.base import processes
 from mupq.base.errors import Failure, Skipped
-from mupq.building.tree import revision
 from mupq.model.implementation import Implementation
-from mupq.model.results import TIMED_KINDS, Provenance, Result, Round
-from mupq.running import variation
-from mupq.running.batch import Job
-from mupq.running.rig import Rig
+from mupq.model.results import MOST_PRINTED, TIMED_KINDS, Printed, Provenance, Result, Round
+from mupq.running import provenance, variation
+from mupq.running.batch import Task
+from mupq.running.runner import Runner
 
 MEASURED_KINDS = ["stack", "speed", "hashing", "size"]
 PRINTING = "it prints, and its cycles include the time that this takes"
 
-Keep = Callable[[Sequence[Result]], None]
 
-
-@contextmanager
-def noting_trouble(blank: Result, keep: Keep) -> Iterator[None]:
+def _trouble(blank: Result, cause: Failure) -> Result:
     """A skip or a failure is a result too, or it would look like a row not asked for."""
-    unclocked = replace(blank, provenance=replace(blank.provenance, clock="none"), fast_mhz=0)
-    try:
-        yield
-    except Skipped as reason:
-        keep([replace(unclocked, kind="skipped", reason=str(reason))])
-        raise
-    except Failure as cause:
-        if processes.is_cancelled():  # which is then the cause
-            raise
-        failed = blank if blank.fast_mhz else unclocked
-        keep([replace(failed, kind="failed", reason=str(cause), measurement=blank.kind)])
-        raise
-
-
-def _signed_apart(result: Result) -> Result:
-    """The tables show each row's revision."""
-    noted = f"{result.provenance.revision}, signing with separate buffers"
-    return replace(result, provenance=replace(result.provenance, revision=noted))
+    kind = "skipped" if isinstance(cause, Skipped) else "failed"
+    if kind == "skipped" or not blank.fast_mhz:
+        blank = replace(blank, provenance=replace(blank.provenance, clock="none"), fast_mhz=0)
+    return replace(blank, kind=kind, reason=str(cause), measurement=blank.kind)
 
 
 @dataclass
 class Measurements:
-    rig: Rig
-    keep: Keep  # gets each run's results as it ends
+    runner: Runner
+    keep: Callable[[Sequence[Result]], None]  # gets each run's results as it ends
     earlier: Sequence[Result] = ()  # what need not be measured again
     known_spreads: variation.KnownSpreads = field(default_factory=dict)
     taken: list[Result] = field(default_factory=list)
 
-    def _rounds(self, each: Implementation, kind: str) -> list[Round]:
-        builder = self.rig.builder
-        if kind == "size":
-            return [Round({f"{x} bytes": size for x, size in builder.code_size(each).items()})]
-        return self.rig.measure(each, kind)
+    def main_of(self, kind: str) -> str:
+        return kind
 
-    def _measure(self, each: Implementation, blank: Result) -> None:
-        with noting_trouble(blank, self.keep):
-            rounds = self._rounds(each, blank.kind)
-        if each in self.rig.signing_apart and blank.kind != "size":
-            blank = _signed_apart(blank)
-        results = [
-            replace(blank, figures=x.figures, printed=self.rig.printed(each, [x]), round=number)
+    def printed(self, each: Implementation, rounds: Sequence[Round]) -> Printed:
+        """The code's own figures, for the one result of these rounds."""
+        found = tuple(pair for x in rounds for pair in x.printed)
+        if len(found) > MOST_PRINTED:
+            what = f"a result keeps only the first {MOST_PRINTED:,} of the figures that it prints"
+            self.runner.remarks.say(each, [what])
+        return found[:MOST_PRINTED]
+
+    def results(self, each: Implementation, blank: Result, rounds: Sequence[Round]) -> list[Result]:
+        return [
+            replace(blank, figures=x.figures, printed=self.printed(each, [x]), round=number)
             for number, x in enumerate(rounds)
         ]
-        self.keep(results)
+
+    def _finished(self, blank: Result) -> list[Result]:
+        """The earlier results of the same code and seed, if they are enough."""
+        wanted = blank.whose, blank.population, blank.seed
+        done = [x for x in self.earlier if (x.whose, x.population, x.seed) == wanted]
+        count = len(done) if blank.seed is None else len({x.round for x in done})
+        needed = self.runner.builder.options.iterations if blank.kind in TIMED_KINDS else 1
+        return done if count >= needed else []
+
+    def _measure(self, each: Implementation, unbuilt: Result) -> None:
+        kind, blank = unbuilt.kind, unbuilt
+
+        def attempt(runner: Runner) -> list[Round]:
+            nonlocal blank
+            builder, main = runner.builder, self.main_of(kind)
+            sizes = builder.code_size(each) if kind == "size" else {}
+            product = builder.archive(each) if sizes else runner.product(each, main)
+            origin = provenance.with_product(unbuilt.provenance, product, builder.options, each)
+            if builder.options.signs_apart:  # the tables show each row's revision
+                origin = replace(origin, revision=f"{origin.revision}, {provenance.SIGNING_APART}")
+            blank = replace(unbuilt, provenance=origin)
+            if self._finished(blank):
+                return []
+            if sizes:
+                return [Round({f"{section} bytes": size for section, size in sizes.items()})]
+            return runner.measure(each, main)
+
+        try:
+            runner = self.runner
+            rounds = attempt(runner) if kind == "size" else runner.in_place_or_apart(each, attempt)
+        except Failure as cause:
+            if not processes.is_cancelled():  # which is else the cause
+                self.keep([_trouble(blank, cause)])
+            raise
+        if not rounds:
+            self.taken += self._finished(blank)
+            return
+        self.keep(results := self.results(each, blank, rounds))
         self.taken += results
-        if blank.kind == "speed":
-            self.rig.remarks.say(each, [PRINTING] * any(x.printed or x.unread for x in rounds))
-            self.rig.remarks.say(
-                each, variation.remarks(self.rig, each, rounds, self.known_spreads)
-            )
+        if kind == "speed":
+            if any(x.printed or x.unread for x in rounds):
+                self.runner.remarks.say(each, [PRINTING])
+            remarks = variation.remarks(self.runner, each, rounds, self.known_spreads)
+            self.runner.remarks.say(each, remarks)
 
-    def _job(self, each: Implementation, kind: str, provenance: Provenance) -> Job:
-        options = self.rig.builder.options
+    def task(self, each: Implementation, blank: Result) -> Task:
+        note = self.runner.builder.options.limit(each).what_ran
+        return Task(each, self.main_of(blank.kind), partial(self._measure, each, blank), note)
+
+    def _blank(
+        self, each: Implementation, kind: str, origin: Provenance, seed: int | None
+    ) -> Result:
+        options = self.runner.builder.options
         clock = "none" if kind == "size" else f"{options.megahertz(kind)} MHz"
-        clocked = replace(provenance, clock=clock)
-        blank = Result(kind, each.scheme, each.name, clocked, {}, primitive=each.primitive)
-        blank = replace(blank, seed=None if kind == "size" else self.rig.seed)
-        if options.on_fast_clock and kind in TIMED_KINDS:
-            blank = replace(blank, fast_mhz=options.timed_mhz)
-        done = [x for x in self.earlier if self._stands_for(x, blank)]
-        count = len(done) if self.rig.seed is None else len({x.round for x in done})
-        note = options.limit(each).what_ran
-        if count >= (options.iterations if kind in TIMED_KINDS else 1):
-            return Job(each, kind, partial(self.taken.extend, done), note)
-        return Job(each, kind, partial(self._measure, each, blank), note)
-
-    @staticmethod
-    def _stands_for(earlier: Result, blank: Result) -> bool:
-        """One that has no seed on record may be of any."""
-        seed = blank.seed if earlier.seed is None else earlier.seed
-        return replace(earlier, figures={}, printed=(), time="", round=0, seed=seed) in (
-            blank,
-            _signed_apart(blank),
+        return Result(
+            *(kind, each.scheme, each.name, replace(origin, clock=clock), {}),
+            primitive=each.primitive,
+            seed=None if kind == "size" else seed,
+            fast_mhz=options.timed_mhz if options.on_fast_clock and kind in TIMED_KINDS else 0,
         )
 
-    def jobs(self, chosen: Sequence[Implementation], kinds: Sequence[str]) -> list[Job]:
-        builder, jobs = self.rig.builder, []
-        revisions = {tree: revision(tree) for tree in {each.tree for each in chosen}}
-        for each in chosen:
-            setting = builder.setting(each.tree)
-            provenance = Provenance(
-                platform=builder.options.platform.name,
-                placement=builder.options.placement(each),
-                compiler=setting.compiler,
-                flags=setting.flags,
-                revision=revisions[each.tree],
-                source=each.source_digest(),
-            )
-            jobs += [self._job(each, kind, provenance) for kind in kinds]
-        return jobs
+    def tasks(
+        self, chosen: Sequence[Implementation], kinds: Sequence[str], seed: int | None
+    ) -> list[Task]:
+        """`seed` is that of the board, if it has one."""
+        origins = provenance.before_building(self.runner.builder, chosen)
+        return [
+            self.task(each, self._blank(each, kind, origins[each], seed))
+            for each in chosen
+            for kind in kinds
+        ]

@@ -10,7 +10,7 @@ from mupq.base.files import PROGRAM
 from mupq.base.outputs import Kind, Output, Outputs
 from mupq.building.builder import Builder
 from mupq.model.implementation import Implementation
-from mupq.running.batch import Job
+from mupq.running.batch import Task
 
 Recipes = Mapping[Output, Callable[[Implementation, str], Path]]
 
@@ -41,7 +41,7 @@ def _build(recipes: Recipes, each: Implementation, main: str) -> None:
             raise DoesNotFit(str(failure)) from None
 
 
-def _job(builder: Builder, outputs: Outputs, each: Implementation, main: str) -> Job:
+def _task(builder: Builder, outputs: Outputs, each: Implementation, main: str) -> Task:
     name, claim = f"{each.primitive.folder}_{each.scheme}_{each.name}_{main}", outputs.claim
     if builder.options.platform.is_host:
         recipes = {claim(Path("bin-host", name), ELF, makes_folders=True): builder.program}
@@ -52,10 +52,10 @@ def _job(builder: Builder, outputs: Outputs, each: Implementation, main: str) ->
             claim(elf, ELF, makes_folders=True): builder.program,
             claim(Path("bin", f"{name}.bin"), image, makes_folders=True): builder.raw_image,
         }
-    return Job(each, main, partial(_build, recipes, each, main))
+    return Task(each, main, partial(_build, recipes, each, main))
 
 
-def jobs(builder: Builder, chosen: Sequence[Implementation], outputs: Outputs) -> list[Job]:
+def tasks(builder: Builder, chosen: Sequence[Implementation], outputs: Outputs) -> list[Task]:
     def mains(each: Implementation) -> Iterator[tuple[int, str]]:
         options, primitive = builder.options, each.primitive
         listed = primitive.host_mains if options.platform.is_host else primitive.board_mains
@@ -64,4 +64,4 @@ def jobs(builder: Builder, chosen: Sequence[Implementation], outputs: Outputs) -
 
     # Main by main, because the builds of one implementation wait for each other.
     cases = sorted(((*main, each) for each in chosen for main in mains(each)), key=lambda x: x[0])
-    return [_job(builder, outputs, each, main) for _, main, each in cases]
+    return [_task(builder, outputs, each, main) for _, main, each in cases]

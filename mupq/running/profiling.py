@@ -2,17 +2,17 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from mupq.base.elf import Program
 from mupq.base.errors import Failure, Skipped
-from mupq.building.builder import Builder
 from mupq.model.build_options import BuildOptions
 from mupq.model.call_tree import Call, Line
 from mupq.model.implementation import Implementation
 from mupq.model.primitives import Primitive
-from mupq.running.batch import Remarks
-from mupq.running.protocol import Run, read_rounds
-from mupq.running.rig import Rig
+from mupq.running.jobs import Job
+from mupq.running.protocol import read_rounds
+from mupq.running.runner import Runner
 from mupq.virtual import profile_file
 from mupq.virtual.board import VirtualBoard
 from mupq.virtual.routine import Routine
@@ -45,32 +45,39 @@ def _operations(root: Call, primitive: Primitive) -> dict[str, Call]:
     return found
 
 
+@dataclass(frozen=True)
+class Profiling:
+    primitive: Primitive
+    listed: str | None  # a function
+
+    def carry_out(self, job: Job[object], program: Path) -> tuple[Call, list[Line], list[str]]:
+        """The call tree, the listing, and the board's remarks."""
+        assert isinstance(job.board, VirtualBoard)
+        with profile_file.prepared(Program(program), self.listed) as file:
+            with replace(job, board=replace(job.board, profile=file.path)).started(program) as run:
+                read_rounds(run, "speed", self.primitive, 1)
+                while run.link.read(run.seconds):  # the file is written as the run ends
+                    pass
+                remarks = run.link.remarks()
+            return *file.read(), remarks
+
+
 @dataclass
 class Profiler:
-    builder: Builder
-    board: VirtualBoard
-    seconds: float
-    listed: str | None = None  # a function
+    runner: Runner
+    listed: str | None = None
     listings: dict[Implementation, list[Line]] = field(default_factory=dict)
     measured: dict[Implementation, dict[str, Call]] = field(default_factory=dict)
-    remarks: Remarks = field(default_factory=Remarks)
 
     def measure(self, each: Implementation) -> None:
-        if self.builder.options.limit(each).has_given_keys:
+        if self.runner.builder.options.limit(each).has_given_keys:
             advice = f"profile it with --ram {each.ample_ram_kib}"
             raise Skipped(f"not all its operations fit the board; {advice}")
-        rig = Rig(self.builder, self.board, remarks=self.remarks)
-        rig.in_place_or_apart(each, lambda chosen: self._measure(each, chosen.builder))
-
-    def _measure(self, each: Implementation, builder: Builder) -> None:
-        program = builder.program(each, "speed")
-        with profile_file.prepared(Program(program), self.listed) as file:
-            with replace(self.board, profile=file.path).start(program) as link:
-                read_rounds(Run(link, self.seconds), "speed", each.primitive, 1)
-                while link.read(self.seconds):  # the file is written as the run ends
-                    pass
-                self.remarks.say(each, link.remarks())
-            root, self.listings[each] = file.read()
+        work = Profiling(each.primitive, self.listed)
+        root, self.listings[each], remarks = self.runner.in_place_or_apart(
+            each, lambda runner: runner.job(each, "speed", work).run()
+        )
+        self.runner.remarks.say(each, remarks)
         self.measured[each] = _operations(root, each.primitive)
 
 

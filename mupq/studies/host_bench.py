@@ -2,21 +2,17 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import partial
-from pathlib import Path
+from dataclasses import replace
 from statistics import median, quantiles
 
 from mupq.base import processor
 from mupq.base.errors import Failure
 from mupq.base.parallel import in_parallel
-from mupq.building.tree import revision
 from mupq.model.implementation import Implementation
-from mupq.model.results import HOST_PREFIX, Provenance, Result, labels_of
-from mupq.reporting import result_files
-from mupq.running.batch import Job
-from mupq.running.measurements import noting_trouble
-from mupq.running.rig import Rig
+from mupq.model.results import HOST_PREFIX, Result, Round, labels_of
+from mupq.running import provenance
+from mupq.running.batch import Task
+from mupq.running.measurements import Measurements
 
 ROUNDS = 21
 MAINS = {"host": "speed", "kernels": "kernels"}
@@ -27,45 +23,37 @@ def _statistics(times: Sequence[int]) -> list[int]:
     return [round(median(times)), round(deciles[0]), round(deciles[-1])]
 
 
-@dataclass
-class Bench:
-    rig: Rig
-    folder: Path
-    threads: int
-    taken: list[Result] = field(default_factory=list)
+class HostMeasurements(Measurements):
+    def main_of(self, kind: str) -> str:
+        return MAINS[kind]
 
-    def _build(self, each: Implementation, kind: str) -> None:
-        with suppress(Failure):  # which its job will meet again, and report
-            self.rig.builder.program(each, MAINS[kind])
-
-    def _blank(self, each: Implementation, kind: str) -> Result:
-        setting = self.rig.builder.setting(each.tree)
-        threads = f"{self.threads} threads" if self.threads > 1 else "one thread"
-        provenance = Provenance(
-            *(f"{HOST_PREFIX}{processor.name()})", f"the stacks of {threads}"),
-            *(setting.compiler, setting.flags, "monotonic"),
-            revision=revision(each.tree),
-            source=each.source_digest(on_the_host=True),
-        )
-        return Result(kind, each.scheme, each.name, provenance, {}, primitive=each.primitive)
-
-    def _measure(self, each: Implementation, kind: str) -> None:
-        blank, keep = self._blank(each, kind), partial(result_files.store, self.folder)
-        with noting_trouble(blank, keep):
-            rounds = self.rig.measure(each, MAINS[kind])
+    def results(self, each: Implementation, blank: Result, rounds: Sequence[Round]) -> list[Result]:
         columns = {
             name: _statistics([x.figures[name] for x in rounds]) for name in rounds[0].figures
         }
         figures = {label: column[0] for label, column in columns.items()}
-        if kind == "host":
+        if blank.kind == "host":
             values = [*(value for column in columns.values() for value in column), len(rounds)]
-            figures = dict(zip(labels_of(kind, each.primitive), values, strict=True))
-        result = replace(blank, figures=figures, printed=self.rig.printed(each, rounds))
-        keep([result])
-        self.taken.append(result)
+            figures = dict(zip(labels_of("host", each.primitive), values, strict=True))
+        return [replace(blank, figures=figures, printed=self.printed(each, rounds))]
 
-    def jobs(self, chosen: Sequence[Implementation], builders: int) -> list[Job]:
+    def _build(self, each: Implementation, kind: str) -> None:
+        with suppress(Failure):  # which its task will meet again, and report
+            self.runner.builder.program(each, MAINS[kind])
+
+    def built_tasks(
+        self, chosen: Sequence[Implementation], threads: int, builders: int
+    ) -> list[Task]:
         cases = [(each, "host") for each in chosen]
         cases += [(x, "kernels") for x in chosen if x.family and x.family.has_kernel_benchmark]
         in_parallel(self._build, builders, "build", *zip(*cases, strict=True))
-        return [Job(each, MAINS[kind], partial(self._measure, each, kind)) for each, kind in cases]
+        platform = f"{HOST_PREFIX}{processor.name()})"
+        stacks = f"the stacks of {threads} threads" if threads > 1 else "the stacks of one thread"
+        origins = {
+            each: replace(origin, platform=platform, placement=stacks, clock="monotonic")
+            for each, origin in provenance.before_building(self.runner.builder, chosen).items()
+        }
+        return [
+            self.task(x, Result(kind, x.scheme, x.name, origins[x], {}, primitive=x.primitive))
+            for x, kind in cases
+        ]

@@ -12,8 +12,8 @@ from mupq.base.links import Board
 from mupq.base.parallel import in_parallel
 from mupq.building.builder import Builder
 from mupq.model.implementation import Tree
+from mupq.running.jobs import PATIENT_SECONDS
 from mupq.running.protocol import Run
-from mupq.running.rig import PATIENT_SECONDS
 from mupq.studies import perm_codes
 
 BENCHMARK = "mupq/firmware/perm/bench.c"
@@ -68,7 +68,8 @@ def measure(
 ) -> list[Timing]:
     """With the processor's kernels and the portable ones. All is built before anything runs."""
     platform = builder.options.platform
-    tuned = ["avx2"] * processor.has_avx2() if platform.is_host else ["m4"]
+    on_the_host = ["avx2"] if platform.is_host and processor.has_avx2() else []
+    tuned = on_the_host if platform.is_host else ["m4"]
     cases = [(length, kernels) for length in lengths for kernels in (*tuned, "portable")]
 
     def program_for(case: tuple[int, str]) -> Path:

@@ -53,7 +53,7 @@ class Search:
         longer = [
             Route(
                 route.steps,
-                route.unevenness + even * size**2,
+                route.unevenness + (size**2 if even else 0),
                 route.bits + bits,
                 route.cut + size,
                 route,

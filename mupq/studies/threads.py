@@ -10,11 +10,11 @@ from mupq.boards.host import Host
 from mupq.building.builder import Builder
 from mupq.model.implementation import Implementation
 from mupq.model.results import labels_of
-from mupq.running.rig import Rig
+from mupq.running.runner import Runner
 
 
 def _milliseconds(builder: Builder, each: Implementation, threads: int) -> list[float]:
-    rounds = Rig(builder, Host(threads)).measure(each, "speed")
+    rounds = Runner(builder, Host(threads)).measure(each, "speed")
     return [
         median(x.figures[label] for x in rounds) / 1e6
         for label in labels_of("speed", each.primitive)
@@ -31,6 +31,6 @@ def _rows(builder: Builder, each: Implementation, counts: Sequence[int]) -> Iter
 def table(builder: Builder, chosen: Sequence[Implementation], counts: Sequence[int]) -> str:
     sets = tqdm(chosen, unit="set", leave=False, disable=None)
     rows = [row for each in sets for row in _rows(builder, each, counts)]
-    header = ["set", "operation", *(f"{count} thread{'s' * (count > 1)}" for count in counts)]
+    header = ["set", "operation", *("1 thread" if x == 1 else f"{x} threads" for x in counts)]
     alignment = ["left", "left", *["right"] * len(counts)]
     return tabulate(rows, header, "pipe", disable_numparse=True, colalign=alignment)

@@ -12,7 +12,7 @@ from mupq.reporting.figures import read_figures
 
 
 def sign_cycles(path):
-    return {x.measure: x.value for x in read_figures(Path(path)) if x.measure.startswith("sign c")}
+    return {x.measure.fast_mhz: x.value for x in read_figures(Path(path)) if x.measure.of == "sign"}
 
 
 def test_the_two_clocks_are_never_pooled(here):
@@ -24,8 +24,8 @@ def test_the_two_clocks_are_never_pooled(here):
         r"cycles at 168 MHz +Milliseconds", check(*bench, "--clock", "168", "--resume")
     )
     both = sign_cycles("benchmarks")
-    fast = both["sign cycles at 168 MHz"]
-    assert both["sign cycles"] == slow < fast
+    fast = both[168]
+    assert both[0] == slow < fast
 
     Path("table.csv").write_text(check(*SIGM4, "tables", "csv"))
     assert sign_cycles("table.csv") == both

@@ -79,6 +79,18 @@ def test_a_number_that_does_not_fit_is_refused_by_its_option(here, line, limit):
     assert f"{line.split()[-2]}: " in message and limit in message
 
 
+@pytest.mark.parametrize(
+    ("line", "option"),
+    [
+        ("ct perk-128-fast-3 --ram 256", "--ram"),
+        ("bench perk-128-fast-3 --nospeed --nohashing --clock 168", "--clock"),
+        ("test perk-128-fast-3 --resume", "--resume"),
+    ],
+)
+def test_an_option_that_would_change_nothing_is_refused(here, line, option):
+    assert refusal(line).startswith(option)
+
+
 @pytest.mark.parametrize("command", ["test", "bench", "build"])
 def test_a_missing_cross_compiler(here, command):
     done = sigm4(command, "perk-128-fast-3", env=os.environ | {"CROSS_PREFIX": "absent"})
@@ -229,7 +241,7 @@ def test_two_runs_at_once_keep_their_results_apart(here):
     assert [run.wait() for run in runs] == [0, 0]
     stored, _ = result_files.load(here / "benchmarks")
     assert len(stored) == 4
-    assert len({(result.time, result.provenance.flags) for result in stored}) == 2
+    assert len({(result.file_name, result.provenance.flags) for result in stored}) == 2
     cycles = {"-O0" in result.provenance.flags: result.figures["sign cycles"] for result in stored}
     assert cycles[True] > cycles[False]
 
@@ -299,7 +311,11 @@ def test_the_users_flags_are_not_overridden(here, monkeypatch):
     monkeypatch.setenv("EXTRA_CFLAGS", "-mcpu=cortex-m33 -std=gnu17")
     check(*SIGM4, "bench", "toy", "--nospeed", "--nohashing", "--nostack", *toys)
     (result,), _ = result_files.load(here / "benchmarks")
-    assert result.provenance.flags.endswith("-mcpu=cortex-m33 -std=gnu17")
+    flags = result.provenance.flags.split()
+    assert [x for x in flags if x.startswith(("-mcpu", "-std"))][-2:] == [
+        "-mcpu=cortex-m33",
+        "-std=gnu17",
+    ]
 
 
 def test_a_round_of_the_virtual_board_counts_once(here):
@@ -328,8 +344,6 @@ def test_a_failure_is_recorded_until_a_later_run_works(here):
         assert re.search(r"ref +speed failed +REGRESSION", done.stdout)
     assert "REGRESSION" not in check(*SIGM4, "compare", "benchmarks", "new.csv")
 
-    for path in Path("benchmarks/failed").rglob("2*"):  # so that the next run is later
-        path.rename(path.with_name("20200101000000"))
     behaviour.write_text("#define BEHAVIOUR_REF\n")
     check(*SIGM4, *bench, "--impl", "ref", *toys)
     assert "REGRESSION" not in check(*SIGM4, "compare", "old", "benchmarks", "--complete")

@@ -38,7 +38,8 @@ def test_a_kem_has_nists_known_answers_and_response_files(here):
     assert re.findall(r"^(\w+) =", text, re.MULTILINE) == 2 * list(KEM.record_fields)
     assert "seed = 061550234D158C5E" in text  # the first two of every KEM's file
     assert "seed = D81C4D8D734FCBFB" in text
-    for record in nist.read_responses(Path("kem.rsp")):
+    first, second = nist.read_responses(Path("kem.rsp"))
+    for record in first, second:
         drbg = nist.Drbg(record.seed)
         assert (record.sk, record.ct) == (drbg.generate(17), drbg.generate(24))
         assert record.ss == hashlib.sha256(record.ct + record.pk).digest()

@@ -32,7 +32,7 @@ def test_a_profile_of_a_foreign_folder_agrees_with_its_firmware(here):
     words = "toy", "--from", toy_tree(here, "deep"), "--ram", "256"
     output = check(*SIGM4, "profile", *words, "--top", "99", "--summary", "summary.csv")
     check(*SIGM4, "bench", *words, "--nohashing", "--nosize")
-    measured = {figure.measure: figure.value for figure in read_figures(here)}
+    measured = {str(figure.measure): figure.value for figure in read_figures(here)}
     signing = output.split("toy - deep, sign")[1].split("toy - deep, verify")[0]
     assert 0 < measured["sign cycles"] - number(r": ([\d,]+) modelled", signing) < 80
     assert number(r"Deepest stack: ([\d,]+)", signing) == measured["sign stack"]
@@ -60,7 +60,8 @@ def test_a_profile_is_not_misled_by_interrupts_or_tail_calls(here):
 def test_no_hot_loop_has_an_unaligned_access(here, scheme):
     """The message has 59 bytes, so what follows it lies at odd places, in sponges and in memory."""
     output = check(*SIGM4, "profile", scheme, "--impl", "m4", "--unaligned")
-    for operation in output.split(f"{scheme} - m4, ")[2:]:
+    _, _, signing, verifying = output.split(f"{scheme} - m4, ")
+    for operation in signing, verifying:
         cycles = number(r"([\d,]+) modelled", operation)
         assert number(r"Unaligned accesses: ([\d,]+)", operation) < cycles / 10_000
     assert re.search(r"Unaligned accesses: [1-9]", output)  # those of the few that are not hot
@@ -228,7 +229,7 @@ def test_a_figure_that_a_spreadsheet_has_rounded_is_refused(here):
 def test_a_few_sets_are_held_to_the_committed_figures(here):
     schemes = "perk-128-fast-3", "cross-rsdp-1-fast", "cross-rsdpg-1-fast", "qruov-1-q127-l3"
     check(*SIGM4, "bench", *schemes, "--impl", "m4", "--no-aio", "-i", "10", "--nohashing", "-j1")
-    if read_figures(here)[0].setting[2] != read_figures(COMMITTED)[0].setting[2]:
+    if read_figures(here)[0].setting.compiler != read_figures(COMMITTED)[0].setting.compiler:
         pytest.skip("the committed figures are from another compiler")
     output = check(*SIGM4, "compare", COMMITTED, "benchmarks", "--threshold", "0")
     assert (output.count(" 1.000"), "noise" in output) == (4 * 7, False)

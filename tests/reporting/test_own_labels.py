@@ -44,6 +44,7 @@ def stored(printed):
         (b"sum: 4", "sum", 4),
         (b"sign cycles: 4", "its sign cycles", 4),
         (b"compiler:\n4", "its compiler", 4),
+        (b"time: 4", "its time", 4),
     ],
 )
 def test_a_figure_reaches_its_file(here, output, label, value):

@@ -8,6 +8,7 @@ import pytest
 from support import ROOT, SCHEMES, SIGM4, TESTS, VARIANTS, check, refused, result, sigm4
 
 from mupq.building import catalog
+from mupq.model.figure import Quantity
 from mupq.reporting import report, result_files
 from mupq.reporting.figures import read_figures
 from mupq.reporting.rows import rows_of, rows_today
@@ -27,7 +28,9 @@ def root(here):
 
 
 def files_in(root):
-    return sorted(path for path in root.rglob("*") if path.is_file())
+    files = sorted(path for path in root.rglob("*") if path.is_file())
+    assert files
+    return files
 
 
 def table(root, formatter=report.markdown):
@@ -81,9 +84,9 @@ def test_csv_is_pqm4s(root):
 
 
 @pytest.mark.parametrize(
-    "field", ["platform", "placement", "compiler", "flags", "clock", "revision", "source"]
+    "field", ["platform", "placement", "compiler", "flags", "clock", "source", "code"]
 )
-def test_nothing_is_averaged_across_any_part_of_the_provenance(root, field):
+def test_results_without_a_code_are_averaged_only_in_one_setting_and_source(root, field):
     result_files.store(root, [result("speed", 5000, 5000, 5000, **{field: "other"})])
     text, _ = table(root)
     assert "toy (1 executions) | m4 | AVG: 5,000 " in text
@@ -125,7 +128,9 @@ def test_a_file_cut_anywhere_is_named_and_left_out(root):
         (b"40000", b"0"),
         (b"40000", b"\xff\xfe"),
         (b"40000\n", b""),
-        (b"format:\n1", b"format:\n2"),
+        (b"format:\n2", b"format:\n3"),
+        (b"+00:00", b""),
+        (b"code:", b"cod:"),
         (b"clock:", b"clack:"),
         (b"end", b"sign cycles:\n9\nend"),
     ],
@@ -188,7 +193,7 @@ def test_every_committed_implementation_has_at_most_32_kib_of_code_and_no_static
     sizes = check("arm-none-eabi-size", "obj/libhashing.a", cwd=workshop.built).splitlines()
     keccak = sum(int(line.split()[0]) for line in sizes if "keccak_" in line or "sponge" in line)
     figures = read_figures(ROOT / "benchmarks.csv")
-    totals = [x.value for x in figures if x.measure == "size"]
+    totals = [x.value for x in figures if x.measure.quantity == Quantity.SIZE]
     assert len(totals) >= 2 * len(SCHEMES)
     for total in totals:  # code, data, zeroed data, and all of them
         assert f",{total},0,0,{total}," in (ROOT / "benchmarks.csv").read_text()
@@ -196,9 +201,11 @@ def test_every_committed_implementation_has_at_most_32_kib_of_code_and_no_static
 
 
 @pytest.mark.parametrize("form", ["md", "csv"])
-def test_stored_results_give_the_tables_that_they_gave(form):
-    """Of format 1, as it was first written: every kind, and a KEM of pqm4's."""
-    stored = TESTS / "reporting/format-1"
+@pytest.mark.parametrize("folder", ["format-1", "format-1-later"])
+def test_stored_results_give_the_tables_that_they_gave(folder, form):
+    """The first has every kind, and a KEM of pqm4's. The later one has seeds, the fast clock, a
+    failure, and printed figures under labels that format 2 has since taken."""
+    stored = TESTS / "reporting" / folder
     formatter = report.markdown if form == "md" else report.comma_separated
     assert table(stored / "results", formatter) == ((stored / f"table.{form}").read_text(), [])
     assert set(read_figures(stored / "table.csv")) == set(read_figures(stored / "results"))
@@ -226,7 +233,7 @@ def test_results_go_stale_with_the_keccak_that_they_ran(here, changed, stale):
         ]
         with (chosen[0].tree.path / "common/keccak" / changed).open("a") as source:
             source.write("/* changed */")
-        assert {x.implementation for x in rows_today(stored, chosen) if x.stale} == stale
+        assert {x.latest.implementation for x in rows_today(stored, chosen) if x.stale} == stale
 
 
 def test_results_are_kept_where_there_are_no_hard_links(root, monkeypatch):

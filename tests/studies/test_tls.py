@@ -1,6 +1,7 @@
 """bench-tls."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -79,8 +80,9 @@ def test_netem_is_asked_for_only_behind_unshare(bench, stand_in):
 def test_handshakes_run_in_a_namespace_of_their_own(here, bench, stand_in):
     """With a stand-in for tc alone, since few kernels under test have netem."""
     stand_in("tc", f'readlink /proc/self/ns/net >>"{here}/asked"')
+    assert shutil.which("ip") and shutil.which("unshare")
     if not tls.netem_is_permitted():
-        pytest.skip("no network namespace can be made here")
+        pytest.skip("this kernel allows no network namespace")
     namespace = shaped_run(bench)[-1]
     assert namespace.startswith("net:") and namespace != str(Path("/proc/self/ns/net").readlink())
 
