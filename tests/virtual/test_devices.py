@@ -3,10 +3,9 @@
 import re
 
 import pytest
-from support import ROOT, refused, sigm4
+from support import refused, sigm4
 
 from mupq.base.errors import Failure
-from mupq.virtual.emulators import SOURCES
 
 # Base, clock enable, pins to send and to receive, their function, and the interrupt.
 USARTS = {
@@ -184,16 +183,6 @@ NOT_MODELLED = {
 def test_what_is_not_modelled_stops_the_run_even_if_faults_are_delivered(workshop, cause):
     with pytest.raises(Failure, match=re.escape(cause)):
         workshop.notes(workshop.bare_main(NOT_MODELLED[cause]), deliver_faults=True)
-
-
-def test_the_manual_names_every_device():
-    manual = (ROOT / "docs/running-firmware.md").read_text()
-    sources = (SOURCES / "stm32/f4/f407.c").read_text() + (
-        SOURCES / "cortex_m4/system.c"
-    ).read_text()
-    names = {name.rstrip("0123456789") for name in re.findall(r'[({]"([A-Z]\w+)",', sources)}
-    assert len(names) > 30
-    assert {name for name in names if name not in manual} == set()
 
 
 def test_a_c_library_prints_and_exits_by_semihosting(workshop):

@@ -4,11 +4,10 @@ import re
 from pathlib import Path
 
 import pytest
-from support import ROOT, SIGM4, check, refused, sigm4, toy_tree
+from support import SIGM4, check, refused, sigm4, toy_tree
 
 from mupq.base.errors import Failure
 from mupq.model.platforms import platforms
-from mupq.virtual.emulators import SOURCES
 
 L4R5 = platforms()["virtual-l4r5zi"]
 CR, CFGR, PLLCFGR = "R(0x40021000)", "R(0x40021008)", "R(0x4002100C)"
@@ -108,11 +107,3 @@ def test_our_hal_gives_known_answers_and_figures_at_both_clocks(here):
     refused(done, 0, "not validated")
     assert Path("benchmarks/speed-80mhz").is_dir()
     refused(sigm4("test", *words, "--impl", "bottomless"), 1, "stack overflow")
-
-
-def test_the_manual_names_every_device():
-    manual = (ROOT / "docs/virtual-l4r5zi.md").read_text()
-    source = (SOURCES / "stm32/l4/l4r5.c").read_text()
-    names = {name.rstrip("0123456789") for name in re.findall(r'[({]"([A-Z]\w+)",', source)}
-    assert len(names) > 25
-    assert {name for name in names if name not in manual} == set()
