@@ -4,13 +4,14 @@ A flash may hold any bytes, so they cannot tell its file from a backup or a padd
 same size. A last line after them can, and only a file that has it is changed without --force.
 """
 
-import fcntl
+import stat
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
 from mupq.base.errors import Failure, PowerCut, UsageError
+from mupq.base.files import locked, write_whole
 from mupq.base.outputs import IRREPLACEABLE, Outputs
 from mupq.model.images import ERASED, Image, flash_holding
 from mupq.model.platforms import KIB, Platform
@@ -61,21 +62,18 @@ def _on_a_copy(platform: Platform, path: Path) -> Iterator[Path]:
 def _in_place(
     platform: Platform, images: Sequence[Image], path: Path, holds_a_flash: bool
 ) -> Iterator[Path]:
-    with path.open("r+b") as file:
+    with ExitStack() as locks:
         try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            locks.enter_context(locked(path, waits=False))
+            before = path.read_bytes() if holds_a_flash else b""
+            held = Image(path, [(platform.flash_origin, before[: platform.flash_kib * KIB])])
+            content = _flash(platform, images, held if before else None) + _last_line(platform)
+            if content != before:
+                write_whole(path.resolve(), content, stat.S_IMODE(path.stat().st_mode))
+                locks.enter_context(locked(path, waits=False))  # it is another file now
         except BlockingIOError:
             raise UsageError(f"{path} is the flash of another run, which has not ended") from None
-        try:
-            held = Image(path, [(platform.flash_origin, file.read(platform.flash_kib * KIB))])
-            content = _flash(platform, images, held if holds_a_flash else None)
-            file.seek(0)
-            file.write(content + _last_line(platform))
-            file.truncate()
-            file.flush()
-            yield path
-        finally:  # closing would not do, while a child that another thread starts has a copy
-            fcntl.flock(file, fcntl.LOCK_UN)
+        yield path
 
 
 def kept(
@@ -93,7 +91,7 @@ def kept(
         return _in_place(platform, images, path, is_ours or is_plain)
     if not is_plain:
         other = f"{path} is no flash file of the {platform.chip}, nor a copy of its {size:,} bytes"
-        raise UsageError(other + "; --force overwrites it" * bool(images))
+        raise UsageError(f"{other}; --force overwrites it" if images else other)
     if images:
         raise UsageError(f"{path} may be any file of its size, so it stays as it is: {TO_ADOPT}")
     return _on_a_copy(platform, path)

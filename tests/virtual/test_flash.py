@@ -11,7 +11,7 @@ import pytest
 from in_process import refusal, run
 from support import VIRTUAL, check, refused, sigm4
 
-from mupq.base.errors import Failure
+from mupq.base.errors import Failure, UsageError
 from mupq.model.images import Image
 from mupq.virtual import flash_file
 
@@ -86,7 +86,7 @@ def test_code_that_is_programmed_anew_runs_anew(workshop):
 
 @pytest.mark.parametrize("resets", [False, True])
 def test_reading_a_line_that_the_cache_kept_over_an_erasure_is_remarked_on(workshop, resets):
-    reset = "FLASH_ACR = 5; FLASH_ACR = 0x1805; FLASH_ACR = 0x705;" * resets
+    reset = "FLASH_ACR = 5; FLASH_ACR = 0x1805; FLASH_ACR = 0x705;" if resets else ""
     body = f"FLASH_ACR = 0x705; unlock_flash(); R({SECTOR_3}); erase(3); {reset} R({SECTOR_3});"
     assert ("gives the old contents" in sigm4("run", workshop.bare_main(body)).stderr) != resets
 
@@ -204,6 +204,21 @@ def test_a_flash_is_free_after_its_run_though_a_child_still_has_it_open(here):
         child = subprocess.Popen(["cat"], stdin=subprocess.PIPE, pass_fds=[held])
     with child, flash_file.kept(VIRTUAL, [], path) as again:
         assert (again, child.poll()) == (path, None)
+
+
+def test_a_flash_that_gets_an_image_is_locked_and_keeps_its_mode_and_its_links(here):
+    path, link = here / "flash", here / "link"
+    vectors = Image(Path("vectors"), [(ORIGIN, struct.pack("<2I", 0x20001000, ORIGIN + 9))])
+    with flash_file.kept(VIRTUAL, [vectors], path):
+        path.chmod(0o600)
+    link.symlink_to(path)
+    with (
+        flash_file.kept(VIRTUAL, [Image(Path("key"), [(ORIGIN + 8, b"key")])], link),
+        pytest.raises(UsageError, match="another run"),
+        flash_file.kept(VIRTUAL, [], path),
+    ):
+        pass
+    assert (path.read_bytes()[8:11], path.stat().st_mode & 0o777) == (b"key", 0o600)
 
 
 @pytest.fixture
