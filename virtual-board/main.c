@@ -1,14 +1,15 @@
-/* usage: virtual-board trace [chip=NAME megahertz=N profile=FILE]
- *        virtual-board NAME=VALUE...
+/* usage: virtual-board NAME=VALUE...
+ *        virtual-board call [chip=NAME megahertz=N] [secrets=1]
  *
- * The first is tracer/plan.c. In the second, board.py gives these, and the serial line is stdin and
- * stdout:
+ * The first runs a chip from its reset, with the serial line on stdin and stdout. It is told
  *
- *     chip=NAME  seed=N  rng-fault=NAME  baud=N  cut-power=N
+ *     chip=NAME  seed=N  rng-fault=NAME  baud=N  cut-power=N  [console=USART]
  *     deliver-faults=0|1  ends-at-hash=0|1  tell-time=0|1
  *     flash=BASE,BYTES,FILE      which is changed in place
  *     sram=BASE,BYTES,TIMED      as often as there are banks; ccm= likewise
- *     [console=USART]  [profile=FILE]  [gdb=LISTENING_SOCKET]
+ *
+ * The second calls one routine by routine/plan.h, timed as on that chip. With secrets=1, the lines
+ * of tracer/tracer.h follow the plan. Both take [profile=FILE] and [gdb=LISTENING_SOCKET].
  *
  * stderr has lines "remark: TEXT", and last "PC LR CYCLES CAUSE". The status is an enum halt_kind,
  * or 2 if the host is at fault. */
@@ -20,9 +21,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "cortex_m4/cortex_m4.h"
 #include "gdb/server.h"
 #include "machine/clock.h"
 #include "profiler/profiler.h"
+#include "routine/call.h"
+#include "routine/plan.h"
 #include "tracer/tracer.h"
 
 extern const struct chip *const __start_chips[], *const __stop_chips[];
@@ -95,7 +99,7 @@ static void check_console(const struct machine *machine) {
     give_up("the %s has no %s", machine->chip->name, console);
 }
 
-static struct machine *machine_for(char **words) {
+static struct machine *chip_at_reset(char **words) {
     const struct settings settings = {
         .seed = number(words, "seed"),
         .rng_fault = required(words, "rng-fault"),
@@ -105,7 +109,7 @@ static struct machine *machine_for(char **words) {
         .ends_at_hash = number(words, "ends-at-hash"),
         .deliver_faults = number(words, "deliver-faults"),
     };
-    struct machine *machine = machine_new(chip_named(required(words, "chip")), settings);
+    struct machine *machine = cortex_m4_new(chip_named(required(words, "chip")), settings);
     check_console(machine);
     add_flash(machine, required(words, "flash"));
     add_ram(machine, words, "sram", MEMORY_SRAM,
@@ -113,28 +117,22 @@ static struct machine *machine_for(char **words) {
     add_ram(machine, words, "ccm", MEMORY_CCM,
             "data lay in the CCM, whose timing is not validated");
     memory_add_alias(machine, machine->flash, 0);
-    machine_reset(machine, RESET_POWER_ON);
+    cortex_m4_reset(machine, RESET_POWER_ON);
     return machine;
 }
 
-int main(int count, char **words) {
-    if (count == 2 && strcmp(words[1], "trace") == 0) {
-        return tracer_main(NULL);
+static struct machine *core_at_call(char **words) {
+    struct machine *machine = call_new_machine();
+    const char *chip = optional(words, "chip");
+    plan_read(machine);
+    if (chip != NULL) {
+        call_time_as(machine, chip_named(chip), (unsigned)number(words, "megahertz"));
     }
-    if (count > 2 && strcmp(words[1], "trace") == 0) {
-        return tracer_main(&(struct timing){chip_named(required(words, "chip")),
-                                            (unsigned)number(words, "megahertz"),
-                                            required(words, "profile")});
-    }
-    struct machine *machine = machine_for(words);
-    const char *profile = optional(words, "profile"), *listener = optional(words, "gdb");
-    const struct profiler *profiler = profile ? profiler_attach(machine, profile) : NULL;
-    const struct halt *halt = listener ? gdb_serve(machine, atoi(listener)) : machine_run(machine);
-    fflush(stdout);
-    if (profiler != NULL) {
-        profiler_write(profiler, profile);
-    }
-    if (number(words, "tell-time")) {
+    return machine;
+}
+
+static void make_last_remarks(const struct machine *machine, bool tells_time) {
+    if (tells_time) {
         fprintf(stderr,
                 "remark: the run took %" PRIu64 " modelled cycles, or %.3f ms, with %" PRIu64
                 " flash operations\n",
@@ -147,6 +145,24 @@ int main(int count, char **words) {
                 " flash operations\n",
                 machine->flash_operations);
     }
+}
+
+int main(int count, char **words) {
+    const bool is_call = count > 1 && strcmp(words[1], "call") == 0;
+    struct machine *machine = is_call ? core_at_call(words) : chip_at_reset(words);
+    const char *profile = optional(words, "profile"), *listener = optional(words, "gdb");
+    const struct profiler *profiler = profile ? profiler_attach(machine, profile) : NULL;
+    const struct tracer *tracer = optional(words, "secrets") ? tracer_attach(machine) : NULL;
+    const struct halt *halt =
+        listener ? gdb_serve(machine, atoi(listener)) : cortex_m4_run(machine);
+    if (profiler != NULL) {
+        profiler_write(profiler, profile);
+    }
+    if (tracer != NULL) {
+        tracer_finish(tracer);
+    }
+    fflush(stdout);
+    make_last_remarks(machine, !is_call && number(words, "tell-time"));
     fprintf(stderr, "%" PRIu32 " %" PRIu32 " %" PRIu64 " %s\n", halt->pc, halt->lr,
             machine->meter.cycles, halt->cause);
     return (int)halt->kind;

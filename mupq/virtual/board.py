@@ -145,8 +145,8 @@ class VirtualBoard:
             "profile": self.profile,
             "gdb": self.gdb and self.gdb.fileno(),
         }
-        given = (f"{name}={value}" for name, value in settings.items() if value is not None)
-        return [str(emulator()), *given, *self._ram()]
+        words = (f"{name}={value}" for name, value in settings.items() if value is not None)
+        return [str(emulator()), *words, *self._ram()]
 
     @contextmanager
     def load(self, images: Sequence[Image]) -> Iterator[VirtualLink]:

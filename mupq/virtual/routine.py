@@ -1,6 +1,7 @@
-"""Calls one routine of an ELF file on a bare core, by a plan that tracer/plan.c carries out."""
+"""Calls one routine of an ELF file on a bare core, by the plan of virtual-board/routine/."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,10 +14,10 @@ PAGE = 4096
 MOST_MEMORY = 64 << 20
 STACK, STACK_BYTES = 0x2F000000, 8 << 20
 BUFFERS, BUFFER_SPACING, MOST_BUFFER_BYTES = 0x30000000, 1 << 21, 1 << 20
-RETURN, UNDEFINED_INSTRUCTION = 0x3F000000, "00de"
+FIRST_SP = STACK + STACK_BYTES - PAGE
+RETURN, RETURNED = 0x3F000000, "it returned "  # see routine/call.h
+ARGUMENT_REGISTERS = 4
 EXECUTABLE, WRITABLE = 1, 2  # a segment's flags
-ARMV7 = 10  # as an ELF attribute; the Cortex-M4's ARMv7E-M has another number
-ORIGINS = 8  # as in tracer.h
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,13 @@ class Argument:
     number: int  # its value, or its size
 
 
-def origin_of(argument_number: int) -> int:
-    """As a byte of shadow. They count down from the last, since the marks' count up."""
-    return 1 << max(0, ORIGINS - 1 - argument_number)
+def buffer_address(argument_number: int) -> int:
+    return BUFFERS + argument_number * BUFFER_SPACING
+
+
+def stack_address(argument_number: int) -> int:
+    """Of an argument for which there is no register."""
+    return FIRST_SP + 4 * (argument_number - ARGUMENT_REGISTERS)
 
 
 def _regions(program: Program) -> list[list[int]]:
@@ -53,43 +58,27 @@ def _memory(program: Program, flash_at: int | None) -> Iterator[str]:
             if flags & WRITABLE:
                 raise UsageError(f"the routine lies among data, so {program.path} is not for flash")
             kind = "flash"
-        yield f"region {start * PAGE} {(end - start) * PAGE} {kind}"
+        yield f"memory {start * PAGE} {(end - start) * PAGE} {kind}"
     for segment in program.elf.iter_segments("PT_LOAD"):
         if segment["p_filesz"]:
             yield f"bytes {segment['p_vaddr']} {segment.data().hex()}"
-    yield f"region {STACK} {STACK_BYTES} stack"
-    yield f"region {RETURN} {PAGE} code"
-    yield f"bytes {RETURN} {UNDEFINED_INSTRUCTION}"
+    yield f"memory {STACK} {STACK_BYTES} data"
+    yield f"memory {RETURN} {PAGE} code"
 
 
 def _arguments(arguments: Sequence[Argument], seed: int) -> Iterator[str]:
-    draw, sp = random.Random(seed), STACK + STACK_BYTES - PAGE
-    yield f"register 13 {sp} 0"
-    yield from (f"register {n} {draw.getrandbits(32)} 0" for n in (*range(13), *range(16, 48)))
+    draw = random.Random(seed)
+    yield f"register 13 {FIRST_SP}"
+    yield from (f"register {n} {draw.getrandbits(32)}" for n in (*range(13), *range(16, 48)))
     for number, each in enumerate(arguments):
-        value, shadow = each.number, origin_of(number) * each.is_secret
+        value = buffer_address(number) if each.is_buffer else each.number
         if each.is_buffer:
-            value = BUFFERS + number * BUFFER_SPACING
-            yield f"region {value} {-(-each.number // PAGE) * PAGE} data"
+            yield f"memory {value} {-(-each.number // PAGE) * PAGE} data"
             yield f"bytes {value} {draw.randbytes(each.number).hex()}"
-            yield f"secret {value} {each.number} {shadow}"
-            shadow = 0
-        if number < 4:
-            yield f"register {number} {value} {shadow}"
+        if number < ARGUMENT_REGISTERS:
+            yield f"register {number} {value}"
         else:
-            yield f"bytes {sp + 4 * (number - 4)} {value.to_bytes(4, 'little').hex()}"
-            yield f"secret {sp + 4 * (number - 4)} 4 {shadow}"
-
-
-def _is_for_an_m3(program: Program) -> bool:
-    """By the architecture that the linker notes: the highest of all the objects'."""
-    return any(
-        each.tag == "TAG_CPU_ARCH" and each.value == ARMV7
-        for section in program.elf.iter_sections("SHT_ARM_ATTRIBUTES")
-        for vendor in section.iter_subsections("aeabi")
-        for scope in vendor.iter_subsubsections()
-        for each in scope.iter_attributes()
-    )
+            yield f"bytes {stack_address(number)} {value.to_bytes(4, 'little').hex()}"
 
 
 @dataclass(frozen=True)
@@ -100,27 +89,28 @@ class Routine:
     seed: int = 0
     seconds: float = 3600
 
-    def call(
-        self,
-        marks: Sequence[str] = (),
-        may_index_the_stack: bool = False,
-        timing: Sequence[str] = (),
-        is_in_flash: bool = False,
-    ) -> list[list[str]]:
-        """The words of each line that comes back. `timing` is for main.c's command line."""
+    def plan(self, is_in_flash: bool = False) -> Iterator[str]:
         start = self.program.address_of(self.name)
-        plan = [*_memory(self.program, start if is_in_flash else None), *marks]
-        plan += [
-            *_arguments(self.arguments, self.seed),
-            f"run {start} {RETURN} {may_index_the_stack:d} {_is_for_an_m3(self.program):d}\n",
-        ]
-        passed, output = processes.capture(
-            [emulator(), "trace", *timing], given="\n".join(plan), seconds=self.seconds
-        )
-        lines = [line.split() for line in output.strip().splitlines() or ["error:"]]
-        if not passed:
-            outcome, *rest = lines[-1]
-            if outcome != "error":
-                raise Failure(f"the run did not end: {' '.join(rest) or 'the tracer died'}")
-            raise Failure(f"{' '.join(rest[1:])}, {self.program.locate(int(rest[0]), 0)}")
-        return lines
+        yield from _memory(self.program, start if is_in_flash else None)
+        yield from _arguments(self.arguments, self.seed)
+        yield f"call {start} {RETURN}"
+
+    def call(
+        self, timing: Sequence[str] = (), is_in_flash: bool = False, secrets: Sequence[str] = ()
+    ) -> tuple[int, list[str]]:
+        """Its result, and the lines that the tracer wrote.
+
+        `timing` is for main.c's command line, and `secrets` has the lines of tracer/tracer.h.
+        """
+        command = [str(emulator()), "call", *timing, *(["secrets=1"] if secrets else [])]
+        plan = "\n".join([*self.plan(is_in_flash), *secrets, ""])
+        _, output = processes.capture(command, given=plan, seconds=self.seconds)
+        *lines, last = output.splitlines() or [""]
+        ending = re.fullmatch(r"(\d+) \d+ \d+ (.*)", last)
+        if not ending:
+            cause = last.removeprefix("error: ") or "the virtual board died"
+            raise Failure(f"the run did not end: {cause}")
+        pc, cause = int(ending[1]), ending[2]
+        if not cause.startswith(RETURNED):
+            raise Failure(f"{cause}, {self.program.locate(pc, 0)}" if pc else cause)
+        return int(cause.removeprefix(RETURNED)), lines

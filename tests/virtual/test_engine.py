@@ -19,7 +19,7 @@ def test_unicorn_calls_each_interposed_function_through_the_dynamic_linker():
     by_macros = re.findall(r"^[A-Z_]+\((\w+_arm), (\w+_arm)?", text, re.MULTILINE)
     interposed = {*direct, *(name for pair in by_macros for name in pair if name)}
     relocated = set(check("readelf", "--wide", "--relocs", library).split())
-    assert len(interposed) == 20
+    assert interposed
     assert interposed == symbols("--defined-only", emulator()) & symbols("--defined-only", library)
     assert interposed | {"helper_check_exit_request_arm"} <= relocated
 

@@ -6,6 +6,7 @@ import subprocess
 from contextlib import contextmanager
 
 import pytest
+from gdb_packets import exchange, reply
 from support import SIGM4, call, refused, sigm4
 from workshop import BARE
 
@@ -116,18 +117,6 @@ def test_stepping_and_stopping_change_no_count(workshop):
 
 def test_detaching_lets_the_firmware_finish(elf):
     assert debug(elf, "break main; continue; set var choice = 9; detach")[1] == 1
-
-
-def exchange(link, packet):
-    link.sendall(b"$%s#%02x" % (packet, sum(packet) % 256))
-    return reply(link)
-
-
-def reply(link):
-    data = b""
-    while not re.search(rb"#..$", data):
-        data += link.recv(1 << 16) or b"$closed#00"
-    return re.search(rb"\$(.*)#", data)[1]
 
 
 def test_an_interrupt_bad_packets_and_a_second_connection(workshop):

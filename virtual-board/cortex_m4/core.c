@@ -1,8 +1,8 @@
 /* The core's modes and special registers, and what instructions do to them. */
 #include "core.h"
 
+#include "debug.h"
 #include "machine/bus.h"
-#include "machine/debug.h"
 
 #define STIR 0xE000EF00u
 #define PRIVATE_BUS_BYTES 0x100000u

@@ -3,7 +3,7 @@
 #ifndef CORE_H
 #define CORE_H
 
-#include "machine/access.h"
+#include "machine/blocks.h"
 #include "machine/engine.h"
 
 enum exception {
@@ -20,18 +20,7 @@ enum exception {
     FIRST_INTERRUPT,
     MOST_EXCEPTIONS = 256
 };
-#define EXCEPTION_BITS 0x1FFu /* of xPSR */
 #define THREAD_PRIORITY 256
-
-enum special { /* as MRS and MSR number them; those below 8 are parts of xPSR */
-    SPECIAL_MSP = 8,
-    SPECIAL_PSP,
-    SPECIAL_PRIMASK = 16,
-    SPECIAL_BASEPRI,
-    SPECIAL_BASEPRI_MAX,
-    SPECIAL_FAULTMASK,
-    SPECIAL_CONTROL,
-};
 
 /* The bits of CFSR, and two that it does not have. */
 enum fault {
@@ -54,9 +43,6 @@ enum fault {
 #define MEM_MANAGE_FAULTS 0x00FFu
 #define BUS_FAULTS 0xFF00u
 
-#define CONTROL_NPRIV BIT(0)
-#define CONTROL_SPSEL BIT(1)
-#define CONTROL_FPCA BIT(2)
 #define CCR_NONBASETHRDENA BIT(0)
 #define CCR_USERSETMPEND BIT(1)
 #define CCR_UNALIGN_TRP BIT(3)
@@ -138,7 +124,7 @@ bool core_can_take(const struct core *, unsigned exception); /* now, if it were 
 unsigned core_most_urgent(const struct core *); /* of those pending and enabled, or THREAD */
 unsigned core_active_count(const struct core *);
 void core_set_pending(struct machine *, unsigned exception, bool is_pending);
-void core_set_line(struct machine *, unsigned exception, bool is_raised);
+void core_set_line(struct machine *, unsigned interrupt, bool is_raised);
 void core_set_priority(struct machine *, unsigned exception, uint8_t priority);
 
 /* exceptions.c */
@@ -164,6 +150,7 @@ uint32_t fpu_unstack(struct machine *, uint32_t address, bool is_privileged);
 bool mpu_allows(const struct machine *, uint32_t address, enum access, bool is_privileged);
 bool mpu_may_execute(const struct machine *, uint32_t address);
 bool mpu_allows_page(const struct machine *, uint32_t page, enum access);
+void mpu_check_block(struct machine *, struct block *);
 void mpu_follow_mode(struct machine *);
 
 /* semihosting.c: false if the BKPT at the PC is no request. */

@@ -1,8 +1,8 @@
 /* Entering an exception's handler, and returning from it. */
 #include "core.h"
+#include "debug.h"
 #include "machine/bus.h"
 #include "machine/clock.h"
-#include "machine/debug.h"
 #include "machine/polling.h"
 
 #define FRAME_WORDS 8

@@ -1,6 +1,5 @@
 /* The memory protection unit. */
 #include "core.h"
-#include "machine/blocks.h"
 #include "system.h"
 
 enum {
@@ -82,6 +81,22 @@ bool mpu_allows_page(const struct machine *machine, uint32_t page, enum access a
     return mpu_allows(machine, page, access, core_is_privileged(machine->core));
 }
 
+void mpu_check_block(struct machine *machine, struct block *block) {
+    const uint64_t view = machine->core->mpu.view;
+    for (uint32_t i = 0; block->allowed_in != view && i < block->timed.count; i++) {
+        const struct instruction *this = &block->timed.instructions[i];
+        if (!mpu_may_execute(machine, this->address) ||
+            !mpu_may_execute(machine, this->address + this->size - 1)) {
+            if (i > 0) {
+                blocks_split_and_restart(machine, this->address);
+            }
+            core_fault(machine, FAULT_FETCH_DENIED, "the MPU forbids running code at 0x%08X",
+                       this->address);
+        }
+    }
+    block->allowed_in = view;
+}
+
 static void change_view(struct machine *machine) {
     machine->core->mpu.view++;
     engine_forget_pages(machine->engine);
@@ -98,8 +113,8 @@ void mpu_follow_mode(struct machine *machine) {
     }
     mpu->is_active = is_active;
     mpu->is_privileged = core_is_privileged(core);
-    machine->attention =
-        merged(machine->attention, is_active ? HAZARD_FOR_THE_MPU : 0, HAZARD_FOR_THE_MPU);
+    machine->watched_traits =
+        merged(machine->watched_traits, is_active ? BLOCK_PROTECTED : 0, BLOCK_PROTECTED);
 }
 
 static uint32_t read(struct device *device, uint32_t offset) {

@@ -75,7 +75,8 @@ void core_set_pending(struct machine *machine, unsigned exception, bool is_pendi
     }
 }
 
-void core_set_line(struct machine *machine, unsigned exception, bool is_raised) {
+void core_set_line(struct machine *machine, unsigned interrupt, bool is_raised) {
+    const unsigned exception = FIRST_INTERRUPT + interrupt;
     const bool rises = is_raised && !is_in_set(machine->core->lines, exception);
     put_in_set(machine->core->lines, exception, is_raised);
     if (rises) {

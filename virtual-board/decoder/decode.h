@@ -2,7 +2,7 @@
 #ifndef DECODE_H
 #define DECODE_H
 
-#include "machine/bits.h"
+#include "base/bits.h"
 
 /* Where an instruction can read or leave a value: r0 to r15 by their numbers, and these. */
 enum place {

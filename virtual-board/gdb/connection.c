@@ -93,14 +93,15 @@ void connection_send(struct connection *connection, const char *text) {
     send_all(connection, framed);
 }
 
-bool connection_interrupts(void *context) {
-    struct connection *connection = context;
-    while (!connection->is_closed && is_readable(connection->socket, 0)) {
-        if (next_byte(connection) == CONTROL_C) {
-            return true;
-        }
+void connection_poll(void *self) {
+    struct connection *connection = self;
+    bool interrupts = false;
+    while (!interrupts && !connection->is_closed && is_readable(connection->socket, 0)) {
+        interrupts = next_byte(connection) == CONTROL_C;
     }
-    return connection->is_closed;
+    if (interrupts || connection->is_closed) {
+        machine_halt(connection->machine, HALT_INTERRUPTED, "interrupted");
+    }
 }
 
 void to_hex(char *text, const void *bytes, size_t count) {

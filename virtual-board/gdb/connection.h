@@ -20,8 +20,8 @@ bool connection_receive(struct connection *, char packet[PACKET_BYTES + 1], size
 /* The text needs no escapes. */
 void connection_send(struct connection *, const char *text);
 
-/* Whether gdb has sent its Ctrl-C, or is gone. */
-bool connection_interrupts(void *connection);
+/* As an observer's `poll`: halts the run if gdb has sent its Ctrl-C, or is gone. */
+void connection_poll(void *connection);
 
 void to_hex(char *text, const void *bytes, size_t count); /* with a 0 after it */
 bool from_hex(void *bytes, const char *text, size_t count);

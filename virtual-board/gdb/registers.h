@@ -2,7 +2,7 @@
 #ifndef REGISTERS_H
 #define REGISTERS_H
 
-#include "machine/debug.h"
+#include "cortex_m4/debug.h"
 
 #define GDB_REGISTERS (DEBUG_S0 + 16) /* the floats go in pairs, as d0 to d15 */
 

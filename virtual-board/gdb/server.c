@@ -9,6 +9,7 @@
 
 #include "connection.h"
 #include "cortex_m4/core.h"
+#include "cortex_m4/cortex_m4.h"
 #include "machine/clock.h"
 #include "machine/host.h"
 #include "registers.h"
@@ -133,7 +134,7 @@ static void resume(struct server *server, char action) {
     const uint32_t pc = machine->registers[PC];
     pass_bkpt(machine);
     if (action == 'c' || action == 'C') {
-        report(server, machine_run(machine));
+        report(server, cortex_m4_run(machine));
     } else if (machine->registers[PC] == pc) {
         report(server, debug_step(machine));
     } else {
@@ -154,7 +155,7 @@ static void monitor(struct server *server, const char *hex) {
             1e3 * clock_seconds_at(machine, machine->meter.cycles), machine->hertz / 1e6);
     } else if (strcmp(command, "reset") == 0 || strcmp(command, "reset halt") == 0 ||
                strcmp(command, "reset init") == 0) {
-        machine_reset(machine, RESET_PIN);
+        cortex_m4_reset(machine, RESET_PIN);
         machine->halt.kind = HALT_STEP;
         say(server, "The chip is reset, and halted at 0x%08" PRIX32 ".\n", machine->registers[PC]);
     } else {
@@ -236,7 +237,7 @@ static void serve_registers(struct server *server) {
 
 static void serve_memory(struct server *server) {
     const char kind = server->packet[0], *data = strchr(server->packet, ':');
-    const size_t given = data ? server->packet_length - (size_t)(++data - server->packet) : 0;
+    const size_t data_bytes = data ? server->packet_length - (size_t)(++data - server->packet) : 0;
     uint8_t bytes[PACKET_BYTES / 2];
     unsigned address, count;
     answer(server, FAILED);
@@ -249,10 +250,10 @@ static void serve_memory(struct server *server) {
             to_hex(server->reply, bytes, count);
         }
     } else if (kind == 'X') {
-        answer_whether(server, given == count && debug_write(server->machine, address,
-                                                             (const uint8_t *)data, count));
+        answer_whether(server, data_bytes == count && debug_write(server->machine, address,
+                                                                  (const uint8_t *)data, count));
     } else {
-        answer_whether(server, given == 2 * (size_t)count && from_hex(bytes, data, count) &&
+        answer_whether(server, data_bytes == 2 * (size_t)count && from_hex(bytes, data, count) &&
                                    debug_write(server->machine, address, bytes, count));
     }
 }
@@ -305,22 +306,25 @@ static void serve(struct server *server) {
 
 const struct halt *gdb_serve(struct machine *machine, int listener) {
     struct server *server = allocate(sizeof *server);
+    struct observer interrupter = {.self = &server->connection, .poll = connection_poll};
     server->machine = server->connection.machine = machine;
     while (server->state == SERVING && !host_wants_the_end(machine) &&
            connection_accept(&server->connection, listener)) {
-        debug_attach(machine, connection_interrupts, &server->connection);
+        debug_attach(machine);
+        observer_add(machine, &interrupter);
         while (server->state == SERVING &&
                connection_receive(&server->connection, server->packet, &server->packet_length)) {
             serve(server);
             connection_send(&server->connection, server->reply);
         }
+        observer_remove(machine, &interrupter);
         debug_detach(machine);
         close(server->connection.socket);
     }
     close(listener);
     if (server->state == DETACHED) {
         pass_bkpt(machine);
-        if (has_finished(machine, machine_run(machine))) {
+        if (has_finished(machine, cortex_m4_run(machine))) {
             machine->halt.kind = HALT_EXIT;
         }
     } else if (server->state == SERVING) {

@@ -4,19 +4,24 @@
 #include <string.h>
 
 #include "clock.h"
-#include "cortex_m4/core.h"
-#include "debug.h"
 #include "engine.h"
 #include "polling.h"
 
 #define MOST_INSTRUCTIONS (PAGE_BYTES / 2) /* a block ends with its page */
+
+/* A hook is an instruction's number in its block, and these for whoever wants to know of it. */
+enum {
+    FOR_THE_OBSERVERS = MOST_INSTRUCTIONS,
+    FOR_THE_CORE = 2 * MOST_INSTRUCTIONS,
+    FOR_THE_METER = 4 * MOST_INSTRUCTIONS,
+};
 
 struct blocks {
     struct decoder *decoder;
     struct block *newest;
     struct instruction draft[MOST_INSTRUCTIONS];
     bool are_stale;
-    uint32_t splits[2];
+    uint32_t splits[2]; /* that are put off */
     size_t split_count;
 };
 
@@ -26,12 +31,12 @@ struct blocks *blocks_new(void) {
     return blocks;
 }
 
-static int instructions_before_a_mark(const struct memory *memory, uint32_t offset, int most) {
+static int instructions_before_a_split(const struct memory *memory, uint32_t offset, int most) {
     int count = 0;
     do {
         offset += instruction_size(memory->data + offset);
     } while (++count < most && offset < memory->bytes &&
-             !(memory->marks[offset / 2] & MARK_STARTS_BLOCK));
+             !(memory->code_flags[offset / 2] & CODE_STARTS_BLOCK));
     return count;
 }
 
@@ -42,15 +47,15 @@ struct block *block_begin(struct machine *machine, uint32_t address, uint8_t it_
     struct block *block = allocate(sizeof *block);
     *block = (struct block){
         .timed = {.address = address, .flash_offset = is_in_flash ? offset : NOT_IN_FLASH},
-        .hazards = HAZARD_FOR_THE_OBSERVER | HAZARD_FOR_THE_DEBUGGER | HAZARD_FOR_THE_MPU |
-                   (is_in_flash ? HAZARD_IN_FLASH : HAZARD_IN_RAM) |
-                   (memory->marks[offset / 2] & MARK_STARTS_BLOCK ? HAZARD_MARKED : 0),
+        .traits = BLOCK_OBSERVED | BLOCK_STEPPED | BLOCK_PROTECTED |
+                  (is_in_flash ? BLOCK_IN_FLASH : BLOCK_IN_RAM) |
+                  (memory->code_flags[offset / 2] & CODE_STARTS_BLOCK ? BLOCK_AT_SPLIT : 0),
         .end = address,
         .memory = memory,
         .it_state = it_state,
         .older = machine->blocks->newest,
     };
-    *most = instructions_before_a_mark(
+    *most = instructions_before_a_split(
         memory, offset, *most < (int)MOST_INSTRUCTIONS ? *most : (int)MOST_INSTRUCTIONS);
     return machine->blocks->newest = block;
 }
@@ -60,24 +65,30 @@ static void fetch(struct machine *machine, uint32_t address, uint8_t code[4]) {
     for (unsigned i = 0; i < 2 || i < instruction_size(code); i++) {
         const struct memory *memory = memory_at(machine, address + i);
         code[i] = memory->data[address + i - memory->base];
-        memory->marks[(address + i - memory->base) / 2] |= MARK_TRANSLATED;
+        memory->code_flags[(address + i - memory->base) / 2] |= CODE_TRANSLATED;
     }
 }
 
-bool block_add_instruction(struct machine *machine, struct block *block) {
-    struct instruction *this = &machine->blocks->draft[block->timed.count++];
+unsigned block_add_instruction(struct machine *machine, struct block *block) {
+    const unsigned number = block->timed.count++;
+    struct instruction *this = &machine->blocks->draft[number];
     uint8_t code[4] = {0};
     fetch(machine, block->end, code);
     *this = decode(machine->blocks->decoder, code, block->end, block->it_state);
     block->end += this->size;
     block->it_state = this->next_it_state;
-    block->hazards |= is_store(this->operation) ? HAZARD_STORES : 0;
-    block->hazards |= this->jumps_to_itself && block->timed.count == 1 ? HAZARD_ENDLESS : 0;
+    block->stack_growth += this->stack_growth;
+    block->traits |= is_store(this->operation) ? BLOCK_STORES : 0;
+    block->traits |= this->jumps_to_itself && number == 0 ? BLOCK_ENDLESS : 0;
     const bool may_be_first_float = this->uses_fpu && !block->is_fpu_checked;
     block->is_fpu_checked |= this->uses_fpu && !this->is_conditional;
-    return may_be_first_float ||
-           meter_watches(&machine->meter, this, block->timed.count > 1 ? this - 1 : NULL) ||
-           this->operation == OP_SEND_EVENT || machine->observer.instruction != NULL;
+    const bool is_for_the_core =
+        may_be_first_float || this->operation == OP_SEND_EVENT || this->operation == OP_DIVIDE;
+    const unsigned wanted =
+        (machine->are_instructions_observed ? FOR_THE_OBSERVERS : 0) |
+        (is_for_the_core ? FOR_THE_CORE : 0) |
+        (meter_watches(&machine->meter, this, number > 0 ? this - 1 : NULL) ? FOR_THE_METER : 0);
+    return wanted ? wanted | number : 0;
 }
 
 void block_finish(struct machine *machine, struct block *block) {
@@ -93,80 +104,67 @@ void block_finish(struct machine *machine, struct block *block) {
     }
 }
 
-void block_execute(struct machine *machine, unsigned instruction) {
-    const struct instruction *this = &running_block(machine)->timed.instructions[instruction];
-    if (machine->observer.instruction != NULL) {
-        machine->observer.instruction(machine->observer.self, this);
-        return; /* such a run is not timed */
+void block_execute(struct machine *machine, unsigned hook) {
+    const unsigned number = hook % MOST_INSTRUCTIONS;
+    const struct instruction *this = &running_block(machine)->timed.instructions[number];
+    if (hook & FOR_THE_OBSERVERS) {
+        TELL_OBSERVERS(machine, instruction, this);
     }
-    if (this->uses_fpu || !is_transfer(this->operation)) {
-        core_before_instruction(machine, this);
+    if (hook & FOR_THE_CORE) {
+        machine->core_type->before_instruction(machine, this);
     }
-    if (meter_watches(&machine->meter, this, instruction > 0 ? this - 1 : NULL)) {
-        meter_execute(&machine->meter, instruction, machine->registers);
+    if (hook & FOR_THE_METER) {
+        meter_execute(&machine->meter, number, machine->registers);
     }
 }
 
-static _Noreturn void split_and_restart(struct machine *machine, uint32_t first, uint32_t second) {
-    machine->blocks->splits[0] = first;
-    machine->blocks->splits[1] = second;
-    machine->blocks->split_count = 2;
+static void split_later(struct blocks *blocks, uint32_t address) {
+    blocks->splits[blocks->split_count++] = address;
+}
+
+void blocks_split_and_restart(struct machine *machine, uint32_t address) {
+    split_later(machine->blocks, address);
     machine_unwind(machine);
 }
 
-static void check_executable(struct machine *machine, struct block *block) {
-    for (uint32_t i = 0; block->allowed_in != machine->core->mpu.view && i < block->timed.count;
-         i++) {
-        const struct instruction *this = &block->timed.instructions[i];
-        if (!mpu_may_execute(machine, this->address) ||
-            !mpu_may_execute(machine, this->address + this->size - 1)) {
-            if (i > 0) {
-                split_and_restart(machine, this->address, this->address);
-            }
-            core_fault(machine, FAULT_FETCH_DENIED, "the MPU forbids running code at 0x%08X",
-                       this->address);
-        }
-    }
-    block->allowed_in = machine->core->mpu.view;
-}
-
-static __attribute__((noinline)) void attend(struct machine *machine, struct block *block) {
-    const uint32_t hazards = block->hazards & machine->attention;
-    if (hazards & HAZARD_IN_FLASH) {
+static __attribute__((noinline)) void look_closer(struct machine *machine, struct block *block) {
+    const uint32_t traits = block->traits & machine->watched_traits;
+    if (traits & BLOCK_IN_FLASH) {
         clock_wait_for_flash(machine);
     }
     if (machine->meter.cycles >= machine->next_event) {
         machine_unwind(machine);
     }
-    if (hazards & HAZARD_FOR_THE_DEBUGGER && block->timed.count > 1) { /* a step is one block */
-        split_and_restart(machine, block->timed.address, block->timed.instructions[1].address);
+    if (traits & BLOCK_STEPPED && block->timed.count > 1) { /* a step is one block */
+        split_later(machine->blocks, block->timed.address);
+        blocks_split_and_restart(machine, block->timed.instructions[1].address);
     }
-    if (hazards & (HAZARD_FOR_THE_DEBUGGER | HAZARD_MARKED)) {
-        debug_before_block(machine, block);
+    if (traits & (BLOCK_STEPPED | BLOCK_AT_SPLIT)) {
+        TELL_OBSERVERS(machine, at_split, block);
     }
-    if (hazards & HAZARD_FOR_THE_MPU) {
-        check_executable(machine, block);
+    if (traits & BLOCK_PROTECTED) {
+        machine->core_type->check_block(machine, block);
     }
-    if (hazards & HAZARD_IN_RAM) {
+    if (traits & BLOCK_IN_RAM) {
         machine_remark(machine, "code ran from RAM, where its timing is not validated");
-        machine->attention &= ~HAZARD_IN_RAM;
+        machine->watched_traits &= ~BLOCK_IN_RAM;
     }
-    if (hazards & HAZARD_STORES) {
+    if (traits & BLOCK_STORES) {
         polling_disturb(machine);
     }
-    if (hazards & HAZARD_ENDLESS && !debug_is_stepping(machine)) {
+    if (traits & BLOCK_ENDLESS && !(traits & BLOCK_STEPPED)) {
         clock_idle(machine, "the firmware has halted in an endless loop");
         machine_unwind(machine);
     }
-    if (hazards & HAZARD_FOR_THE_OBSERVER) {
-        machine->observer.block(machine->observer.self, block);
+    if (traits & BLOCK_OBSERVED) {
+        TELL_OBSERVERS(machine, block, block);
     }
 }
 
 void block_enter_slowly(struct machine *machine, struct block *block) {
     meter_settle(&machine->meter, block->timed.address);
-    if (block->hazards & machine->attention || machine->meter.cycles >= machine->next_event) {
-        attend(machine, block);
+    if (block->traits & machine->watched_traits || machine->meter.cycles >= machine->next_event) {
+        look_closer(machine, block);
     }
     meter_enter(&machine->meter, &block->timed);
 }
@@ -177,10 +175,7 @@ void blocks_abandon(struct machine *machine) {
         engine_set_it_state(machine->engine,
                             running_block(machine)->timed.instructions[instruction].it_state);
         meter_abandon(&machine->meter, instruction);
-        debug_abandoned(machine);
-        if (machine->observer.abandoned != NULL) {
-            machine->observer.abandoned(machine->observer.self);
-        }
+        TELL_OBSERVERS(machine, abandoned);
     }
 }
 
@@ -188,16 +183,17 @@ void blocks_isolate(struct machine *machine) {
     if (machine->meter.running != NULL && running_block(machine)->timed.count > 1) {
         const struct instruction *this =
             &running_block(machine)->timed.instructions[running_instruction(machine)];
-        split_and_restart(machine, this->address, this->address + this->size);
+        split_later(machine->blocks, this->address);
+        blocks_split_and_restart(machine, this->address + this->size);
     }
 }
 
 void blocks_split(struct machine *machine, uint32_t address) {
     const struct memory *memory = memory_at(machine, address);
-    uint8_t *marks = memory ? &memory->marks[(address - memory->base) / 2] : NULL;
-    if (marks != NULL && !(*marks & MARK_STARTS_BLOCK)) {
-        *marks |= MARK_STARTS_BLOCK;
-        if (*marks & MARK_TRANSLATED) {
+    uint8_t *code_flags = memory ? &memory->code_flags[(address - memory->base) / 2] : NULL;
+    if (code_flags != NULL && !(*code_flags & CODE_STARTS_BLOCK)) {
+        *code_flags |= CODE_STARTS_BLOCK;
+        if (*code_flags & CODE_TRANSLATED) {
             engine_forget_code(machine->engine, address);
         }
     }
@@ -215,7 +211,7 @@ static void release_all(struct machine *machine) {
         machine->blocks->newest = block->older;
         for (uint32_t at = block->timed.address - block->memory->base;
              at < sooner(block->end - block->memory->base, block->memory->bytes); at += 2) {
-            block->memory->marks[at / 2] &= (uint8_t)~MARK_TRANSLATED;
+            block->memory->code_flags[at / 2] &= (uint8_t)~CODE_TRANSLATED;
         }
         schedules_release(&block->timed);
         free((void *)block->timed.instructions);
@@ -223,7 +219,7 @@ static void release_all(struct machine *machine) {
     }
 }
 
-void blocks_tidy(struct machine *machine) {
+void blocks_update(struct machine *machine) {
     struct blocks *blocks = machine->blocks;
     if (blocks->are_stale) {
         release_all(machine);

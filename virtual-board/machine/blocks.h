@@ -5,26 +5,26 @@
 
 #include "machine.h"
 
-/* A block needs a closer look if it has one of the hazards in machine->attention. */
-enum hazard {
-    HAZARD_FOR_THE_OBSERVER = 1, /* these three every block has */
-    HAZARD_FOR_THE_DEBUGGER = 2,
-    HAZARD_FOR_THE_MPU = 4,
-    HAZARD_IN_FLASH = 8, /* which is busy */
-    HAZARD_IN_RAM = 16,
-    HAZARD_STORES = 32, /* and so is no polling loop */
-    HAZARD_ENDLESS = 64,
-    HAZARD_MARKED = 128, /* as starting a block, and so perhaps as a breakpoint */
+/* A block needs a closer look if it has one of the traits in machine->watched_traits. */
+enum block_trait {
+    BLOCK_OBSERVED = 1, /* these three every block has */
+    BLOCK_STEPPED = 2, /* so that each instruction is a block, as if there were a split before it */
+    BLOCK_PROTECTED = 4,
+    BLOCK_IN_FLASH = 8, /* watched while that is busy */
+    BLOCK_IN_RAM = 16,
+    BLOCK_STORES = 32, /* and so is no polling loop */
+    BLOCK_ENDLESS = 64,
+    BLOCK_AT_SPLIT = 128, /* see blocks_split() */
 };
 
 struct block {
     struct timed_block timed;
-    uint32_t hazards;
+    uint32_t traits;
     uint32_t end;
     uint16_t *instruction_at; /* for each halfword, a number */
     uint64_t allowed_in;      /* the view of the MPU in which it was last found executable */
     struct memory *memory;
-    uint32_t notes[4];              /* the observer's */
+    uint32_t stack_growth;          /* of all its instructions */
     bool is_hooked, is_fpu_checked; /* while it is translated */
     uint8_t it_state;
     struct block *older;
@@ -32,16 +32,17 @@ struct block {
 
 struct blocks *blocks_new(void);
 
-/* For the engine. `most` instructions may be lowered. An added one is watched if this says so. */
+/* For the engine. `most` instructions may be lowered. Adding one gives 0, or a hook that the
+ * engine must hand to block_execute() before each run of that instruction. */
 struct block *block_begin(struct machine *, uint32_t address, uint8_t it_state, int *most);
-bool block_add_instruction(struct machine *, struct block *);
+unsigned block_add_instruction(struct machine *, struct block *);
 void block_finish(struct machine *, struct block *);
-void block_execute(struct machine *, unsigned instruction);
+void block_execute(struct machine *, unsigned hook);
 void block_enter_slowly(struct machine *, struct block *);
 
 static ALWAYS_INLINE void block_enter(struct machine *machine, struct block *block) {
-    if (block->hazards & machine->attention ||
-        !meter_hurry(&machine->meter, &block->timed, machine->next_event)) {
+    if (block->traits & machine->watched_traits ||
+        !meter_enter_quickly(&machine->meter, &block->timed, machine->next_event)) {
         block_enter_slowly(machine, block);
     }
 }
@@ -59,6 +60,9 @@ static inline unsigned running_instruction(const struct machine *machine) {
 /* The running block, if any, ends before the running instruction. */
 void blocks_abandon(struct machine *);
 
+/* Leaves the running instruction undone, and goes on once a block starts at that address too. */
+_Noreturn void blocks_split_and_restart(struct machine *, uint32_t address);
+
 /* Unless the running instruction is a block of its own, this makes it one and starts it again. */
 void blocks_isolate(struct machine *);
 
@@ -69,6 +73,6 @@ void blocks_split(struct machine *, uint32_t address);
 void blocks_discard(struct machine *);
 
 /* Between runs of the engine: does what these have put off. */
-void blocks_tidy(struct machine *);
+void blocks_update(struct machine *);
 
 #endif

@@ -53,7 +53,7 @@ static void read_flash(struct machine *machine, uint32_t offset, unsigned bytes)
     if (machine->meter.running == NULL) {
         return;
     }
-    if (machine->attention & HAZARD_IN_FLASH) {
+    if (machine->watched_traits & BLOCK_IN_FLASH) {
         clock_wait_for_flash(machine);
     }
     if (machine->meter.flash.setting.wait_states != 0) {

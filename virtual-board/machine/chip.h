@@ -11,7 +11,7 @@ struct chip {
     unsigned interrupts, priority_bits;
     double reset_hertz;
     unsigned flash_megahertz; /* for each cycle of a read */
-    struct far_blocks far_blocks;
+    struct far_banks far_banks;
     const struct placement *devices; /* without the Cortex-M4's own, which every chip has */
     size_t device_count;
 };

@@ -23,7 +23,7 @@ void clock_set_hertz(struct machine *machine, double hertz) {
     machine->next_event = 0;
 }
 
-void clock_attend(struct machine *machine) {
+void clock_update(struct machine *machine) {
     const uint64_t now = meter_now(&machine->meter);
     devices_advance(machine);
     machine->is_idle = false;
@@ -58,7 +58,7 @@ void clock_occupy_flash(struct machine *machine, uint64_t until) {
         engine_forget_pages(machine->engine);
     }
     machine->flash_busy_until = until;
-    machine->attention |= HAZARD_IN_FLASH;
+    machine->watched_traits |= BLOCK_IN_FLASH;
 }
 
 /* No interrupt is taken meanwhile, but the watchdog may bite. */
@@ -69,5 +69,5 @@ void clock_wait_for_flash(struct machine *machine) {
             later(now + 1, sooner(machine->flash_busy_until, devices_due(machine))) - now;
         devices_advance(machine);
     }
-    machine->attention &= ~HAZARD_IN_FLASH;
+    machine->watched_traits &= ~BLOCK_IN_FLASH;
 }

@@ -11,7 +11,7 @@ uint64_t clock_cycles_in(const struct machine *, double seconds); /* rounded up 
 void clock_set_hertz(struct machine *, double hertz);
 
 /* Brings the devices up to date, hears the host, and sets the next event. */
-void clock_attend(struct machine *);
+void clock_update(struct machine *);
 
 /* Lets time pass up to the next event. If no device will ever act, it stops with that cause. */
 void clock_idle(struct machine *, const char *hopeless);

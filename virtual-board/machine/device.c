@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "cortex_m4/core.h"
+#include "machine.h"
 
 void devices_place(struct machine *machine, const struct placement *placements, size_t count) {
     struct device *devices = allocate((machine->device_count + count) * sizeof *devices);
@@ -76,7 +76,7 @@ uint64_t devices_due(const struct machine *machine) {
 }
 
 void device_interrupt(struct device *device, bool is_raised) {
-    core_set_line(device->machine, FIRST_INTERRUPT + device->placement->interrupt, is_raised);
+    device->machine->core_type->set_line(device->machine, device->placement->interrupt, is_raised);
 }
 
 void device_refuse(struct device *device, uint32_t offset) {

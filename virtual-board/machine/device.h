@@ -4,7 +4,7 @@
 #ifndef DEVICE_H
 #define DEVICE_H
 
-#include "bits.h"
+#include "base/bits.h"
 
 struct machine;
 struct device;
@@ -37,14 +37,14 @@ struct placement {
     const char *name;
     uint32_t base, bytes;
     const struct device_type *type; /* NULL: the chip has it, and the model does not */
-    const void *facts;              /* whatever else its type needs to know */
+    const void *parameters;         /* whatever else its type needs to know */
     uint8_t interrupt;              /* its line in the NVIC */
     struct gate {
         uint8_t enable_register, bit; /* in the clock controller; register 0 if always clocked */
     } gate;
 };
 
-/* One that has no interrupt, no clock gate and no facts. */
+/* One that has no interrupt, no clock gate and no parameters. */
 #define PLACED(label, address, size, model)                                                        \
     { .name = label, .base = address, .bytes = size, .type = model }
 

@@ -11,9 +11,7 @@
 #include <string.h>
 #include <unicorn/unicorn.h>
 
-#include "access.h"
 #include "blocks.h"
-#include "cortex_m4/core.h"
 
 #define INTERPOSED __attribute__((used, visibility("default")))
 #define UNICORNS(name)                                                                             \
@@ -144,8 +142,9 @@ INTERPOSED void tcg_gen_callN_arm(void *context, void *function, void *result, i
         }
         return;
     }
-    const int64_t ours = !block->is_hooked ? (intptr_t)block : block->timed.count;
-    if (block->is_hooked && !block_add_instruction(machine, block)) {
+    const int64_t ours =
+        block->is_hooked ? (intptr_t)block_add_instruction(machine, block) : (intptr_t)block;
+    if (ours == 0) {
         for (size_t i = 0; i < OPERATIONS_OF_A_HOOK; i++) {
             tcg_op_remove_arm(context, engine->operations[i]);
         }
@@ -196,7 +195,16 @@ INTERPOSED void *tcg_global_mem_new_internal_arm(void *context, int type, void *
 
 static bool is_plain(uint32_t address, unsigned bytes, uint32_t kind, enum access access) {
     return address % bytes == 0 && kind & PRIVILEGED_ACCESS &&
-           access_is_plain(machine, address, access);
+           machine->core_type->is_plain(machine, address, access);
+}
+
+/* Whether a load needs nothing but meter_read_flash(), as most that are not plain do. */
+static ALWAYS_INLINE bool only_waits(uint32_t address, unsigned bytes) {
+    const struct accelerator *flash = &machine->meter.flash;
+    return flash->setting.wait_states != 0 &&
+           address - machine->flash->base < machine->flash->bytes && address % bytes == 0 &&
+           bytes <= 4 && !(machine->watched_traits & (BLOCK_IN_FLASH | BLOCK_PROTECTED)) &&
+           !machine->are_accesses_observed && flash->stale_count == 0;
 }
 
 /* Sets the PC to the instruction whose code has called the slow path. */
@@ -211,29 +219,31 @@ static ALWAYS_INLINE void find_instruction(uintptr_t caller) {
     machine->registers[PC] = site->pc;
 }
 
-#define SLOW_PATH(load, store, type)                                                               \
-    INTERPOSED uint64_t load(void *state, uint32_t address, uint32_t kind, uintptr_t caller) {     \
-        if (access_only_waits(machine, address, sizeof(type))) {                                   \
+#define SLOW_PATH(loader, storer, type)                                                            \
+    INTERPOSED uint64_t loader(void *state, uint32_t address, uint32_t kind, uintptr_t caller) {   \
+        if (only_waits(address, sizeof(type))) {                                                   \
             const uint32_t offset = address - machine->flash->base;                                \
             find_instruction(caller);                                                              \
             meter_read_flash(&machine->meter, running_instruction(machine), offset);               \
             return *(const type *)(machine->flash->data + offset);                                 \
         }                                                                                          \
         if (is_plain(address, sizeof(type), kind, ACCESS_READ)) {                                  \
-            UNICORNS(load);                                                                        \
+            UNICORNS(loader);                                                                      \
             return unicorns(state, address, kind, caller);                                         \
         }                                                                                          \
         find_instruction(caller);                                                                  \
-        return access_load(machine, address, sizeof(type), !(kind & PRIVILEGED_ACCESS));           \
+        return machine->core_type->load(machine, address, sizeof(type),                            \
+                                        !(kind & PRIVILEGED_ACCESS));                              \
     }                                                                                              \
-    INTERPOSED void store(void *state, uint32_t address, type value, uint32_t kind,                \
-                          uintptr_t caller) {                                                      \
+    INTERPOSED void storer(void *state, uint32_t address, type value, uint32_t kind,               \
+                           uintptr_t caller) {                                                     \
         if (is_plain(address, sizeof(type), kind, ACCESS_WRITE)) {                                 \
-            UNICORNS(store);                                                                       \
+            UNICORNS(storer);                                                                      \
             unicorns(state, address, value, kind, caller);                                         \
         } else {                                                                                   \
             find_instruction(caller);                                                              \
-            access_store(machine, address, sizeof(type), value, !(kind & PRIVILEGED_ACCESS));      \
+            machine->core_type->store(machine, address, sizeof(type), value,                       \
+                                      !(kind & PRIVILEGED_ACCESS));                                \
         }                                                                                          \
     }
 
@@ -258,8 +268,8 @@ static bool on_page_fault(uc_engine *unicorn, uint64_t wide_page, uc_mem_type ty
         memory->holds_code[(page - memory->base) / PAGE_BYTES] = true;
     }
     entry->paddr = memory->home + (page - memory->base);
-    entry->perms = (access_is_plain(machine, page, ACCESS_READ) ? UC_PROT_READ : 0) |
-                   (access_is_plain(machine, page, ACCESS_WRITE) ? UC_PROT_WRITE : 0) |
+    entry->perms = (machine->core_type->is_plain(machine, page, ACCESS_READ) ? UC_PROT_READ : 0) |
+                   (machine->core_type->is_plain(machine, page, ACCESS_WRITE) ? UC_PROT_WRITE : 0) |
                    (memory->holds_code[(page - memory->base) / PAGE_BYTES] ? UC_PROT_EXEC : 0);
     return true;
 }
@@ -269,7 +279,11 @@ static bool on_page_fault(uc_engine *unicorn, uint64_t wide_page, uc_mem_type ty
 INTERPOSED uint32_t helper_v7m_mrs_arm(void *state, uint32_t name) {
     UNICORNS(helper_v7m_mrs_arm);
     the_engine.state = state;
-    return (name < SPECIAL_MSP ? unicorns(state, name) : 0) | core_read_special(machine, name);
+    if (!the_engine.is_running) {
+        return unicorns(state, name);
+    }
+    return (name < SPECIAL_MSP ? unicorns(state, name) : 0) |
+           machine->core_type->read_special(machine, name);
 }
 
 INTERPOSED void helper_v7m_msr_arm(void *state, uint32_t mask_and_name, uint32_t value) {
@@ -277,7 +291,7 @@ INTERPOSED void helper_v7m_msr_arm(void *state, uint32_t mask_and_name, uint32_t
     if (mask_and_name % 256 < SPECIAL_MSP || !the_engine.is_running) {
         unicorns(state, mask_and_name, value);
     } else {
-        core_write_special(machine, mask_and_name % 256, value);
+        machine->core_type->write_special(machine, mask_and_name % 256, value);
     }
 }
 

@@ -6,7 +6,22 @@
 
 #define THUMB_BIT BIT(24)
 #define FLAG_BITS 0xF80F0000u /* of xPSR */
+#define EXCEPTION_BITS 0x1FFu /* likewise */
 #define FPSCR 32              /* after s0 to s31 */
+
+enum special { /* as MRS and MSR number them; those below 8 are parts of xPSR */
+    SPECIAL_MSP = 8,
+    SPECIAL_PSP,
+    SPECIAL_PRIMASK = 16,
+    SPECIAL_BASEPRI,
+    SPECIAL_BASEPRI_MAX,
+    SPECIAL_FAULTMASK,
+    SPECIAL_CONTROL,
+};
+
+#define CONTROL_NPRIV BIT(0)
+#define CONTROL_SPSEL BIT(1)
+#define CONTROL_FPCA BIT(2)
 
 /* Why engine_run() returns. */
 enum engine_exit {
@@ -38,7 +53,7 @@ uint32_t engine_float(struct engine *, unsigned number);
 void engine_set_float(struct engine *, unsigned number, uint32_t value);
 void engine_clear_exclusive(struct engine *);
 
-/* To be called when access_is_plain() may have a new answer. */
+/* To be called when the core's `is_plain` may have a new answer. */
 void engine_forget_pages(struct engine *);
 
 /* Not while it runs. */

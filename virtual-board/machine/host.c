@@ -4,12 +4,8 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
-
-#include "debug.h"
 
 #define MILLISECONDS_BETWEEN_CHECKS 100
 
@@ -30,24 +26,6 @@ static volatile sig_atomic_t asked_to_stop;
 static void on_signal(int number) {
     (void)number;
     asked_to_stop = 1;
-}
-
-void give_up(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    fputs("0 0 0 ", stderr);
-    vfprintf(stderr, format, arguments);
-    va_end(arguments);
-    fputc('\n', stderr);
-    _exit(2);
-}
-
-void *allocate(size_t bytes) {
-    void *memory = calloc(1, bytes);
-    if (memory == NULL) {
-        give_up("the host is out of memory");
-    }
-    return memory;
 }
 
 struct host *host_new(void) {
@@ -85,7 +63,7 @@ void host_check(struct machine *machine) {
     if (host_wants_the_end(machine)) {
         machine_halt(machine, HALT_BY_THE_HOST, "stopped");
     }
-    debug_check_host(machine);
+    TELL_OBSERVERS(machine, poll);
 }
 
 static void read_input(struct host *host, int milliseconds) {

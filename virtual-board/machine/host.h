@@ -17,7 +17,7 @@ bool host_has_seen_hash(const struct machine *); /* as a line of its own */
 /* Waits that many real milliseconds for a byte. It may halt, but only if it is to wait for ever. */
 int host_receive(struct machine *, int milliseconds);
 
-/* Halts if the host or its debugger asks for that, or if the host is gone. */
+/* Halts if the host asks for that or is gone, and lets the observers do likewise. */
 void host_check(struct machine *);
 bool host_wants_the_end(const struct machine *);
 

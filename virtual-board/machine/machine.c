@@ -2,44 +2,24 @@
 #include <stdio.h>
 
 #include "blocks.h"
-#include "clock.h"
-#include "cortex_m4/core.h"
-#include "cortex_m4/system.h"
-#include "debug.h"
 #include "engine.h"
 #include "host.h"
 #include "polling.h"
 
-struct machine *machine_new(const struct chip *chip, struct settings settings) {
+struct machine *machine_new(const struct chip *chip, const struct core_type *core_type,
+                            struct settings settings) {
     struct machine *machine = allocate(sizeof *machine);
     machine->chip = chip;
+    machine->core_type = core_type;
     machine->settings = settings;
     machine->hertz = chip->reset_hertz;
-    machine->meter.far_blocks = chip->far_blocks;
-    machine->attention = HAZARD_ENDLESS | HAZARD_IN_RAM;
-    machine->core = allocate(sizeof *machine->core);
+    machine->meter.far_banks = chip->far_banks;
+    machine->watched_traits = BLOCK_ENDLESS | BLOCK_IN_RAM;
     machine->host = host_new();
     machine->polling = polling_new();
     machine->blocks = blocks_new();
     machine->engine = engine_new(machine);
-    system_place(machine);
-    devices_place(machine, chip->devices, chip->device_count);
     return machine;
-}
-
-void machine_reset(struct machine *machine, enum reset_cause cause) {
-    machine->is_to_reset = false;
-    if (cause == RESET_POWER_ON) {
-        memory_power_on(machine);
-    }
-    meter_reset(&machine->meter);
-    polling_disturb(machine);
-    for (size_t i = 0; i < machine->device_count; i++) {
-        device_reset(&machine->devices[i], cause);
-    }
-    core_reset(machine);
-    engine_forget_pages(machine->engine);
-    machine->next_event = 0;
 }
 
 void machine_unwind(struct machine *machine) {
@@ -50,11 +30,9 @@ void machine_unwind(struct machine *machine) {
 }
 
 void machine_note_halt(struct machine *machine, enum halt_kind kind, const char *cause) {
-    const bool is_after_sleep =
-        machine->core->sleep == SLEEP_FOR_INTERRUPT || machine->core->sleep == SLEEP_FOR_EVENT;
     machine->is_halted = true;
     machine->halt.kind = kind;
-    machine->halt.pc = machine->registers[PC] - (is_after_sleep ? 2 : 0);
+    machine->halt.pc = machine->core_type->halted_at(machine);
     machine->halt.lr = machine->registers[LR];
     snprintf(machine->halt.cause, sizeof machine->halt.cause, "%s", cause);
 }
@@ -83,43 +61,4 @@ void machine_remark(struct machine *machine, const char *text) {
             return;
         }
     }
-}
-
-static void run_the_engine(struct machine *machine) {
-    const enum engine_exit exit = engine_run(machine->engine);
-    const struct block *block = machine->meter.running ? running_block(machine) : NULL;
-    const uint32_t pc = machine->registers[PC];
-    if (exit == ENGINE_REFUSED && block != NULL && pc == block->end) {
-        meter_settle(&machine->meter, pc);
-        core_after_hint(machine, block->timed.instructions[block->timed.count - 1].operation);
-        return;
-    }
-    if (exit == ENGINE_NO_CODE || exit == ENGINE_NOT_THUMB || exit == ENGINE_SVC) {
-        meter_settle(&machine->meter, pc);
-    }
-    blocks_abandon(machine);
-    if (exit != ENGINE_LEFT) {
-        core_after_exit(machine, exit);
-    }
-}
-
-const struct halt *machine_run(struct machine *machine) {
-    machine->is_halted = false;
-    setjmp(machine->unwind_to);
-    while (!machine->is_halted) {
-        if (machine->is_to_reset) {
-            machine_reset(machine, machine->reset_cause);
-        }
-        blocks_tidy(machine);
-        clock_attend(machine);
-        if (core_take_exception(machine)) {
-            continue;
-        }
-        if (core_stays_asleep(machine)) {
-            clock_idle(machine, "the firmware sleeps with no interrupt to wake it");
-        } else {
-            run_the_engine(machine);
-        }
-    }
-    return &machine->halt;
 }

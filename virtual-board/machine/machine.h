@@ -1,11 +1,13 @@
-/* The virtual board: a core, memories and a bus of devices. All its state is in here. */
+/* The virtual board: a core, memories and a bus of devices. All its state is reached from here. */
 #ifndef MACHINE_H
 #define MACHINE_H
 
 #include <setjmp.h>
 
 #include "chip.h"
+#include "core_type.h"
 #include "memory.h"
+#include "observer.h"
 #include "timing/meter.h"
 
 #define MOST_REMARKS 16
@@ -21,7 +23,7 @@ struct settings {
     bool deliver_faults;   /* enter HardFault's handler instead of stopping */
 };
 
-/* Why machine_run() returns. The first ones are also the exit status of the program. */
+/* Why a run ends or pauses. The first ones are also the exit status of the program. */
 enum halt_kind {
     HALT_EXIT = 0,    /* with success */
     HALT_MISTAKE = 1, /* or something that is not modelled */
@@ -48,26 +50,17 @@ struct halt {
     char cause[400];
 };
 
-struct block;
-
-/* Follows the run from outside, as the profiler and the tracer do. Any function may be NULL. */
-struct observer {
-    void *self;
-    void (*block)(void *self, struct block *); /* before it, with the meter settled */
-    void (*abandoned)(void *self);             /* that block does not reach its end */
-    void (*instruction)(void *self, const struct instruction *); /* unless it is skipped */
-    void (*unaligned)(void *self);
-};
-
 struct machine {
-    uint64_t next_event; /* the first block from this cycle on asks what is due */
-    uint32_t attention;  /* blocks.h */
-    uint32_t *registers; /* r0 to r15. The PC is right wherever the engine calls out. */
+    uint64_t next_event;     /* the first block from this cycle on asks what is due */
+    uint32_t watched_traits; /* blocks.h */
+    uint32_t *registers;     /* r0 to r15. The PC is right wherever the engine calls out. */
     struct blocks *blocks;
     struct engine *engine;
-    struct core *core;
+    const struct core_type *core_type;
+    struct core *core;   /* these two are the core's own */
     struct debug *debug; /* NULL without a debugger */
-    struct observer observer;
+    struct observer *observers;
+    bool are_accesses_observed, are_instructions_observed;
 
     const struct chip *chip;
     struct settings settings;
@@ -95,19 +88,17 @@ struct machine {
     struct meter meter; /* meter.cycles counts on over resets */
 };
 
-/* machine.c. Memories are added between machine_new() and the first reset. */
-struct machine *machine_new(const struct chip *, struct settings);
-void machine_reset(struct machine *, enum reset_cause); /* not during machine_run() */
-const struct halt *machine_run(struct machine *);
+/* It has no devices yet, and no memories. */
+struct machine *machine_new(const struct chip *, const struct core_type *, struct settings);
 
 /* These leave the running instruction undone. */
 _Noreturn void machine_halt(struct machine *, enum halt_kind, const char *format, ...)
     PRINTF_LIKE(3);
 #define machine_stop(machine, ...) machine_halt(machine, HALT_MISTAKE, __VA_ARGS__)
 _Noreturn void machine_request_reset(struct machine *, enum reset_cause);
-_Noreturn void machine_unwind(struct machine *); /* to the loop in machine_run() */
+_Noreturn void machine_unwind(struct machine *); /* to the loop that runs the core */
 
-/* Has machine_run() return when it is next unwound to. */
+/* Has that loop end when it is next unwound to. */
 void machine_note_halt(struct machine *, enum halt_kind, const char *cause);
 
 /* Tells the user, once, something that does not stop the run. The text must last. */

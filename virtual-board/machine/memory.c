@@ -5,7 +5,7 @@ static struct memory *add(struct machine *machine, struct memory memory) {
     if (machine->memory_count == MOST_MEMORIES) {
         give_up("the memory is in too many parts");
     }
-    memory.marks = allocate(memory.bytes / 2);
+    memory.code_flags = allocate(memory.bytes / 2);
     memory.holds_code = allocate(memory.bytes / PAGE_BYTES * sizeof(bool));
     machine->memories[machine->memory_count] = memory;
     return &machine->memories[machine->memory_count++];
@@ -39,13 +39,21 @@ struct memory *memory_at(struct machine *machine, uint32_t address) {
     return NULL;
 }
 
+uint8_t *memory_data(struct machine *machine, uint32_t address, uint32_t bytes) {
+    const struct memory *memory = memory_at(machine, address);
+    if (memory == NULL || bytes > memory->bytes - (address - memory->base)) {
+        give_up("there is no memory at 0x%08X", address);
+    }
+    return memory->data + (address - memory->base);
+}
+
 void memory_changed(struct machine *machine, const struct memory *changed, uint32_t offset,
                     uint32_t bytes) {
     for (const struct memory *memory = machine->memories;
          memory < machine->memories + machine->memory_count; memory++) {
         for (uint32_t at = offset & ~1u; memory->home == changed->home && at < offset + bytes;
              at += 2) {
-            if (memory->marks[at / 2] & MARK_TRANSLATED) {
+            if (memory->code_flags[at / 2] & CODE_TRANSLATED) {
                 blocks_discard(machine);
                 return;
             }

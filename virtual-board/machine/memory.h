@@ -2,7 +2,7 @@
 #ifndef MEMORY_H
 #define MEMORY_H
 
-#include "bits.h"
+#include "base/bits.h"
 
 #define PAGE_BYTES 1024u /* memories start and end on these */
 #define MOST_MEMORIES 72
@@ -15,11 +15,17 @@ enum memory_kind {
     MEMORY_CCM /* for data alone */
 };
 
+enum access {
+    ACCESS_READ = 1,
+    ACCESS_WRITE = 2,
+    ACCESS_EXECUTE = 4,
+};
+
 /* What has been learnt about the code at a halfword. */
-enum code_mark {
-    MARK_TRANSLATED = 1,
-    MARK_STARTS_BLOCK = 2,
-    MARK_BREAKPOINT = 4,
+enum code_flag {
+    CODE_TRANSLATED = 1,
+    CODE_STARTS_BLOCK = 2,
+    CODE_BREAKPOINT = 4,
 };
 
 struct memory {
@@ -30,8 +36,8 @@ struct memory {
     const char *remark; /* to be made when it is first used for data, or NULL */
     bool is_volatile;   /* it holds junk after each power-on */
     bool is_unclocked;
-    uint8_t *marks;   /* for each halfword */
-    bool *holds_code; /* for each page */
+    uint8_t *code_flags; /* for each halfword */
+    bool *holds_code;    /* for each page */
 };
 
 /* With `data` NULL, the memory is volatile. */
@@ -39,6 +45,9 @@ struct memory *memory_add(struct machine *, enum memory_kind, uint32_t base, uin
                           uint8_t *data);
 void memory_add_alias(struct machine *, const struct memory *, uint32_t base);
 struct memory *memory_at(struct machine *, uint32_t address); /* or NULL */
+
+/* For whoever sets a machine up. The process ends unless one memory has all those bytes. */
+uint8_t *memory_data(struct machine *, uint32_t address, uint32_t bytes);
 
 /* To be called when a memory's data changes other than by a plain store. */
 void memory_changed(struct machine *, const struct memory *, uint32_t offset, uint32_t bytes);

@@ -15,7 +15,7 @@ struct polling *polling_new(void) {
 }
 
 void polling_disturb(struct machine *machine) {
-    machine->attention &= ~HAZARD_STORES;
+    machine->watched_traits &= ~BLOCK_STORES;
 }
 
 void polling_note_access(struct machine *machine) {
@@ -31,7 +31,7 @@ bool polling_skip(struct device *device, uint32_t value, uint64_t until) {
         return false;
     }
     const bool repeats =
-        machine->attention & HAZARD_STORES && value == latest->value &&
+        machine->watched_traits & BLOCK_STORES && value == latest->value &&
         memcmp(latest->registers, machine->registers, sizeof latest->registers) == 0;
     const uint64_t turn = repeats ? device->now - latest->cycle : 0,
                    limit = sooner(until, machine->next_event);
@@ -39,7 +39,7 @@ bool polling_skip(struct device *device, uint32_t value, uint64_t until) {
     const uint64_t skipped =
         is_steady && limit > device->now ? (limit - 1 - device->now) / turn * turn : 0;
     machine->meter.cycles += skipped;
-    machine->attention |= HAZARD_STORES;
+    machine->watched_traits |= BLOCK_STORES;
     memcpy(latest->registers, machine->registers, sizeof latest->registers);
     latest->cycle = device->now + skipped;
     latest->turn = turn;

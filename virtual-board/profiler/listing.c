@@ -37,6 +37,7 @@ struct listing {
     struct line *running; /* or NULL */
     struct cost cost;     /* of that one, and the rest as it began */
     uint32_t falls_to;
+    bool is_abandoned;
     uint64_t cycles, spent[RULES];
 };
 
@@ -73,17 +74,27 @@ static void account(struct listing *listing, uint32_t next) {
     listing->running->runs++;
 }
 
+void listing_abandon(struct listing *listing) {
+    listing->is_abandoned = true;
+}
+
 void listing_before_block(struct listing *listing, const struct block *block) {
     const struct meter *meter = &listing->machine->meter;
     const struct instruction *this = block->timed.instructions;
+    const uint32_t offset = this->address - listing->start;
+    struct line *line = offset < listing->end - listing->start ? &listing->lines[offset / 2] : NULL;
+    const bool begins_again = listing->is_abandoned && line == listing->running;
+    listing->is_abandoned = false;
+    if (begins_again) {
+        return;
+    }
     if (listing->running != NULL) {
         account(listing, this->address);
-        listing->running = NULL;
     }
-    if (this->address - listing->start < listing->end - listing->start) {
+    listing->running = line;
+    if (line != NULL) {
         struct pipeline pipeline =
             meter->fell_from ? meter->fell_from->after : (struct pipeline){0};
-        listing->running = &listing->lines[(this->address - listing->start) / 2];
         listing->cost = rules_step(&pipeline, this);
         listing->falls_to = this->jump && !this->is_conditional ? 1 : block->end;
         listing->cycles = meter->cycles;

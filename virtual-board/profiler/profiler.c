@@ -8,6 +8,7 @@
 
 #define MOST_FUNCTIONS (1 << 16)
 #define MOST_PATHS (1 << 18)
+#define KNOWN_BLOCKS 4096
 
 struct path {
     struct path *caller, *first_callee, *next_sibling;
@@ -17,22 +18,37 @@ struct path {
 };
 
 struct profiler {
+    struct observer observer;
     struct machine *machine;
     struct listing *listing;
     uint32_t functions[MOST_FUNCTIONS];
     size_t function_count;
+    struct known_block {
+        uint32_t address, function;
+    } known[KNOWN_BLOCKS]; /* saves most searches */
     struct path paths[MOST_PATHS], *current;
     size_t path_count;
     uint64_t cycles, flash_cycles; /* counted so far */
     uint32_t pending_return;       /* if the latest block ends in a call, which may be skipped */
 };
 
-static uint32_t function_at(const struct profiler *profiler, uint32_t address) {
-    uint32_t start = 0;
-    for (size_t i = 0; i < profiler->function_count && profiler->functions[i] <= address; i++) {
-        start = profiler->functions[i];
+static uint32_t search_function(const struct profiler *profiler, uint32_t address) {
+    size_t count = 0; /* of those that start at or below it */
+    for (size_t step = MOST_FUNCTIONS; step > 0; step /= 2) {
+        if (count + step <= profiler->function_count &&
+            profiler->functions[count + step - 1] <= address) {
+            count += step;
+        }
     }
-    return start;
+    return count ? profiler->functions[count - 1] : 0;
+}
+
+static uint32_t function_at(struct profiler *profiler, uint32_t address) {
+    struct known_block *known = &profiler->known[address / 2 % KNOWN_BLOCKS];
+    if (known->address != address) {
+        *known = (struct known_block){address, search_function(profiler, address)};
+    }
+    return known->function;
 }
 
 static void enter(struct profiler *profiler, uint32_t function, uint32_t return_address,
@@ -74,23 +90,7 @@ static void follow_jump(struct profiler *profiler, uint32_t address, uint32_t fu
     }
 }
 
-enum note { /* kept with each block */
-    FUNCTION,
-    STACK_GROWTH,
-    RETURNS_TO,
-    IS_NOTED
-};
-
-static void take_notes(const struct profiler *profiler, struct block *block) {
-    block->notes[FUNCTION] = function_at(profiler, block->timed.address);
-    for (uint32_t i = 0; i < block->timed.count; i++) {
-        block->notes[STACK_GROWTH] += block->timed.instructions[i].stack_growth;
-        block->notes[RETURNS_TO] = block->timed.instructions[i].is_call ? block->end : 0;
-    }
-    block->notes[IS_NOTED] = true;
-}
-
-static void on_block(void *self, struct block *block) {
+static void on_block(void *self, const struct block *block) {
     struct profiler *profiler = self;
     const struct machine *machine = profiler->machine;
     const uint32_t sp = machine->registers[SP], address = block->timed.address;
@@ -98,28 +98,29 @@ static void on_block(void *self, struct block *block) {
         return;
     }
     listing_before_block(profiler->listing, block);
-    if (!block->notes[IS_NOTED]) {
-        take_notes(profiler, block);
-    }
+    const uint32_t function = function_at(profiler, address);
     profiler->current->cycles += machine->meter.cycles - profiler->cycles;
     profiler->current->flash_cycles += machine->meter.flash_cycles - profiler->flash_cycles;
     profiler->cycles = machine->meter.cycles;
     profiler->flash_cycles = machine->meter.flash_cycles;
     if (profiler->pending_return != 0 && profiler->pending_return != address) {
-        enter(profiler, block->notes[FUNCTION], profiler->pending_return, sp);
+        enter(profiler, function, profiler->pending_return, sp);
     } else {
-        follow_jump(profiler, address, block->notes[FUNCTION], sp);
+        follow_jump(profiler, address, function, sp);
     }
-    profiler->pending_return = block->notes[RETURNS_TO];
-    if (sp - block->notes[STACK_GROWTH] < profiler->current->lowest_sp) {
-        profiler->current->lowest_sp = sp - block->notes[STACK_GROWTH];
+    profiler->pending_return =
+        block->timed.instructions[block->timed.count - 1].is_call ? block->end : 0;
+    if (sp - block->stack_growth < profiler->current->lowest_sp) {
+        profiler->current->lowest_sp = sp - block->stack_growth;
     }
 }
 
 static void on_abandoned(void *self) {
     struct profiler *profiler = self;
-    profiler->pending_return =
-        profiler->machine->core->exception == THREAD ? 0 : profiler->pending_return;
+    if (profiler->machine->core->exception == THREAD) {
+        profiler->pending_return = 0;
+        listing_abandon(profiler->listing);
+    }
 }
 
 static void on_unaligned(void *self) {
@@ -142,9 +143,9 @@ struct profiler *profiler_attach(struct machine *machine, const char *name) {
     profiler->machine = machine;
     profiler->current = profiler->paths;
     profiler->path_count = 1;
-    machine->observer = (struct observer){
+    profiler->observer = (struct observer){
         .self = profiler, .block = on_block, .abandoned = on_abandoned, .unaligned = on_unaligned};
-    machine->attention |= HAZARD_FOR_THE_OBSERVER;
+    observer_add(machine, &profiler->observer);
     return profiler;
 }
 

@@ -26,7 +26,7 @@ enum mode {
 bool gpio_routes(struct machine *machine, struct pin pin, unsigned function) {
     for (const struct device *device = machine->devices;
          device < machine->devices + machine->device_count; device++) {
-        const struct port *port = device->placement->facts;
+        const struct port *port = device->placement->parameters;
         if (device->placement->type == &gpio_type && port->letter == pin.port) {
             const uint32_t *words = device->state;
             const bool routes =
@@ -43,7 +43,7 @@ bool gpio_routes(struct machine *machine, struct pin pin, unsigned function) {
 
 static void reset(struct device *device, enum reset_cause cause) {
     (void)cause;
-    const struct port *port = device->placement->facts;
+    const struct port *port = device->placement->parameters;
     uint32_t *words = device->state;
     for (size_t i = 0; i < WORDS; i++) {
         words[i] = i == MODER     ? port->modes
@@ -65,7 +65,7 @@ static uint32_t levels(const uint32_t words[WORDS]) {
 }
 
 static bool has_register(const struct device *device, uint32_t word) {
-    const struct port *port = device->placement->facts;
+    const struct port *port = device->placement->parameters;
     return word < BRR || (word == BRR && port->has_reset_register);
 }
 

@@ -93,7 +93,7 @@ static void reset(struct device *device, enum reset_cause cause) {
     static const uint32_t flags[] = {[RESET_PIN] = BIT(26),
                                      [RESET_SOFTWARE] = BIT(26) | BIT(28),
                                      [RESET_WATCHDOG] = BIT(26) | BIT(29)};
-    const struct clock_tree *tree = device->placement->facts;
+    const struct clock_tree *tree = device->placement->parameters;
     struct rcc *rcc = device->state;
     const uint32_t causes = cause == RESET_POWER_ON
                                 ? tree->power_on_flags
@@ -105,7 +105,7 @@ static void reset(struct device *device, enum reset_cause cause) {
 }
 
 static void check_offset(struct device *device, uint32_t offset) {
-    if (!((const struct clock_tree *)device->placement->facts)->has_register(offset)) {
+    if (!((const struct clock_tree *)device->placement->parameters)->has_register(offset)) {
         device_refuse(device, offset);
     }
 }

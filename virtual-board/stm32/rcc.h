@@ -19,7 +19,7 @@ struct rcc {
 };
 #define WORD(offset) rcc->words[(offset) / 4]
 
-/* The controller's facts. */
+/* The controller's parameters. */
 struct clock_tree {
     struct oscillator {
         uint8_t offset, on, ready; /* a register, and two of its bits */

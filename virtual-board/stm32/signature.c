@@ -19,7 +19,7 @@ static uint32_t read_flash_size(struct device *device, uint32_t offset) {
 
 /* The rest says what goes on while a debugger halts the core. Here nothing does. */
 static uint32_t read_debug(struct device *device, uint32_t offset) {
-    return offset == IDCODE ? *(const uint32_t *)device->placement->facts
+    return offset == IDCODE ? *(const uint32_t *)device->placement->parameters
                             : ((uint32_t *)device->state)[offset / 4];
 }
 

@@ -14,7 +14,7 @@ extern const struct device_type rcc_type, gpio_type, timer_type, watchdog_type, 
 /* Of the flash's access control. One that is held for less is a step on the way to another. */
 #define CYCLES_OF_A_SETTING 10000
 
-/* rcc.c, whose facts are in rcc.h. */
+/* rcc.c, whose parameters are in rcc.h. */
 #define LSI_HERTZ 32000.0
 unsigned rcc_bus_divider(struct device *);  /* from the core's clock to that device's APB */
 double rcc_serial_divider(struct device *); /* and to the clock that a USART divides */
@@ -22,7 +22,7 @@ double rcc_rng_megahertz(struct machine *); /* which stops the run if there is n
 void rcc_check(struct machine *);           /* against the chip's limits */
 void rcc_start_lsi(struct machine *);
 
-/* gpio.c. A port's facts are its struct port. */
+/* gpio.c. A port's parameters are its struct port. */
 struct port {
     char letter;
     uint32_t modes, speeds, pulls; /* at reset */
@@ -35,13 +35,13 @@ struct pin {
 };
 bool gpio_routes(struct machine *, struct pin, unsigned function);
 
-/* The facts of a USART. */
+/* The parameters of a USART. */
 struct usart_pins {
     uint8_t function;
     struct pin transmit[5], receive[5];
 };
 
-/* The facts of a timer are its highest count, and those of the debug unit its IDCODE. */
+/* The parameters of a timer are its highest count, and those of the debug unit its IDCODE. */
 #define TIMER(name, number, highest, interrupt, enables)                                           \
     {                                                                                              \
         name, 0x40000000 + (number)*SLOT, SLOT, &timer_type, &(const uint32_t){highest},           \

@@ -35,7 +35,7 @@ struct timer {
 };
 
 static uint32_t highest(const struct device *device) {
-    return *(const uint32_t *)device->placement->facts;
+    return *(const uint32_t *)device->placement->parameters;
 }
 
 static void reset(struct device *device, enum reset_cause cause) {

@@ -37,7 +37,7 @@ static uint64_t cycles_a_frame(struct device *device) {
 }
 
 static void check_pins(struct device *device, uint32_t direction) {
-    const struct usart_pins *pins = device->placement->facts;
+    const struct usart_pins *pins = device->placement->parameters;
     const struct pin *first = direction == TE ? pins->transmit : pins->receive;
     for (const struct pin *pin = first; pin->port != 0; pin++) {
         if (gpio_routes(device->machine, *pin, pins->function)) {

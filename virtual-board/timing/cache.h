@@ -5,7 +5,7 @@
 #ifndef CACHE_H
 #define CACHE_H
 
-#include "machine/bits.h"
+#include "base/bits.h"
 
 #define LINE_BYTES 16u
 #define MOST_FLASH_BYTES (2u << 20)

@@ -151,6 +151,13 @@ static void break_off(struct meter *meter, struct pipeline pipeline) {
     meter->fell_from = pipeline.size ? &meter->broken_off : NULL;
 }
 
+/* A division cannot be left undone once it is charged, so this is a load or a store. */
+static void refund(struct meter *meter) {
+    meter->cycles -= (uint64_t)meter->charge;
+    meter->spent[RULE_CONDITIONAL_ACCESS] -= (uint64_t)(meter->charge - meter->bank_charge);
+    meter->spent[RULE_MEMORY_BLOCK] -= (uint64_t)meter->bank_charge;
+}
+
 void meter_abandon(struct meter *meter, unsigned instruction) {
     const struct schedule *schedule = meter->running;
     struct pipeline pipeline = schedule->before;
@@ -159,7 +166,7 @@ void meter_abandon(struct meter *meter, unsigned instruction) {
         rules_step(&pipeline, &schedule->block->instructions[i]);
     }
     if (meter->charged == &schedule->block->instructions[instruction]) {
-        meter->cycles -= (uint64_t)meter->charge;
+        refund(meter);
     }
     meter->cycles += schedule->slots[instruction].reached;
     meter->quiet_loop = NULL;
@@ -172,8 +179,8 @@ uint64_t meter_now(const struct meter *meter) {
     return meter->cycles - (uint64_t)(meter->charged ? meter->charge : 0);
 }
 
-/* Two accesses in a row by one base register are taken to be to one block of memory. */
-static bool stays_in_block(const struct instruction *this, const struct instruction *previous) {
+/* Two accesses in a row by one base register are taken to be to one bank of memory. */
+static bool stays_in_bank(const struct instruction *this, const struct instruction *previous) {
     return previous != NULL && is_transfer(previous->operation) && !previous->it_state &&
            previous->base == this->base && !(previous->writes & PLACE(this->base)) &&
            previous->index == NOTHING && this->index == NOTHING;
@@ -184,7 +191,7 @@ bool meter_watches(const struct meter *meter, const struct instruction *this,
     if (!is_transfer(this->operation)) {
         return this->operation == OP_DIVIDE;
     }
-    return this->it_state || (meter->far_blocks.starts[0] != 0 && !stays_in_block(this, previous));
+    return this->it_state || (meter->far_banks.starts[0] != 0 && !stays_in_bank(this, previous));
 }
 
 static void charge(struct meter *meter, enum rule rule, int cycles) {
@@ -198,7 +205,7 @@ void meter_execute(struct meter *meter, unsigned instruction, const uint32_t reg
     const struct slot *slot = &meter->running->slots[instruction];
     catch_up_if_needed(meter, instruction + 1);
     meter->charged = this;
-    meter->charge = 0;
+    meter->charge = meter->bank_charge = 0;
     if (this->operation == OP_DIVIDE) {
         charge(meter, RULE_DIVISION,
                rules_divide(registers[this->sources[0]], registers[this->sources[1]],
@@ -206,12 +213,13 @@ void meter_execute(struct meter *meter, unsigned instruction, const uint32_t reg
         return;
     }
     charge(meter, RULE_CONDITIONAL_ACCESS, slot->if_executed);
-    if (meter->far_blocks.starts[0] != 0) {
-        const unsigned previous = slot->follows_transfer ? meter->latest_block : NO_BLOCK;
-        meter->latest_block = rules_block_of(&meter->far_blocks, address_of(this, registers));
+    if (meter->far_banks.starts[0] != 0) {
+        const unsigned previous = slot->follows_transfer ? meter->latest_bank : NO_BANK;
+        meter->latest_bank = rules_bank_of(&meter->far_banks, address_of(this, registers));
         if (is_load(this->operation)) {
-            charge(meter, RULE_MEMORY_BLOCK,
-                   rules_change_of_block(previous, meter->latest_block, slot->is_pipelined));
+            meter->bank_charge =
+                rules_change_of_bank(previous, meter->latest_bank, slot->is_pipelined);
+            charge(meter, RULE_MEMORY_BLOCK, meter->bank_charge);
         }
     }
 }

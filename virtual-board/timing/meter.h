@@ -34,10 +34,10 @@ struct meter {
         uint64_t next_ready; /* when that comes; 0 until the flash has been asked */
     } fetch;
     const struct instruction *charged; /* the latest whose cost depended on the run, */
-    int charge;                        /* and that cost */
+    int charge, bank_charge;           /* and that cost; the part of it for a change of bank */
     struct schedule broken_off;        /* stands for the part of a block that did run */
-    struct far_blocks far_blocks;      /* the chip's */
-    unsigned latest_block;             /* that a load or a store has used, if it has such */
+    struct far_banks far_banks;        /* the chip's */
+    unsigned latest_bank;              /* that a load or a store has used, if it has such */
     uint64_t spent[RULES];             /* so far, on those that only the meter knows of */
     struct accelerator flash;
 };
@@ -50,8 +50,8 @@ void meter_enter(struct meter *, struct timed_block *);
 
 /* Does both in the commonest cases, and calls nothing. False, with nothing done, in any other, or
  * if the block would not start before the cycle `limit`. */
-static ALWAYS_INLINE bool meter_hurry(struct meter *meter, struct timed_block *block,
-                                      uint64_t limit) {
+static ALWAYS_INLINE bool meter_enter_quickly(struct meter *meter, struct timed_block *block,
+                                              uint64_t limit) {
     const struct schedule *latest = meter->running;
     if (latest == NULL) {
         return false;

@@ -133,13 +133,13 @@ int rules_unaligned(uint32_t address, unsigned bytes) {
 }
 
 enum block {
-    CODE_REGION = NO_BLOCK + 1,
+    CODE_REGION = NO_BANK + 1,
     DEVICES,
     FIRST_SRAM,
     FIRST_FAR
 };
 
-unsigned rules_block_of(const struct far_blocks *far, uint32_t address) {
+unsigned rules_bank_of(const struct far_banks *far, uint32_t address) {
     if (address >> 29 != 1) {
         return address >> 29 ? DEVICES : CODE_REGION;
     }
@@ -147,7 +147,7 @@ unsigned rules_block_of(const struct far_blocks *far, uint32_t address) {
 }
 
 /* An idle bus is left connected to the first SRAM, and takes a cycle to reach another. A store does
- * not wait for that, since it is buffered. And loads overlap only within one block. */
-int rules_change_of_block(unsigned previous, unsigned block, bool is_pipelined) {
-    return block != previous && (block >= FIRST_FAR || is_pipelined);
+ * not wait for that, since it is buffered. And loads overlap only within one bank. */
+int rules_change_of_bank(unsigned previous, unsigned bank, bool is_pipelined) {
+    return bank != previous && (bank >= FIRST_FAR || is_pipelined);
 }

@@ -1,4 +1,4 @@
-/* The Cortex-M4's timing with no flash wait states. docs/timing.md lists the rules. */
+/* The Cortex-M4's timing with no flash wait states. docs/virtual-board.md lists the rules. */
 #ifndef RULES_H
 #define RULES_H
 
@@ -62,15 +62,15 @@ struct cost rules_step(struct pipeline *, const struct instruction *);
 int rules_divide(uint32_t dividend, uint32_t divisor, bool is_signed);
 int rules_unaligned(uint32_t address, unsigned bytes);
 
-/* A chip may have SRAM in further blocks, to which its bus matrix must first be switched. These are
+/* A chip may have SRAM in further banks, to which its bus matrix must first be switched. These are
  * their starts; there are none if the first is 0. */
-struct far_blocks {
+struct far_banks {
     uint32_t starts[2];
 };
-#define NO_BLOCK 0
-unsigned rules_block_of(const struct far_blocks *, uint32_t address);
+#define NO_BANK 0
+unsigned rules_bank_of(const struct far_banks *, uint32_t address);
 
-/* For a load. `previous` is the block that the instruction before it used, or NO_BLOCK. */
-int rules_change_of_block(unsigned previous, unsigned block, bool is_pipelined);
+/* For a load. `previous` is the bank that the instruction before it used, or NO_BANK. */
+int rules_change_of_bank(unsigned previous, unsigned bank, bool is_pipelined);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "machine/blocks.h"
 #include "machine/engine.h"
-#include "tracer.h"
+#include "state.h"
 
 static uint32_t value_of(const struct tracer *tracer, unsigned place) {
     return place < S0 ? tracer->machine->registers[place]
@@ -11,7 +11,7 @@ static uint32_t value_of(const struct tracer *tracer, unsigned place) {
 }
 
 static void report(struct tracer *tracer, enum finding kind, uint32_t pc, uint32_t shadow) {
-    report_at(tracer, kind, (struct spot){pc, tracer->call->route}, shadow);
+    report_at(tracer, kind, (struct location){pc, tracer->call->path}, shadow);
 }
 
 /* The instruction after that one, which the next block may hold. */
@@ -116,13 +116,14 @@ static void read_kept(const struct tracer *tracer, uint32_t kept[KEPT]) {
 static void begin_call(struct tracer *tracer, uint32_t returns_to) {
     for (struct call *call = tracer->call;
          call > tracer->calls && call->kept[KEPT_SP] == value_of(tracer, SP); call--) {
-        tracer->call = call->route->returns_to == returns_to ? call - 1 : tracer->call;
+        tracer->call = call->path->returns_to == returns_to ? call - 1 : tracer->call;
     }
-    if (++tracer->call == tracer->calls + DEEPEST_CALLS) {
-        tracer_fail(tracer, "calls are nested too deeply");
+    if (tracer->call + 1 == tracer->calls + DEEPEST_CALLS) {
+        machine_stop(tracer->machine, "calls are nested too deeply");
     }
+    tracer->call++;
     tracer->call->routine = tracer->secret[LR] = 0;
-    tracer->call->route = route_to(tracer->call[-1].route, returns_to);
+    tracer->call->path = path_to(tracer->call[-1].path, returns_to);
     read_kept(tracer, tracer->call->kept);
 }
 
@@ -135,20 +136,18 @@ static void follow_calls(struct tracer *tracer, uint32_t pc) {
     if (!tracer->may_have_returned) {
         return;
     }
-    while (call > tracer->calls + 1 && pc != call->route->returns_to &&
+    while (call > tracer->calls + 1 && pc != call->path->returns_to &&
            call->kept[KEPT_SP] < value_of(tracer, SP)) {
         call--;
     }
-    if (pc == call->route->returns_to) {
+    if (pc == call->path->returns_to) {
         uint32_t kept[KEPT];
         read_kept(tracer, kept);
         tracer->call = call;
         if (memcmp(kept, call->kept, sizeof kept) != 0) {
             report(tracer, CONVENTION, call->routine, 0);
         }
-        if (--tracer->call == tracer->calls) {
-            machine_halt(tracer->machine, HALT_EXIT, "it returned");
-        }
+        tracer->call--;
     }
 }
 
@@ -167,7 +166,7 @@ static void apply(struct tracer *tracer, const struct mark *mark, uint32_t pc) {
         if (mark->kind != WIPED) {
             memset(shadow,
                    mark->kind == SECRET_BYTES
-                       ? origin_at(tracer, (struct spot){pc, tracer->call->route})
+                       ? origin_at(tracer, (struct location){pc, tracer->call->path})
                        : 0,
                    length);
         } else {
@@ -218,14 +217,22 @@ static void follow(void *self, const struct instruction *this) {
     struct tracer *tracer = self;
     const uint32_t pc = this->address;
     const struct region *code = tracer->latest_code;
+    const bool begins_again = pc == tracer->undone;
+    tracer->undone = NO_ADDRESS;
+    if (begins_again || has_returned(tracer)) {
+        return;
+    }
     if (pc - code->start >= code->length) {
         code = tracer->latest_code = region_at(tracer, pc, 2);
     }
     tracer->instructions++;
     follow_calls(tracer, pc);
+    if (has_returned(tracer)) {
+        return;
+    }
     tracer->may_have_returned = this->jump == JUMP_REGISTER || this->jump == JUMP_LOADED;
     if (this->operation == OP_UNKNOWN || (this->is_exclusive && is_store(this->operation))) {
-        tracer_fail(tracer, "the instruction is not one that can be followed");
+        machine_stop(tracer->machine, "the instruction is not one that can be followed");
     }
     if (code->mark_at[(pc - code->start) / 2] != 0) {
         apply(tracer, &tracer->marks[code->mark_at[(pc - code->start) / 2] - 1], pc);
@@ -243,13 +250,23 @@ static void follow(void *self, const struct instruction *this) {
     }
 }
 
-void begin_following(struct tracer *tracer, uint32_t returns_to) {
+/* As by a watchpoint. The shadow has changed already, and must not change twice. */
+static void on_abandoned(void *self) {
+    struct tracer *tracer = self;
+    tracer->undone = tracer->machine->registers[PC];
+}
+
+void begin_following(struct tracer *tracer) {
+    const uint32_t returns_to = tracer->machine->registers[LR] & ~1u;
     begin_leftovers(tracer);
     tracer->latest_data = tracer->stack;
     tracer->latest_code = region_at(tracer, returns_to, 2);
     tracer->decoder = decoder_new();
     tracer->call = tracer->calls;
-    tracer->call->route = &tracer->root;
+    tracer->call->path = &tracer->root;
     begin_call(tracer, returns_to);
-    tracer->machine->observer = (struct observer){.self = tracer, .instruction = follow};
+    tracer->undone = NO_ADDRESS;
+    tracer->observer =
+        (struct observer){.self = tracer, .instruction = follow, .abandoned = on_abandoned};
+    observer_add(tracer->machine, &tracer->observer);
 }

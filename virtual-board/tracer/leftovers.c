@@ -1,7 +1,7 @@
 /* Secrets that stay where they should not: in the dead stack, in registers, or in an output. */
 #include <stdlib.h>
 
-#include "tracer.h"
+#include "state.h"
 
 /* Below the stack pointer: the core's frame with the FPU's registers, a word to align it, and the
  * registers that a switch of tasks adds. */
@@ -18,9 +18,9 @@ void begin_leftovers(struct tracer *tracer) {
 void note_secret_on_stack(struct tracer *tracer, uint32_t address, uint32_t pc) {
     const struct call *owner = tracer->call;
     for (; address >= owner->kept[KEPT_SP] && owner > tracer->calls + 1; owner--) {
-        pc = owner->route->returns_to - 2;
+        pc = owner->path->returns_to - 2;
     }
-    tracer->owners[(address - tracer->stack->start) / 4] = (struct spot){pc, owner->route};
+    tracer->owners[(address - tracer->stack->start) / 4] = (struct location){pc, owner->path};
     tracer->lowest_written = address < tracer->lowest_written ? address : tracer->lowest_written;
 }
 
@@ -29,7 +29,7 @@ void note_sp(struct tracer *tracer, uint32_t pc) {
     const uint32_t sp = tracer->machine->registers[SP], start = tracer->stack->start;
     const uint32_t lowest = tracer->steady_sp - 4 * INTERRUPT_WORDS;
     if (tracer->in_registers && lowest - start <= tracer->stack->length - 4 * INTERRUPT_WORDS) {
-        const struct exposure exposure = {blurred(tracer->in_registers), {pc, tracer->call->route}};
+        const struct exposure exposure = {blurred(tracer->in_registers), {pc, tracer->call->path}};
         for (uint32_t address = lowest; address < tracer->steady_sp; address += 4) {
             tracer->exposures[(address - start) / 4] = exposure;
         }
@@ -57,12 +57,12 @@ void expect_wiped(struct tracer *tracer, uint32_t pc) {
     for (uint32_t address = tracer->lowest_exposed; is_wiped && address < sp; address += 4) {
         const struct exposure *exposure = &tracer->exposures[(address - stack->start) / 4];
         if (exposure->shadow) {
-            report_at(tracer, INTERRUPT_LEFT, exposure->spot, exposure->shadow);
+            report_at(tracer, INTERRUPT_LEFT, exposure->location, exposure->shadow);
         }
     }
     for (size_t place = 0; place < NOTHING; place++) {
         if (tracer->secret[place]) {
-            report_at(tracer, REGISTER_LEFT, (struct spot){pc, tracer->call->route},
+            report_at(tracer, REGISTER_LEFT, (struct location){pc, tracer->call->path},
                       tracer->secret[place]);
         }
     }
@@ -78,10 +78,10 @@ void watch_output(struct tracer *tracer, uint32_t address, uint32_t length) {
 /* A result is computed from secrets too. But it stays, or only gains bits as fields are packed. */
 void note_output(struct tracer *tracer, const struct region *region, uint32_t address,
                  uint8_t value, uint32_t pc) {
-    struct spot *writer = &tracer->output_writers[address - tracer->output];
+    struct location *writer = &tracer->output_writers[address - tracer->output];
     const uint32_t at = address - region->start;
-    if (writer->route != NULL && region->secret[at] && region->bytes[at] & ~value) {
+    if (writer->path != NULL && region->secret[at] && region->bytes[at] & ~value) {
         report_at(tracer, OUTPUT_BORROWED, *writer, region->secret[at]);
     }
-    *writer = (struct spot){pc, tracer->call->route};
+    *writer = (struct location){pc, tracer->call->path};
 }

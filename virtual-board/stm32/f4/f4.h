@@ -16,7 +16,7 @@ enum {
 
 bool power_is_at_full_scale(struct machine *);
 
-/* The flash's facts are a list of these, and last one of 0 sectors for the mass erase. */
+/* The flash's parameters are a list of these, and last one of 0 sectors for the mass erase. */
 struct sectors {
     uint16_t count, kib;
     uint16_t erase_milliseconds[3]; /* by PSIZE */

@@ -154,7 +154,7 @@ static unsigned parallelism(struct device *device) {
 
 static void erase(struct device *device) {
     struct flash *flash = device->state;
-    const struct sectors *group = device->placement->facts;
+    const struct sectors *group = device->placement->parameters;
     const uint32_t kind = flash->control & (SER | MER);
     uint32_t number = kind == MER ? UINT32_MAX : FIELD(flash->control, 3, 5), offset = 0;
     for (; group->count != 0 && number >= group->count; group++) {

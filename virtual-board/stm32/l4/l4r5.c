@@ -105,7 +105,7 @@ static const struct chip stm32l4r5 = {
     .priority_bits = 4,
     .reset_hertz = 4e6,
     .flash_megahertz = 20,
-    .far_blocks = {{0x20030000, 0x20040000}}, /* SRAM2 and SRAM3 */
+    .far_banks = {{0x20030000, 0x20040000}}, /* SRAM2 and SRAM3 */
     .devices = devices,
     .device_count = COUNT(devices),
 };

@@ -3,36 +3,82 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bus.h"
-#include "cortex_m4/core.h"
-#include "engine.h"
-#include "polling.h"
+#include "core.h"
+#include "cortex_m4.h"
+#include "machine/bus.h"
+#include "machine/polling.h"
 
 #define MOST_WATCHPOINTS 32
 
 struct debug {
-    bool (*wants_to_stop)(void *);
-    void *context;
+    struct observer observer;
     bool has_stepped;
     struct watchpoint watchpoints[MOST_WATCHPOINTS];
     size_t watchpoint_count;
 };
 
-void debug_attach(struct machine *machine, bool (*wants_to_stop)(void *), void *context) {
+static void on_split(void *self, const struct block *block) {
+    struct machine *machine = self;
+    if (!debug_is_stepping(machine)) {
+        if (block->memory->code_flags[(block->timed.address - block->memory->base) / 2] &
+            CODE_BREAKPOINT) {
+            machine_halt(machine, HALT_BREAKPOINT, "breakpoint");
+        }
+    } else if (machine->debug->has_stepped) {
+        machine_halt(machine, HALT_STEP, "step");
+    } else {
+        machine->debug->has_stepped = true;
+    }
+}
+
+static void on_abandoned(void *self) {
+    ((struct machine *)self)->debug->has_stepped = false;
+}
+
+static bool overlaps(const struct watchpoint *point, uint32_t address, uint32_t bytes) {
+    return address - point->address < point->bytes || point->address - address < bytes;
+}
+
+static void on_access(void *self, uint32_t address, unsigned bytes, enum access access) {
+    struct machine *machine = self;
+    for (uint32_t i = 0; i < machine->debug->watchpoint_count; i++) {
+        const struct watchpoint *point = &machine->debug->watchpoints[i];
+        if (point->accesses & access && overlaps(point, address, bytes)) {
+            machine->halt.detail = i;
+            machine_halt(machine, HALT_WATCHPOINT, "watchpoint");
+        }
+    }
+}
+
+static bool watches_page(void *self, uint32_t page) {
+    const struct debug *debug = ((struct machine *)self)->debug;
+    for (size_t i = 0; i < debug->watchpoint_count; i++) {
+        if (overlaps(&debug->watchpoints[i], page, PAGE_BYTES)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void debug_attach(struct machine *machine) {
     machine->debug = allocate(sizeof *machine->debug);
-    *machine->debug = (struct debug){.wants_to_stop = wants_to_stop, .context = context};
-    machine->attention |= HAZARD_MARKED;
+    machine->debug->observer = (struct observer){.self = machine,
+                                                 .at_split = on_split,
+                                                 .access = on_access,
+                                                 .watches_page = watches_page,
+                                                 .abandoned = on_abandoned};
+    observer_add(machine, &machine->debug->observer);
 }
 
 void debug_detach(struct machine *machine) {
     for (size_t i = 0; i < machine->memory_count; i++) {
         for (uint32_t at = 0; at < machine->memories[i].bytes / 2; at++) {
-            machine->memories[i].marks[at] &= (uint8_t)~MARK_BREAKPOINT;
+            machine->memories[i].code_flags[at] &= (uint8_t)~CODE_BREAKPOINT;
         }
     }
+    observer_remove(machine, &machine->debug->observer);
     free(machine->debug);
     machine->debug = NULL;
-    machine->attention &= ~HAZARD_MARKED;
 }
 
 static unsigned special_name(unsigned number) {
@@ -106,7 +152,7 @@ static bool transfer(struct machine *machine, uint32_t address, uint8_t *bytes, 
     if (setjmp(machine->unwind_to) == 0) {
         is_done = transfer_parts(machine, address, bytes, count, writes);
     } else if (machine->is_to_reset) {
-        machine_reset(machine, machine->reset_cause);
+        cortex_m4_reset(machine, machine->reset_cause);
         is_done = true;
     }
     machine->halt = halt;
@@ -125,8 +171,8 @@ bool debug_write(struct machine *machine, uint32_t address, const uint8_t *bytes
 bool debug_breakpoint(struct machine *machine, uint32_t address, bool is_set) {
     const struct memory *memory = memory_at(machine, address);
     if (memory != NULL) {
-        uint8_t *marks = &memory->marks[(address - memory->base) / 2];
-        *marks = (uint8_t)merged(*marks, is_set ? MARK_BREAKPOINT : 0, MARK_BREAKPOINT);
+        uint8_t *code_flags = &memory->code_flags[(address - memory->base) / 2];
+        *code_flags = (uint8_t)merged(*code_flags, is_set ? CODE_BREAKPOINT : 0, CODE_BREAKPOINT);
         blocks_split(machine, address & ~1u);
     }
     return memory != NULL;
@@ -152,69 +198,20 @@ const struct watchpoint *debug_watchpoint_hit(const struct machine *machine) {
     return &machine->debug->watchpoints[machine->halt.detail];
 }
 
-static bool overlaps(const struct watchpoint *point, uint32_t address, uint32_t bytes) {
-    return address - point->address < point->bytes || point->address - address < bytes;
-}
-
-void debug_check_access(struct machine *machine, uint32_t address, unsigned bytes,
-                        enum access access) {
-    for (uint32_t i = 0; i < machine->debug->watchpoint_count; i++) {
-        const struct watchpoint *point = &machine->debug->watchpoints[i];
-        if (point->accesses & access && overlaps(point, address, bytes)) {
-            machine->halt.detail = i;
-            machine_halt(machine, HALT_WATCHPOINT, "watchpoint");
-        }
-    }
-}
-
-bool debug_watches_page(const struct machine *machine, uint32_t page) {
-    for (size_t i = 0; machine->debug != NULL && i < machine->debug->watchpoint_count; i++) {
-        if (overlaps(&machine->debug->watchpoints[i], page, PAGE_BYTES)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool debug_is_stepping(const struct machine *machine) {
-    return machine->attention & HAZARD_FOR_THE_DEBUGGER;
+    return machine->watched_traits & BLOCK_STEPPED;
 }
 
 const struct halt *debug_step(struct machine *machine) {
     machine->debug->has_stepped = false;
-    machine->attention |= HAZARD_FOR_THE_DEBUGGER;
-    const struct halt *halt = machine_run(machine);
-    machine->attention &= ~HAZARD_FOR_THE_DEBUGGER;
+    machine->watched_traits |= BLOCK_STEPPED;
+    const struct halt *halt = cortex_m4_run(machine);
+    machine->watched_traits &= ~BLOCK_STEPPED;
     return halt;
-}
-
-void debug_before_block(struct machine *machine, const struct block *block) {
-    if (!debug_is_stepping(machine)) {
-        if (block->memory->marks[(block->timed.address - block->memory->base) / 2] &
-            MARK_BREAKPOINT) {
-            machine_halt(machine, HALT_BREAKPOINT, "breakpoint");
-        }
-    } else if (machine->debug->has_stepped) {
-        machine_halt(machine, HALT_STEP, "step");
-    } else {
-        machine->debug->has_stepped = true;
-    }
-}
-
-void debug_abandoned(struct machine *machine) {
-    if (machine->debug != NULL) {
-        machine->debug->has_stepped = false;
-    }
 }
 
 void debug_stepped(struct machine *machine) {
     if (machine->debug != NULL) {
         machine->debug->has_stepped = true;
-    }
-}
-
-void debug_check_host(struct machine *machine) {
-    if (machine->debug != NULL && machine->debug->wants_to_stop(machine->debug->context)) {
-        machine_halt(machine, HALT_INTERRUPTED, "interrupted");
     }
 }

@@ -1,9 +1,7 @@
 #include "access.h"
 
-#include "blocks.h"
-#include "bus.h"
-#include "cortex_m4/core.h"
-#include "debug.h"
+#include "core.h"
+#include "machine/bus.h"
 
 #define DEEPEST_OVERFLOW (64u << 20)
 #define LONGEST_PUSH 128 /* which lowers SP only after its stores */
@@ -23,7 +21,7 @@ bool access_is_plain(struct machine *machine, uint32_t address, enum access acce
     } else if (access == ACCESS_WRITE && memory->holds_code[(page - memory->base) / PAGE_BYTES]) {
         return false;
     }
-    return mpu_allows_page(machine, page, access) && !debug_watches_page(machine, page);
+    return mpu_allows_page(machine, page, access) && !observers_watch_page(machine, page);
 }
 
 static void check_unaligned(struct machine *machine, uint32_t address, unsigned bytes) {
@@ -39,9 +37,7 @@ static void check_unaligned(struct machine *machine, uint32_t address, unsigned 
                    address);
     }
     meter_unaligned(&machine->meter, number, address, bytes);
-    if (machine->observer.unaligned != NULL) {
-        machine->observer.unaligned(machine->observer.self);
-    }
+    TELL_OBSERVERS(machine, unaligned);
 }
 
 /* A large frame may reach down as far as the system memory, which must not take the blame. */
@@ -78,14 +74,12 @@ static void check_protection(struct machine *machine, uint32_t address, unsigned
 
 static inline void check(struct machine *machine, uint32_t address, unsigned bytes,
                          enum access access, bool as_unprivileged) {
+    TELL_OBSERVERS(machine, access, address, bytes, access);
     if (address & (bytes - 1)) {
         check_unaligned(machine, address, bytes);
     }
-    if (machine->attention & HAZARD_FOR_THE_MPU || address >= PRIVATE_BUS) {
+    if (machine->watched_traits & BLOCK_PROTECTED || address >= PRIVATE_BUS) {
         check_protection(machine, address, bytes, access, as_unprivileged);
-    }
-    if (machine->debug != NULL) {
-        debug_check_access(machine, address, bytes, access);
     }
 }
 

@@ -2,8 +2,7 @@
 #ifndef DEBUG_H
 #define DEBUG_H
 
-#include "access.h"
-#include "blocks.h"
+#include "machine/machine.h"
 
 enum debug_register { /* after r0 to r15 */
     DEBUG_XPSR = 16,
@@ -23,9 +22,9 @@ struct watchpoint {
     unsigned accesses; /* a set of ACCESS_READ and ACCESS_WRITE */
 };
 
-/* From now on faults and BKPT halt. `wants_to_stop` is asked now and then during a run, and if it
- * says yes, machine_run() returns with HALT_INTERRUPTED. */
-void debug_attach(struct machine *, bool (*wants_to_stop)(void *), void *context);
+/* From now on faults and BKPT halt. To break into a run, a debugger halts it from the `poll` of
+ * an observer, with HALT_INTERRUPTED. */
+void debug_attach(struct machine *);
 void debug_detach(struct machine *);
 
 uint32_t debug_get(struct machine *, unsigned number);
@@ -45,13 +44,8 @@ const struct watchpoint *debug_watchpoint_hit(const struct machine *);
 /* One instruction, during which interrupts wait. After HALT_FAULT, the entry to its handler. */
 const struct halt *debug_step(struct machine *);
 
-/* For the machine itself. All but the first two may be called with no debugger attached. */
-void debug_check_access(struct machine *, uint32_t address, unsigned bytes, enum access);
-void debug_before_block(struct machine *, const struct block *);
-bool debug_watches_page(const struct machine *, uint32_t page);
+/* For the core, with or without a debugger. */
 bool debug_is_stepping(const struct machine *);
-void debug_abandoned(struct machine *); /* an instruction is left undone */
-void debug_stepped(struct machine *);   /* a step is done other than by the engine */
-void debug_check_host(struct machine *);
+void debug_stepped(struct machine *); /* a step is done other than by the engine */
 
 #endif
