@@ -59,6 +59,8 @@ def run(arguments: Namespace) -> bool:
     else:
         points = series.by_stack(figures, schemes)
         charts.against_stack(chart, schemes, points)
+        if any(x.setting.scratch and x.scheme in schemes for x in figures):
+            options.remark("Figures with --scratch are left out; --against scratch draws them")
         if table:
             table.write(peers.markdown(points).encode())
     if any(x.measure.fast_mhz and x.scheme in schemes for x in figures):

@@ -4,8 +4,6 @@ bincopy decodes and checks each record. They are put together here, because its 
 record overwrite later ones, and takes a file that is cut short.
 """
 
-import io
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -17,7 +15,7 @@ import bincopy
 from Cryptodome.Util.asn1 import DerSequence
 
 from mupq.base.errors import UsageError
-from mupq.base.files import MIB, read_at_most, text_of
+from mupq.base.files import MIB, as_text, read_at_most, text_of
 
 MOST_FILE_BYTES = 256 * MIB  # Intel HEX takes up to three times the bytes that it holds
 ADDRESSES = 2**32
@@ -134,7 +132,7 @@ def _decoded(path: Path, data: bytes, form: Form) -> list[Piece]:
 
     def numbered() -> Iterator[str]:
         nonlocal number
-        for line in io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), "replace"):
+        for line in as_text(data, "replace"):
             number += 1
             if line.strip():
                 yield line.strip().upper()

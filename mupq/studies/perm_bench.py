@@ -68,8 +68,9 @@ def measure(
 ) -> list[Timing]:
     """With the processor's kernels and the portable ones. All is built before anything runs."""
     platform = builder.options.platform
-    on_the_host = ["avx2"] if platform.is_host and processor.has_avx2() else []
-    tuned = on_the_host if platform.is_host else ["m4"]
+    tuned = ["m4"]
+    if platform.is_host:
+        tuned = ["avx2"] if processor.has_avx2() else []
     cases = [(length, kernels) for length in lengths for kernels in (*tuned, "portable")]
 
     def program_for(case: tuple[int, str]) -> Path:
