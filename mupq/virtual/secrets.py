@@ -59,7 +59,7 @@ def plan(routine: Routine, may_index_the_stack: bool = False) -> Iterator[str]:
     """The lines of tracer/tracer.h."""
     yield from _marks(routine.program)
     for number, each in enumerate(routine.arguments):
-        if not each.is_secret or (each.is_buffer and each.number == 0):
+        if not each.is_secret:
             continue
         if each.is_buffer:
             yield f"secret-bytes {buffer_address(number)} {each.number} {_origin_of(number)}"

@@ -9,6 +9,7 @@ from gdb_packets import exchange
 from support import CORTEX_M4, ROOT, check
 
 from mupq.base.elf import Program
+from mupq.base.errors import Failure
 from mupq.virtual import profile_file, secrets
 from mupq.virtual.emulators import emulator
 from mupq.virtual.routine import Argument, Routine, buffer_address
@@ -32,6 +33,9 @@ function outer
     cbz r0, 2f; nop
 2:  pop {r4, pc}
 end_function outer
+function endless
+    b .
+end_function endless
 """
 OBSERVERS = "profile", "secrets", "gdb"
 
@@ -100,3 +104,8 @@ def alone(routine):
 @pytest.mark.parametrize("names", [*combinations(OBSERVERS, 2), OBSERVERS], ids="+".join)
 def test_several_at_once_each_give_what_they_give_alone(routine, alone, names):
     assert observed(routine, names) == {name: alone[name] for name in ("ending", *names)}
+
+
+def test_a_routine_that_jumps_to_itself_is_stopped_at_once(routine):
+    with pytest.raises(Failure, match="endless loop, in endless"):
+        Routine(routine.program, "endless", seconds=60).call()

@@ -62,8 +62,8 @@ struct tracer {
     bool secrets_may_index_the_stack, long_multiplies_vary;
     uint64_t instructions, secret_instructions;
 
-    struct location
-        *owners; /* of each word of the stack: the frame, when a secret was last put there */
+    /* Of each word of the stack: the frame, when a secret was last put there. */
+    struct location *owners;
     uint32_t lowest_written;
     struct exposure *exposures; /* of each word of the stack */
     uint32_t lowest_exposed, steady_sp;
