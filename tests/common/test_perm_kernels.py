@@ -30,12 +30,12 @@ def test_the_assembly_sorts_equal_their_twins_and_take_one_time_for_all_inputs(
 
 @pytest.mark.parametrize("length", [3, 79, pytest.param(255, marks=pytest.mark.long), 259])
 def test_all_kernels_agree_and_the_boards_take_one_time(workshop, length):
-    def answers(rig, kernels):
+    def answers(runner, kernels):
         main = shutil.copy(TESTS / "programs/perm_answers.c", workshop.tree.path / "mupq")
         program = perm_bench.build(
-            rig.builder, workshop.tree, f"mupq/{Path(main).name}", length, kernels
+            runner.builder, workshop.tree, f"mupq/{Path(main).name}", length, kernels
         )
-        with rig.board.start(program) as link:
+        with runner.board.start(program) as link:
             lines = next(Run(link, 300).rounds(0))
         return list(zip(lines[::4], lines[1::4], strict=True)), list(map(int, lines[3::4]))
 

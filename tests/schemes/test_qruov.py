@@ -21,7 +21,7 @@ from support import (
 
 from mupq.reporting.figures import read_figures
 from mupq.running import nist
-from mupq.running.known_answers import Examiner
+from mupq.running.known_answers import AnswerChecker
 
 MESSAGE = b"a message"
 ACCEPTED, Q1, Q2, Q3, Q4, Q5 = range(6)
@@ -181,7 +181,9 @@ def test_too_low_a_rank_fails_the_call_and_writes_nothing(signed):
 def test_two_free_columns_take_their_values_in_the_right_order(workshop):
     request = nist.Record(0, bytes.fromhex("1149").ljust(48, b"\0"), b"abc")
     ref = workshop.implementation("qruov-1-q7-l10", "ref")
-    (answer,) = Examiner(workshop.host, workshop.catalog).answers(workshop.host, ref, [request])
+    (answer,) = AnswerChecker(workshop.host, workshop.catalog).answers(
+        workshop.host, ref, [request]
+    )
     assert answer.digest() == "b99562ccbdee9187f97e5326d624a9873e854385b29ab96101b0f10e7bd70f55"
 
 
@@ -209,8 +211,8 @@ def test_a_set_that_cannot_make_keys_on_the_board_is_given_them(here):
     Path("table.csv").write_text(check(*SIGM4, "tables", "csv"))
     figures = read_figures(Path("table.csv"))
     assert set(figures) == set(read_figures(here))
-    assert [figure.measure for figure in figures] == ["sign cycles", "verify cycles"]
-    assert figures[0].setting[1].endswith("the public key in flash")
+    assert [str(figure.measure) for figure in figures] == ["sign cycles", "verify cycles"]
+    assert figures[0].setting.placement.endswith("the public key in flash")
     assert "SUCCESSFUL: signing and verification only" in check(*SIGM4, "kat", *words)
     done = sigm4("kat", *words, "--record", "1")
     assert (done.returncode, "given the keys of record 0" in done.stdout) == (1, True)
