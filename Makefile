@@ -1,33 +1,41 @@
-# pqm4's targets and variables, and in mk/project.mk our own: quickstart, check, tables.
-# docs/building.md lists them all.
+# docs/building.md lists the targets and the variables. Those of pqm4 go to a plan in Python, which
+# needs only the standard library.
 
-PLATFORM ?= virtual
-MUPQ_ITERATIONS ?= 1
-AIO ?= 1
-Q ?= @
+PYTHON ?= python3
+SIGM4 := .venv/bin/python -m mupq
+PYTEST := .venv/bin/python -m pytest -n auto --dist loadgroup
+QUICKSTART := ml-dsa-44 perk-128-fast-3 cross-rsdp-1-fast qruov-1-q127-l3 --impl m4
 
-MAKEFLAGS += --no-builtin-rules
-.DELETE_ON_ERROR:
+OURS := setup setup-dev quickstart lint check check-full tables charts perm-tables clean
+PLANNED := $(filter-out $(OURS),$(or $(MAKECMDGOALS),all))
 .DEFAULT_GOAL := all
+.PHONY: $(OURS) $(PLANNED) planned
 
-include mk/flags.mk
-include mk/cortex-m4.mk
-include mk/host.mk
-include mk/perm.mk
-include mk/families.mk
-include mk/given.mk
-include mk/catalog.mk
-ifneq ($(filter describe%,$(MAKECMDGOALS)),) # which every command starts with, and which need no rules
-include mk/describe.mk
-else
-include mk/products.mk
-include mk/rules.mk
-endif
-ifneq ($(filter library provider handshakes,$(MAKECMDGOALS)),)
-include mk/library.mk
-endif
-include mk/project.mk
+$(PLANNED): planned ; @:
+planned: $(filter clean,$(MAKECMDGOALS))
+	@$(PYTHON) -S -m mupq.building.goals $(PLANNED)
 
-.PHONY: clean
 clean:
-	rm -rf elf bin bin-host obj
+	rm -rf elf bin bin-host obj compile_commands.json
+
+setup:
+	@sh scripts/setup.sh
+
+setup-dev:
+	@sh scripts/setup.sh dev
+
+quickstart: setup
+	$(SIGM4) kat $(QUICKSTART)
+	$(SIGM4) bench $(QUICKSTART)
+
+lint: setup-dev
+	.venv/bin/python scripts/lint.py
+
+check: lint
+	$(PYTEST)
+
+check-full: lint
+	$(PYTEST) -m '' --part $(or $(PART),1/1)
+
+tables charts perm-tables: setup
+	sh scripts/$@.sh

@@ -44,7 +44,7 @@ needs_avx2 = pytest.mark.skipif(not HAS_AVX2, reason="this processor has no AVX2
 
 
 def _find_openssl():
-    if (installed := Path(sys.prefix, "openssl")).is_dir():  # by mk/setup.sh
+    if (installed := Path(sys.prefix, "openssl")).is_dir():  # by scripts/setup.sh
         os.environ.setdefault("OPENSSL_PREFIX", str(installed))
     try:
         return OpenSsl.find((3, 5), "these tests need"), ""

@@ -1,24 +1,23 @@
 """Builds and runs the C programs of the tests."""
 
 import ctypes
-import os
-import shutil
 from itertools import count
 
 from support import CORTEX_M4, HAS_AVX2, SEED, STRICT, TESTS, VIRTUAL, check, flags_of
 
-from mupq.base import cache
+from mupq.base import cache, compilers
 from mupq.boards.host import Host
 from mupq.building import catalog
-from mupq.building.builder import Builder
+from mupq.building.builder import Builder, built
+from mupq.building.engine import Engine
+from mupq.building.plan import Toolchain
 from mupq.model.build_options import BuildOptions, Optimisation
 from mupq.model.platforms import HOST
 from mupq.running.protocol import Run
-from mupq.running.rig import Rig
+from mupq.running.runner import Runner
 from mupq.virtual.board import VirtualBoard
 
 BARE = TESTS / "programs/bare"
-HEDGE, UNHEDGED = "common/pieces/hedge_sign.c", "mupq/firmware/crypto_sign/checks/unhedged.c"
 FOR_THE_LINKER = "-Wl,", "-l", "-T", "-shared", "-nostartfiles"
 
 
@@ -27,46 +26,48 @@ class Workshop:
         self.folder = folder
         self.catalog = catalog.discover(folder)
         self.tree = self.catalog[0].tree
-        for main in *(TESTS / "programs").glob("scheme_*.c"), TESTS / "programs/watched_reader.h":
-            shutil.copy(main, self.tree.path / "mupq/firmware/crypto_sign")
-        self.virtual = Rig(Builder(BuildOptions(VIRTUAL)), VirtualBoard(VIRTUAL))
+        self.virtual = Runner(Builder(BuildOptions(VIRTUAL)), VirtualBoard(VIRTUAL))
         # At -O3 the sanitisers take several times as long to compile.
-        self.sanitized = Rig(Builder(BuildOptions(HOST, Optimisation.SIZE, sanitize=True)), Host())
-        self.host = Rig(Builder(BuildOptions(HOST)), Host())
+        self.sanitized = Runner(
+            Builder(BuildOptions(HOST, Optimisation.SIZE, sanitize=True)), Host()
+        )
+        self.host = Runner(Builder(BuildOptions(HOST)), Host())
         self.numbers = count()
         self.libraries = {}
-        self.built = self.make("support").parent
 
-    def make(self, target):
-        return self.virtual.builder.shared(self.tree, target)
+    def self_test(self, name):
+        return self.virtual.builder.standalone(self.tree, [f"mupq/firmware/selftest/{name}.c"])
+
+    def support(self):
+        """The archives of the hardware layer and of the hash functions."""
+        steps = self.virtual.builder.planner(self.tree).support()
+        return [built(self.tree, step) for step in steps]
 
     def compile(self, compiler, output, *arguments):
-        """As one call of the compiler would, but source by source, so that ccache can help."""
+        """As one call of the compiler would, but source by source, so that the cache can help."""
         words = [str(x).replace(f"{self.tree.path}/", "") for x in arguments]
-        sources = [x for x in words if x.endswith((".c", ".S"))]
         flags = [x for x in words if x.startswith("-") and not x.startswith(FOR_THE_LINKER)]
-        objects = {x: f"{output}-{number}.o" for number, x in enumerate(sources)}
-        environment = os.environ | {
-            "CCACHE_DIR": str(cache.folder().parents[1] / "objects of the tests"),
-            "CCACHE_NOHASHDIR": "1",
-            "CCACHE_DEPEND": "1",  # which with -MD saves preprocessing
-            "CCACHE_SLOPPINESS": "include_file_ctime,include_file_mtime",
+        tools = Toolchain(compilers.named(compiler), "", tuple(flags), ())
+        steps = {
+            x: tools.compile(x, *(["-O3"] if "keccak_portable" in x else []))  # where all time goes
+            for x in words
+            if x.endswith((".c", ".S"))
         }
-        for source, built in objects.items():
-            hot = ["-O3"] if "keccak_portable" in source else []  # where nearly all time goes
-            command = "ccache", compiler, *flags, *hot, "-MD", "-c", source, "-o", built
-            check(*command, cwd=self.built, env=environment)
-        check(compiler, "-o", output, *(objects.get(x, x) for x in words), cwd=self.built)
+        anew = Engine(self.tree.path, cache.store())  # since a test may have edited its sources
+        anew.build(steps.values(), lambda command: check(*command, cwd=self.tree.path))
+        linked = (steps[x].output if x in steps else x for x in words)
+        check(compiler, "-o", output, *linked, cwd=self.tree.path)
         return output
 
     def implementation(self, scheme, name):
         (found,) = catalog.select(self.catalog, [scheme], [name])
         return found
 
-    def scheme_program(self, rig, scheme, name, main):
+    def scheme_program(self, runner, scheme, name, main):
         """The lines of a program from programs/scheme_*.c, linked with that implementation."""
-        with rig.run(self.implementation(scheme, name), main) as run:
-            return next(run.rounds(0))
+        each, source = self.implementation(scheme, name), f"{TESTS}/programs/{main}.c"
+        with runner.board.start(runner.builder.program(each, source)) as link:
+            return next(Run(link, 1000).rounds(0))
 
     def link(self, *arguments, ram_kib=VIRTUAL.ram_kib):
         """Firmware on the project's HAL. Paths are absolute or from the project's root."""
@@ -79,7 +80,7 @@ class Workshop:
             *(f"-Wl,--defsym={name}={value}" for name, value in symbols.items()),
             *("-nostartfiles", "--specs=nosys.specs", "-Wl,--gc-sections"),
             f"-T{VIRTUAL.linker_script}",
-            *("-Wl,--start-group", "obj/libhal.a", "obj/libhashing.a", "-lc", "-Wl,--end-group"),
+            *("-Wl,--start-group", *self.support(), "-lc", "-Wl,--end-group"),
         )
 
     def firmware(self, body, before="", clock="CLOCK_BENCHMARK"):
@@ -133,16 +134,15 @@ class Workshop:
         verdict, *made = self.lines(self.link(*flags_of(m4), *program))
         return verdict, *map(bytes.fromhex, made)
 
-    def library(self, scheme, *more, name="ref", is_hedged=True):
+    def library(self, scheme, *more, name="ref"):
         """A shared library, with a seeded randombytes and any more for the compiler."""
-        key = scheme, more, name, is_hedged
+        key = scheme, more, name
         if key not in self.libraries:
             each = self.implementation(scheme, name)
-            twins = {} if is_hedged else {HEDGE: UNHEDGED}
             path = self.compile(
                 *("cc", self.folder / f"library-{next(self.numbers)}.so"),
                 *("-O1", "-shared", "-fPIC", *STRICT, f"-DSEED={SEED}", *flags_of(each)),
-                *(twins.get(x, x) for x in (*each.host_sources, *each.hashing_portable)),
+                *(*each.host_sources, *each.hashing_portable),
                 *(TESTS / "programs/seeded_random.c", *more),
             )
             self.libraries[key] = Library(each, path)

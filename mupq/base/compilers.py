@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shlex
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +18,13 @@ from mupq.base.errors import UsageError
 class Compiler:
     words: tuple[str, ...]
     version: str
+    machine: str  # that it compiles for
     identity: str  # a digest of its driver, its configuration and the programs that it runs
+
+    @property
+    def assembling(self) -> tuple[str, ...]:
+        """For an assembler that can list what it reads, which clang's own cannot."""
+        return ("-fno-integrated-as",) if "clang" in self.version else ("-pipe",)
 
 
 def cross_tool(name: str) -> str:
@@ -31,38 +38,41 @@ def _stamps(programs: Sequence[str]) -> tuple[tuple[str, int, int], ...]:
 
 
 @cache
-def _examined(words: tuple[str, ...], stamps: object) -> Compiler:
-    def says(option: str) -> str:
-        passed, output = processes.capture([*words, option])
+def _examined(words: tuple[str, ...], flags: tuple[str, ...], stamps: object) -> Compiler:
+    def says(*options: str) -> str:
+        passed, output = processes.capture([*words, *options], None, os.environ | {"LC_ALL": "C"})
         if not passed:
             raise UsageError(f"{' '.join(words)} does not run: {first_error(output)}")
         return output.strip()
 
-    helpers = [says(f"-print-prog-name={name}") for name in ("cc1", "as")]
-    facts = stamps, says("-v"), _stamps(helpers)
+    helpers = [says(f"-print-prog-name={name}") for name in ("cc1", "as", "ld")]
+    expanded = says(*flags, "-###", "-E", "-xc", os.devnull) if flags else ""
+    configuration = says("-v")
+    facts = stamps, configuration, expanded, _stamps(helpers)
     identity = hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
-    return Compiler(words, says("--version").partition("\n")[0], identity)
+    machine = "".join(re.findall(r"(?m)^Target: (.*)", configuration))
+    return Compiler(words, says("--version").partition("\n")[0], machine, identity)
 
 
-def _compiler(*words: str) -> Compiler:
-    return _examined(words, _stamps(words))
+def named(*words: str) -> Compiler:
+    """What -march=native stands for is part of it."""
+    native = tuple(flag for flag in (*words, *extra_flags()) if flag.endswith("=native"))
+    return _examined(words, native, _stamps(words))
 
 
 def cross() -> Compiler:
-    return _compiler(cross_tool("gcc"))
+    return named(cross_tool("gcc"))
 
 
 def host() -> Compiler:
-    return _compiler(*os.environ.get("HOST_CC", "").split() or ["cc"])
+    return named(*os.environ.get("HOST_CC", "").split() or ["cc"])
 
 
-def extra_flags() -> str:
-    return os.environ.get("EXTRA_CFLAGS", "")
-
-
-def reaches_outside() -> bool:
-    """Whether the user's flags may bring in a file that is not among the project's sources."""
-    return "/" in extra_flags() + os.environ.get("HOST_CC", "").strip().partition(" ")[2]
+def extra_flags() -> list[str]:
+    try:
+        return shlex.split(os.environ.get("EXTRA_CFLAGS", ""))
+    except ValueError as cause:
+        raise UsageError(f"EXTRA_CFLAGS cannot be read: {cause}") from None
 
 
 def first_error(output: str) -> str:

@@ -1,58 +1,58 @@
-"""Turns implementations into programs and archives, by make. Safe to call from several threads."""
+"""Carries out plans for the commands, with the user's cache. Safe to call from several threads."""
 
-import threading
-from collections import defaultdict
-from collections.abc import Iterator
+import hashlib
+import logging
+import re
+import sys
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache as once
+from functools import cached_property, partial
 from pathlib import Path
 
-from mupq.base import compilers, processes, processor
-from mupq.base.compilers import Compiler, first_error
+from mupq.base import cache, compilers, processes, processor
+from mupq.base.compilers import first_error
 from mupq.base.elf import code_digest
-from mupq.base.errors import Failure, Skipped, Unresolved, UsageError
-from mupq.building import object_cache
-from mupq.building.make import BuildFolder
-from mupq.building.tree import COMMON_COPY, SAFE_NAME
-from mupq.model.build_options import BuildOptions, Optimisation, Setting
-from mupq.model.implementation import Common, Implementation, Tree
+from mupq.base.errors import Failure, OutOfMemory, Skipped, Unresolved
+from mupq.building import engine, toolchains
+from mupq.building.firmware import Planner, converted
+from mupq.building.plan import OUTPUT, Step, step
+from mupq.model.build_options import BuildOptions
+from mupq.model.implementation import Implementation, Tree
 from mupq.model.primitives import SIGNATURE
 from mupq.model.product import Product
 from mupq.model.results import SIZE_SECTIONS, VERIFIER
 
-
-def _check_hal(options: BuildOptions) -> None:
-    platform = options.platform
-    library = f"lib/libopencm3_{platform.opencm3_family}.a"
-    if options.opencm3 and not (options.opencm3 / library).is_file():
-        raise UsageError(f"OPENCM3_DIR has no {library}: build it first")
-    if not (options.opencm3 or platform.hal_folder or platform.is_host):
-        raise UsageError(f"{platform.name} needs OPENCM3_DIR, the path of a built libopencm3")
+log = logging.getLogger("mupq")
+_engines: dict[Tree, engine.Engine] = {}
 
 
-def _variables(options: BuildOptions) -> Iterator[str]:
-    if not options.platform.is_host:
-        yield f"PLATFORM={options.platform.name}"
-        yield f"RAM_KIB={options.ram_kib}"
-    if options.cpu:
-        yield f"CPU={options.cpu}"
-    if options.signs_apart:
-        yield "SIGN_APART=1"
-    if options.on_fast_clock:
-        yield f"CLOCK_MHZ={options.timed_mhz}"
-    yield from (
-        f"OPT_SIZE={options.optimisation == Optimisation.SIZE:d}",
-        f"DEBUG={options.optimisation == Optimisation.DEBUG:d}",
-        f"SCRATCH={options.scratch}",
-        f"LTO={options.lto:d}",
-        f"AIO={options.all_in_one:d}",
-        f"SANITIZE={options.sanitize:d}",
-        f"OPENMP={options.openmp:d}",
-        f"VALGRIND={options.valgrind:d}",
-        f"MUPQ_ITERATIONS={options.iterations}",
-        f"ROUND_TRIPS={options.round_trips}",
-        f"SECRETS_SEED={options.secrets_seed}",
-    )
+def _failure(tree: Tree, output: str) -> Failure:
+    """The compiler and the linker tell these causes in no other way than by their messages."""
+    if full := re.search(r"region `\w+' overflowed.*|not within region `\w+'", output):
+        return OutOfMemory(f"the linker found no room: {full[0]}")
+    header = re.search(r"fatal error: (\S+\.h): No such file", output)
+    if header and tree.foreign:
+        return Skipped(f"it needs the header {header[1]}, which sigm4 lacks")
+    kind = Unresolved if "undefined reference to" in output else Failure
+    return kind(f"the build failed: {first_error(output)}")
+
+
+def built(tree: Tree, *steps: Step, jobs: int = 1, notice: str = "") -> Path:
+    """The last one's file, which lasts as long as the catalog. `notice` is for a long wait."""
+
+    def make(command: list[str]) -> None:
+        if notice and sys.stderr and sys.stderr.isatty():
+            print(notice, file=sys.stderr)
+        environment = engine.environment() | {"TMPDIR": str(tree.path / "obj")}
+        passed, output = processes.capture([*command, f"--jobs={jobs}"], tree.path, environment)
+        if not passed:
+            log.error("%s", output)
+            raise _failure(tree, output)
+
+    if _engines.setdefault(tree, engine.Engine(tree.path, cache.store())).build(steps, make):
+        cache.trim()
+    return tree.path / steps[-1].output
 
 
 def _sizes_of(product: Path) -> dict[str, int]:
@@ -65,136 +65,69 @@ def _sizes_of(product: Path) -> dict[str, int]:
 
 class Builder:
     def __init__(self, options: BuildOptions) -> None:
-        _check_hal(options)
+        options.check()
         self.options = options
         self.compiler = compilers.host() if options.platform.is_host else compilers.cross()
-        self._folders: dict[Tree, BuildFolder] = {}
-        self._settings: dict[Tree, Setting] = {}
-        self._built: set[tuple[Tree, str]] = set()
-        self._locks: dict[Implementation, threading.Lock] = defaultdict(threading.Lock)
-        self._nested: dict[Implementation, list[str]] = {}  # the variable, where it is needed
-        self._guard = threading.RLock()
+        self.planner = once(partial(Planner, options))  # of a tree
+        self._with_subfolders: dict[Implementation, Implementation] = {}
 
     @cached_property
     def signing_apart(self) -> "Builder":
         return Builder(replace(self.options, signs_apart=True))
 
-    def _links(self) -> dict[str, Path]:
-        """By the variable that names each to make."""
-        paths = {"OPENCM3_DIR": self.options.opencm3, "OPENSSL_PREFIX": self.options.openssl}
-        return {name: path for name, path in paths.items() if path}
+    def usual_flags(self, tree: Tree) -> tuple[str, ...]:
+        """Those of a product whose folder has none of its own."""
+        return toolchains.deciding_flags(tools := self.planner(tree).tools(), tools)
 
-    def _launcher(self, tree: Tree, toolchain: str, compiler: Compiler) -> list[str]:
-        cache = object_cache.for_tree(tree, bool(self._links()))
-        launcher, flags = " ".join(cache.launcher(compiler)), " ".join(cache.flags)
-        return [f"{toolchain}LAUNCHER={launcher}", f"LAUNCHER_FLAGS={flags}"]
+    def standalone(self, tree: Tree, sources: Sequence[str], *flags: str) -> Path:
+        """A program that has no scheme."""
+        return built(tree, self.planner(tree).standalone(sources, *flags))
 
-    def _common(self, tree: Tree) -> Common | None:
-        if not (self.options.pqm4_common and tree.foreign):
-            return None
-        if not tree.common:
-            raise UsageError(f"{tree.foreign} has no mk/crypto.mk that lists SYMCRYPTO_SRC")
-        if missing := [x for x in tree.common.sources if not (tree.path / x).is_file()]:
-            name = missing[0].removeprefix(f"{COMMON_COPY}/")
-            raise UsageError(f"{tree.foreign} lacks {name}: are its submodules checked out?")
-        return tree.common
-
-    def folder(self, tree: Tree) -> BuildFolder:
-        with self._guard:
-            if tree not in self._folders:
-                links, toolchain = self._links(), "HOST_" * self.options.platform.is_host
-                variables = [
-                    *_variables(self.options),
-                    *(f"{name}={name.lower()}" for name in links),
-                    *self._launcher(tree, toolchain, self.compiler),
-                ]
-                if common := self._common(tree):
-                    variables.append(f"PQM4_COMMON={' '.join(common.sources)}")
-                    variables.append(f"PQM4_INCLUDES={' '.join(common.includes)}")
-                cache = object_cache.for_tree(tree, bool(links))
-                short = {name.lower(): path for name, path in links.items()} | dict(cache.links)
-                self._folders[tree] = BuildFolder(tree, variables, cache.environment, short)
-            return self._folders[tree]
-
-    def setting(self, tree: Tree) -> Setting:
-        options = self.options
-        with self._guard:
-            if tree not in self._settings:
-                target = "describe-HOST_setting" if options.platform.is_host else "describe-setting"
-                (record,) = self.folder(tree).describe("ROOTS=", target)
-                is_from_archives = not (options.all_in_one or options.platform.is_host)
-                flags = record["flags"] + ", from archives" * is_from_archives
-                flags += ", HAL on libopencm3" * bool(options.opencm3)
-                if common := self._common(tree):
-                    flags += f", with the checkout's common/ ({common.digest})"
-                self._settings[tree] = Setting(self.compiler.version, flags)
-            return self._settings[tree]
-
-    def _once(self, tree: Tree, target: str, *variables: str) -> Path:
-        folder = self.folder(tree)
-        if (tree, target) not in self._built:
-            folder.make(*variables, target)
-            self._built.add((tree, target))
-        return folder.path / target
-
-    def shared(self, tree: Tree, target: str, *variables: str) -> Path:
-        """What belongs to no scheme, such as the archives that all programs link."""
-        with self._guard:
-            return self._once(tree, target, "ROOTS=", *variables)
-
-    def _own(self, each: Implementation, target: str, *variables: str) -> Path:
-        with self._guard:
-            lock = self._locks[each]
-        variables = (f"IMPLEMENTATION_PATH={each.path}", *variables)
-        with lock:
-            try:
-                return self._once(each.tree, target, *variables, *self._nested.get(each, []))
-            except Unresolved:  # pqm4 compiles no subfolder, so that is only the second try
-                if each in self._nested or not (nested := each.nested_sources()):
-                    raise
-            if unsafe := [x for x in nested if not all(map(SAFE_NAME.fullmatch, x.split("/")))]:
-                raise Failure(f"make cannot take the name {unsafe[0]!r}")
-            self._nested[each] = [f"NESTED_SOURCES={' '.join(nested)}"]
-            return self._once(each.tree, target, *variables, *self._nested[each])
+    def _linked(self, each: Implementation, main: str) -> Step:
+        if each.is_host_only and not processor.has_avx2():
+            raise Skipped("this processor has no AVX2")
+        if main == "testvectors" and self.options.limit(each).has_precomputed_keys:
+            raise Skipped("pqm4's test vectors need key generation, which does not fit")
+        planner = self.planner(each.tree)
+        program = planner.program(whole := self._with_subfolders.get(each, each), main)
+        built(
+            each.tree, *planner.support(main == "hashing", each.is_host_only)
+        )  # which all wait for
+        try:
+            built(each.tree, program)
+        except Unresolved:  # pqm4 compiles no subfolder, so that is only the second try
+            if whole is not each or not each.nested_sources():
+                raise
+            self._with_subfolders[each] = each.with_subfolders()
+            return self._linked(each, main)
+        return program
 
     def program(self, each: Implementation, main: str) -> Path:
-        if self.options.platform.is_host:
-            if each.is_host_only and not processor.has_avx2():
-                raise Skipped("this processor has no AVX2")
-            self.shared(each.tree, "avx2-support" if each.is_host_only else "host-support")
-            return self._own(each, f"bin-host/{each.target_name}_{main}")
-        for_the_keys = []
-        if self.options.limit(each).has_given_keys:
-            if main == "testvectors":
-                raise Skipped("pqm4's test vectors need key generation, which does not fit")
-            for_the_keys = self._launcher(each.tree, "HOST_", compilers.host())
-            self.shared(each.tree, "host-support", *for_the_keys)
-        self.shared(each.tree, "timed-support" if main == "hashing" else "support")
-        return self._own(each, f"elf/{each.target_name}_{main}.elf", *for_the_keys)
-
-    def _flags(self, each: Implementation) -> tuple[str, ...]:
-        return tuple(self.setting(each.tree).flags.partition(",")[0].split())
+        return each.tree.path / self._linked(each, main).output
 
     def product(self, each: Implementation, main: str) -> Product:
         path = self.program(each, main)
-        return Product(path, self._flags(each), code_digest(path))
+        return Product(path, self.planner(each.tree).flags_of(each, main), code_digest(path))
+
+    def raw_image(self, each: Implementation, main: str) -> Path:
+        return built(each.tree, converted(self._linked(each, main), "binary"))
 
     def archive(self, each: Implementation) -> Product:
         """Of the scheme's own objects, which is what `code_size` measures."""
-        path = self._own(each, f"obj/lib{each.target_name}.a")
-        return Product(path, self._flags(each), each.source_digest())
-
-    def raw_image(self, each: Implementation, main: str) -> Path:
-        self.program(each, main)
-        return self._own(each, f"bin/{each.target_name}_{main}.bin")
-
-    def code_size(self, each: Implementation) -> dict[str, int]:
-        """Of the scheme's own objects, without hashing and the C library. For one of a family, also
-        the flash that a verifier takes, with its hashing."""
         if each.nested_sources():
             self.program(each, "stack")  # which shows whether they belong to it
-        sizes = _sizes_of(self._own(each, f"obj/lib{each.target_name}.a"))
+        planner = self.planner(each.tree)
+        archive = planner.archive(self._with_subfolders.get(each, each))
+        stripping = compilers.cross_tool("objcopy"), "-D", "--strip-debug", "-R.gnu.*lto_*"
+        bare = step("bare.a", "STRIP", (*stripping, archive.output, OUTPUT), needs=[archive])
+        code = hashlib.sha256(built(each.tree, bare).read_bytes()).hexdigest()[:12]
+        return Product(each.tree.path / archive.output, planner.flags_of(each), code)
+
+    def code_size(self, each: Implementation) -> dict[str, int]:
+        """Without hashing and the C library. For one of a family, also the flash that a verifier
+        takes, with its hashing."""
+        sizes = _sizes_of(self.archive(each).path)
         if each.family and each.primitive == SIGNATURE:
-            verifier = _sizes_of(self._own(each, f"obj/verifier/{each.target_name}.elf"))
+            verifier = _sizes_of(built(each.tree, self.planner(each.tree).verifier(each)))
             sizes[VERIFIER] = verifier[".text"] + verifier[".data"]
         return sizes

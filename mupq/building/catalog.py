@@ -4,86 +4,108 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache, partial
+from itertools import product
 from pathlib import Path
 
-from mupq.base.errors import Failure, UsageError
+from mupq.base.errors import UsageError
+from mupq.base.files import MIB, read_at_most, text_of
 from mupq.base.names import matching
-from mupq.building.make import BuildFolder
-from mupq.building.tree import copy_sources
-from mupq.model.families import Family, Offer, SecretAddresses
-from mupq.model.implementation import Implementation, Limit, Tree
+from mupq.building import manifests
+from mupq.building.tree import PQM4_PLACES, laid_out
+from mupq.model.families import Family, SecretAddresses
+from mupq.model.implementation import SHARED_INCLUDES, Implementation, Limit, Tree
 from mupq.model.platforms import Platform
 from mupq.model.primitives import PRIMITIVES
 
 FOR_OTHER_PROCESSORS = ["avx", "avx2", "sse", "aesni", "aarch64"]  # PQClean's names
-
-Record = Mapping[str, str]  # from mk/describe.mk
-
-
-def _family(record: Record) -> Family:
-    words = {name: tuple(value.split()) for name, value in record.items()}
-    return Family(
-        name=record["name"],
-        offers=frozenset(map(Offer, words["offers"])),
-        has_kernel_benchmark=bool(record["kernel_benchmark"]),
-        sample=words["sample"],
-        structures=words["structures"] or words["sample"],
-        deferred=words["deferred"],
-        tls_benchmarked=words["tls_benchmarked"],
-    )
+SAFE_NAME = re.compile(r"\w[\w.+-]*", re.ASCII)
 
 
-def _implementation(
-    tree: Tree, record: Record, shared: Record, family: Family | None
-) -> Implementation:
-    *_, primitive, scheme, name = record["path"].split("/")
-    batched = shared["hashing_avx2"].split() if record["HOST_flags"] else []
+def _text(path: Path) -> str:
+    return text_of(read_at_most(path, 16 * MIB), "replace") if path.is_file() else ""
+
+
+def _plain(tree: Tree, folder: str, limit: Limit) -> Implementation:
+    *_, primitive, scheme, name = folder.split("/")
+    if unsafe := [x for x in (scheme, name) if not SAFE_NAME.fullmatch(x)]:
+        raise UsageError(
+            f"{(tree.path / folder).resolve()}: make cannot take the name {unsafe[0]!r}"
+        )
+    header, sources = _text(tree.path / folder / "api.h"), tree.files(f"{folder}/*.[csS]")
+    prefix = re.search(r"(PQCLEAN_[A-Z0-9_]*_)CRYPTO_BYTES", header)
+    indexes = re.search(r"\bSIGM4_SECRETS_INDEX_THE_STACK\b", header)
     return Implementation(
         scheme=scheme,
         name=name,
         tree=tree,
-        path=record["path"],
-        folder=record["folder"],
+        path=folder,
+        folder=folder,
         primitive=PRIMITIVES[primitive],
-        family=family,
-        namespace=record["namespace"],
-        secret_addresses=SecretAddresses(record["secret_addresses"]),
-        limit=Limit(record["on_the_board"]),
-        ample_ram_kib=int(shared["ample_ram_kib"]),
-        host_flags=record["HOST_flags"].split(),
-        includes=[*record["includes"].split(), *shared["includes"].split()],
-        sources=record["sources"].split(),
-        signing_only=record["signing_only"].split(),
-        host_sources=record["HOST_sources"].split(),
-        hashing_m4=shared["hashing_m4"].split(),
-        hashing_portable=[*shared["hashing_portable"].split(), *batched],
+        family=None,
+        namespace=prefix[1] if prefix else "",
+        secret_addresses=SecretAddresses.STACK if indexes else SecretAddresses.NEVER,
+        limit=limit,
+        host_flags=(),
+        includes=[folder, *SHARED_INCLUDES],
+        sources=sources,
+        host_sources=[source for source in sources if source.endswith(".c")],
     )
 
 
-def _describe(tree: Tree) -> list[Implementation]:
-    try:
-        shared, *records = BuildFolder(tree).describe("describe")
-    except Failure as failure:  # which is that of a manifest or a config.mk, and of no check
-        raise UsageError(failure) from None
-    families = {x["name"]: _family(x) for x in records if x["record"] == "family"}
-    found = [
-        _implementation(tree, x, shared, families.get(x["family"]))
-        for x in records
-        if x["record"] == "implementation"
-    ]
-    return [each for each in found if each.family or each.name not in FOR_OTHER_PROCESSORS]
+def _profiles(plain: Implementation, family: Family) -> Iterator[Implementation]:
+    """A set's folder stands for every profile, and does so again for each variant."""
+    for variant, profile in product(["base", *family.variants], family.profiles):
+        scheme = plain.scheme if variant == "base" else f"{plain.scheme}-{variant}"
+        own = (f"{family.folder}/{name}" for name in (profile.name, f"variants/{variant}"))
+        includes = plain.folder, *own, family.folder, *family.includes, *profile.includes
+        shared = *family.sources, *profile.sources
+        yield replace(
+            plain,
+            scheme=scheme,
+            name=profile.name,
+            path=f"{plain.folder.rsplit('/', 2)[0]}/{scheme}/{profile.name}",
+            family=family,
+            secret_addresses=profile.secret_addresses,
+            host_flags=profile.host_flags,
+            includes=[*includes, *SHARED_INCLUDES],
+            sources=[*shared, *(profile.kernels or profile.twins)],
+            host_sources=[*shared, *profile.twins],
+        )
+
+
+def implementations_in(tree: Tree) -> list[Implementation]:
+    family_in, found = cache(partial(manifests.read, tree)), list[Implementation]()
+    roots = (Path(place, name) for place in PQM4_PLACES for name in PRIMITIVES)
+    for header in tree.files(*(f"{root}/*/*/api.h" for root in roots)):
+        folder = header.removesuffix("/api.h")
+        config = _text(tree.path / folder / "config.mk")
+        said = dict(re.findall(r"(?m)^ *(\w+) *:?= *([^#\s]*)", config))
+        if (limit := said.get("ON_THE_BOARD", "")) not in list(Limit):
+            limits = ", ".join(filter(None, Limit))
+            raise UsageError(f"{folder}/config.mk: ON_THE_BOARD is none of {limits}")
+        plain = _plain(tree, folder, Limit(limit))
+        if name := said.get("FAMILY"):
+            if not (tree.path / plain.primitive.folder / name / "manifest.toml").is_file():
+                raise UsageError(
+                    f'{folder}/config.mk names the family "{name}", which has no manifest.toml'
+                )
+            found += _profiles(plain, family_in(f"{plain.primitive.folder}/{name}"))
+        elif plain.name not in FOR_OTHER_PROCESSORS:
+            found.append(plain)
+    return sorted(found, key=lambda each: each.path)
 
 
 def discover(workspace: Path, foreign: Sequence[Path] = ()) -> list[Implementation]:
     """Ours, then those of each foreign folder. A name that is taken gets that folder's added."""
-    catalog = _describe(copy_sources(workspace.resolve() / "own"))
+    catalog = implementations_in(laid_out(workspace.resolve() / "own"))
     taken = set(map(str, catalog))
-    for number, folder in enumerate(dict.fromkeys(path.resolve() for path in foreign)):
+    for number, folder in enumerate(dict.fromkeys(Path(os.path.realpath(x)) for x in foreign)):
         suffix = re.sub(r"[^\w.-]+", "_", folder.name, flags=re.ASCII)
-        for found in _describe(copy_sources(workspace.resolve() / f"from-{number}", folder)):
+        for found in implementations_in(laid_out(workspace.resolve() / f"from-{number}", folder)):
             while str(found) in taken:
                 found = replace(found, name=f"{found.name}@{suffix}")
             catalog.append(found)
@@ -93,7 +115,7 @@ def discover(workspace: Path, foreign: Sequence[Path] = ()) -> list[Implementati
 
 @contextmanager
 def opened(foreign: Sequence[Path] = ()) -> Iterator[list[Implementation]]:
-    """The catalog, with its copies of the sources and all that is built from them meanwhile."""
+    """The catalog, with the trees in which all is built meanwhile."""
     workspace, owner = tempfile.mkdtemp(prefix="sigm4-"), os.getpid()
     try:
         yield discover(Path(workspace), foreign)

@@ -2,6 +2,7 @@
 
 import codecs
 import hashlib
+import os
 import re
 import shutil
 import sys
@@ -182,7 +183,7 @@ def _earlier_export(folder: Path) -> set[Path]:
 
 
 def _check(folder: Path, force: bool) -> None:
-    if any(folder.resolve().is_relative_to(ROOT / name) for name in SOURCE_FOLDERS):
+    if any(Path(os.path.realpath(folder)).is_relative_to(ROOT / name) for name in SOURCE_FOLDERS):
         raise UsageError(f"{folder} is among sigm4's own sources, which are the export's input")
     if (
         folder.is_dir()

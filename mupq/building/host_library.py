@@ -10,16 +10,14 @@ from mupq.base.errors import UsageError
 from mupq.base.files import MIB, PROGRAM, SHARED, read_at_most, read_lines
 from mupq.base.outputs import IRREPLACEABLE, Kind, Outputs, text_kind
 from mupq.building import catalog
-from mupq.building.builder import Builder
-from mupq.building.openssl import PROVIDER
+from mupq.building.builder import built
+from mupq.building.firmware import Planner
+from mupq.building.library_plan import LINK, PROVIDER, SHARED_LIBRARY, STAGE, LibraryPlan
 from mupq.model.build_options import BuildOptions
 from mupq.model.families import Offer
 from mupq.model.implementation import Implementation
 from mupq.model.platforms import HOST
 
-STAGE = "bin-host/sigm4"
-SHARED_LIBRARY = "lib/libsigm4.so.0"
-LINK = "lib/libsigm4.so"
 MOST_FILE_BYTES = 1024 * MIB
 LIBRARY_FILES = {  # and their modes
     SHARED_LIBRARY: PROGRAM,
@@ -46,17 +44,24 @@ def provided_sets(
     provided = [each for each in chosen if each.offers(Offer.PROVIDER)]
     for each in chosen:
         if each not in provided and (each.scheme in patterns or not provided):
-            raise UsageError(f"{each.scheme} has no place in the provider: see its manifest.mk")
+            raise UsageError(f"{each.scheme} has no place in the provider: see its manifest.toml")
     return provided
 
 
 def build(
-    chosen: Sequence[Implementation], targets: Sequence[str], jobs: int, openssl: Path | None = None
+    chosen: Sequence[Implementation], goals: Sequence[str], jobs: int, openssl: Path | None = None
 ) -> Path:
-    """The folder in which those targets are made. It lasts as long as the catalog."""
-    folder = Builder(BuildOptions(HOST, openssl=openssl)).folder(chosen[0].tree)
-    folder.make(f"--jobs={jobs}", "SETS=" + " ".join(each.scheme for each in chosen), *targets)
-    return folder.path
+    """A folder in which those targets of make's are made. It lasts as long as the catalog."""
+    tree, names = chosen[0].tree, {each.scheme for each in chosen}
+    profiles = [each for each in catalog.implementations_in(tree) if each.scheme in names]
+    plan = LibraryPlan(Planner(BuildOptions(HOST, openssl=openssl), tree), profiles)
+    steps = {path: each for goal in goals for path, each in plan.goal(goal).items()}
+    what = min(names) if len(names) == 1 else f"{len(names)} sets"
+    built(tree, *steps.values(), jobs=jobs, notice=f"Compiling {what}, which is needed only once")
+    for path, each in steps.items():
+        (tree.path / path).parent.mkdir(parents=True, exist_ok=True)
+        (tree.path / path).hardlink_to(tree.path / each.output)
+    return tree.path
 
 
 def _line_for(name: str, data: bytes) -> str:
@@ -86,9 +91,9 @@ class Installation:
     def _is_linked(self) -> bool:
         return self.link.is_symlink() and self.link.readlink().name == Path(SHARED_LIBRARY).name
 
-    def fill(self, built: Path) -> None:
+    def fill(self, folder: Path) -> None:
         """Replaces each file whole, because a running program may have the old one mapped."""
-        contents = {name: (built / STAGE / name).read_bytes() for name in self.files}
+        contents = {name: (folder / STAGE / name).read_bytes() for name in self.files}
         lines = {_line_for(name, data) for name, data in contents.items()}
         self._list(self.listed | lines)  # for a run that is interrupted among the files
         for name, output in self.files.items():

@@ -8,8 +8,8 @@ from pathlib import Path
 from mupq.base import processes
 from mupq.base.errors import UsageError
 from mupq.base.outputs import text_kind
+from mupq.building.library_plan import PROVIDER
 
-PROVIDER = "lib/ossl-modules/sigm4.so"
 CONFIGURATION = """\
 {include}
 [default]
@@ -52,7 +52,7 @@ class OpenSsl:
     @classmethod
     def find(cls, oldest: tuple[int, int], why: str) -> "OpenSsl":
         named = os.environ.get("OPENSSL_PREFIX")
-        found = cls(Path(named).resolve() if named else None)
+        found = cls(Path(os.path.realpath(named)) if named else None)
         if found.prefix and not Path(found.program).is_file():
             raise UsageError(f"OPENSSL_PREFIX is {named}, which has no bin/openssl")
         _, output = processes.capture([found.program, "version"], environment=found.environment())
@@ -83,5 +83,5 @@ class OpenSsl:
         """OpenSSL's own, with the provider added."""
         usual = self.usual_configuration()
         include = f".include {_quoted(usual)}\n" if usual.is_file() else ""
-        module = _quoted(installation.resolve() / PROVIDER)
+        module = _quoted(Path(os.path.realpath(installation), PROVIDER))
         return os.fsencode(CONFIGURATION.format(include=include, module=module))

@@ -60,4 +60,4 @@ def opencm3(arguments: Namespace) -> Path | None:
             raise UsageError(f"{arguments.platform} has no HAL on libopencm3")
         return None
     named = os.environ.get("OPENCM3_DIR") if arguments.opencm3 is None else arguments.opencm3
-    return Path(named).resolve() if named else None
+    return Path(os.path.realpath(named)) if named else None

@@ -8,6 +8,7 @@ from pathlib import Path
 from mupq.base import compilers
 from mupq.base.errors import UsageError
 from mupq.building import catalog
+from mupq.building.toolchains import SMALL_CORES
 from mupq.commands import options, routine_options
 from mupq.model.families import SecretAddresses
 from mupq.model.findings import GROUPS_OF_KINDS, KINDS
@@ -17,7 +18,6 @@ from mupq.running.judging import Judge, read_acceptances
 from mupq.virtual import secrets
 from mupq.virtual.routine import Routine
 
-SMALL_CORES = ["cortex-m0", "cortex-m0plus", "cortex-m3", "cortex-m23"]
 RULES = {"none": SecretAddresses.NEVER, "stack": SecretAddresses.STACK}
 
 
@@ -72,7 +72,7 @@ def _check_schemes(arguments: Namespace, judge: Judge) -> bool:
         raise UsageError("valgrind cannot tell the stack from other memory: use -p virtual")
     if build.platform.is_host and build.cpu:
         raise UsageError("--cpu names a core that the host is not: use -p virtual")
-    if build.cpu and "-mcpu=" in compilers.extra_flags():
+    if build.cpu and any(x.startswith("-mcpu=") for x in compilers.extra_flags()):
         raise UsageError("--cpu and EXTRA_CFLAGS both name a core: leave one out")
     if not set(judge.kinds) & (
         {*valgrind.KINDS.values(), "memory"} if build.platform.is_host else set(KINDS) - {"memory"}

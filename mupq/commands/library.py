@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from mupq.base.outputs import Outputs
-from mupq.building import catalog, host_library
+from mupq.building import catalog, host_library, library_plan
 from mupq.commands import options, output_options
 
 
@@ -25,5 +25,5 @@ def run(arguments: Namespace) -> bool:
     with catalog.opened() as everything:
         chosen = host_library.sets(everything, arguments.schemes)
         installation.fill(host_library.build(chosen, ["library"], arguments.jobs))
-    print(arguments.prefix / host_library.SHARED_LIBRARY)
+    print(arguments.prefix / library_plan.SHARED_LIBRARY)
     return True

@@ -216,15 +216,7 @@ def build_options(arguments: Namespace, usual_iterations: int = 1) -> BuildOptio
 
 def clocked(arguments: Namespace, build: BuildOptions) -> BuildOptions:
     """With that of add_clock."""
-    platform, wanted = build.platform, arguments.clock
-    if wanted in (None, platform.benchmark_mhz):
-        return build
-    if not platform.has_cycles:
-        raise UsageError(f"--clock needs a board that counts cycles, and {platform.name} does not")
-    if wanted != platform.fast_mhz:
-        clocks = f"{platform.benchmark_mhz} or {platform.fast_mhz} MHz"
-        raise UsageError(f"--clock is {wanted}, but {platform.name} counts cycles at {clocks}")
-    return replace(build, on_fast_clock=True)
+    return build.at_clock(arguments.clock, "--clock")
 
 
 def runner(arguments: Namespace, build: BuildOptions) -> Runner:

@@ -1,10 +1,11 @@
 """Everything about a build that is not its sources."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
-from mupq.model.implementation import Implementation, Limit
+from mupq.base.errors import UsageError
+from mupq.model.implementation import UNLIMITED_RAM_KIB, Implementation, Limit
 from mupq.model.platforms import Platform
 from mupq.model.results import TIMED_KINDS
 
@@ -42,6 +43,43 @@ class BuildOptions:
     signs_apart: bool = False  # from a buffer other than that of the signed message
     pqm4_common: bool = False  # a foreign folder gets its own checkout's hashing, and not ours
     on_fast_clock: bool = False  # for the timed mains; the others always are
+    namespace: str = ""  # the prefix of a plain folder's names, if not the one in its api.h
+
+    def check(self) -> None:
+        platform = self.platform
+        library = f"lib/libopencm3_{platform.opencm3_family}.a"
+        if self.opencm3 and not (self.opencm3 / library).is_file():
+            raise UsageError(f"OPENCM3_DIR has no {library}: build it first")
+        if not (self.opencm3 or platform.hal_folder or platform.is_host):
+            raise UsageError(f"{platform.name} needs OPENCM3_DIR, the path of a built libopencm3")
+
+    def at_clock(self, megahertz: int | None, option: str) -> "BuildOptions":
+        """As the user has asked by that option, if at all."""
+        platform = self.platform
+        if not megahertz or megahertz == platform.benchmark_mhz:
+            return self
+        if not platform.has_cycles:
+            raise UsageError(
+                f"{option} needs a board that counts cycles, and {platform.name} does not"
+            )
+        if megahertz != platform.fast_mhz:
+            clocks = f"{platform.benchmark_mhz} or {platform.fast_mhz} MHz"
+            raise UsageError(
+                f"{option} is {megahertz}, but {platform.name} counts cycles at {clocks}"
+            )
+        return replace(self, on_fast_clock=True)
+
+    @property
+    def make_variables(self) -> dict[str, str]:
+        """Those of pqm4's that a folder's config.mk may ask about."""
+        return {
+            "PLATFORM": self.platform.name,
+            "DEBUG": f"{self.optimisation == Optimisation.DEBUG:d}",
+            "OPT_SIZE": f"{self.optimisation == Optimisation.SIZE:d}",
+            "LTO": f"{self.lto:d}",
+            "AIO": f"{self.all_in_one:d}",
+            "MUPQ_ITERATIONS": str(self.iterations),
+        }
 
     @property
     def ram_kib(self) -> int:
@@ -55,7 +93,7 @@ class BuildOptions:
         return self.timed_mhz if main in TIMED_KINDS else self.platform.fast_mhz
 
     def limit(self, each: Implementation) -> Limit:
-        is_ample = self.platform.is_host or self.ram_kib >= each.ample_ram_kib
+        is_ample = self.platform.is_host or self.ram_kib >= UNLIMITED_RAM_KIB
         return Limit.NONE if is_ample else each.limit
 
     def placement(self, each: Implementation) -> str:
@@ -65,11 +103,3 @@ class BuildOptions:
             ram = f"SRAM of another size than {ram}"
         key = KEY_PLACES[self.limit(each)]
         return f"code in flash, data and stack in {ram} ({self.ram_kib} KiB){key}"
-
-
-@dataclass(frozen=True)
-class Setting:
-    """The compiler's version line, and those of its flags that can change the code."""
-
-    compiler: str
-    flags: str

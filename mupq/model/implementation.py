@@ -1,50 +1,67 @@
-"""One implementation of one scheme, and the copy of the sources that it lies in."""
+"""One implementation of one scheme, and the tree of sources that it lies in."""
 
+import glob
 import hashlib
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
+from mupq.base.errors import UsageError
+from mupq.base.files import read_lines
 from mupq.model.families import Family, Offer, SecretAddresses
 from mupq.model.primitives import Primitive
 
 INCLUDE = re.compile(rb'^\s*#\s*include\s*"([^"]+)"', re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class Common:
-    """The hash functions and ciphers of a checkout of pqm4. The paths are relative to a tree."""
-
-    sources: tuple[str, ...]
-    includes: tuple[str, ...]
-    digest: str
+UNLIMITED_RAM_KIB = 256  # from which on no set has a limit
+SHARED_INCLUDES = "common", "common/keccak", "common/hal", "common/pqm4"
+AVX2_FLAGS = "-mavx2", "-mbmi", "-mbmi2"
+KECCAK_PORTABLE = ["common/keccak/sponge.c", "common/keccak/keccak_portable.c"]
+KECCAK_M4 = ["common/keccak/sponge.c"]
+KECCAK_M4 += (f"common/keccak/m4/keccak_{x}" for x in ("permute_m4.S", "lanes_m4.S", "partly_m4.c"))
+KECCAK_AVX2 = [
+    f"common/keccak/avx2/{x}.c" for x in ("keccak_x4_avx2", "sponge_batch", "sponge_jobs_avx2")
+]
+THEIR_CHECKOUT, COMMON_FOLDERS = "mupq/checkout", ["common", "mupq/common"]  # pqm4's, in a tree
 
 
 @dataclass(frozen=True)
 class Tree:
-    """A private copy of the sources, which does not change once it is made."""
+    """A folder to build in, which has the sources where a checkout has them."""
 
     path: Path
-    foreign: Path | None  # the folder whose schemes took the place of ours
-    digest: str  # of every file's name and contents
-    names_digest: str
-    assembler_includes: tuple[bytes, ...]  # what follows each .include and .incbin
-    common: Common | None = None  # of the foreign folder, if it has one
+    foreign: Path | None = None  # the folder whose schemes took the place of ours
+
+    def files(self, *patterns: str) -> list[str]:
+        """Each pattern's, by name. pqm4 has links that dangle unless its submodules are there."""
+        found = (sorted(glob.glob(x, root_dir=self.path)) for x in patterns)  # noqa: PTH207
+        return [name for names in found for name in names if (self.path / name).exists()]
+
+    def common_sources(self) -> list[str]:
+        """The hash functions and ciphers of a checkout of pqm4, as it lists them."""
+        makefile = self.path / "mk/crypto.mk"
+        text = " ".join(read_lines(makefile)) if makefile.is_file() else ""
+        listed = re.search(r"SYMCRYPTO_SRC\s*:?=((?:[\s\\]*[\w/+-][\w/.+-]*\.[csS]\b)+)", text)
+        if not listed:
+            raise UsageError(f"{self.foreign} has no mk/crypto.mk that lists SYMCRYPTO_SRC")
+        names = listed[1].replace("\\", " ").split()
+        if missing := [x for x in names if not (self.path / THEIR_CHECKOUT / x).is_file()]:
+            raise UsageError(f"{self.foreign} lacks {missing[0]}: are its submodules checked out?")
+        return [f"{THEIR_CHECKOUT}/{name}" for name in names]
 
 
 class Limit(StrEnum):
-    """What a board that is short of RAM does about a set's keys. See mk/given.mk."""
+    """What a board that is short of RAM does about a set's keys, by its config.mk."""
 
     NONE = ""
-    KEY_IN_CCM = "key-in-ccm"
-    NO_KEYPAIR = "no-keypair"
-    VERIFY_ONLY = "verify-only"
+    KEY_IN_CCM = "key-in-ccm"  # it keeps the public key there
+    NO_KEYPAIR = "no-keypair"  # it takes the key pair of known-answer record 0 from flash
+    VERIFY_ONLY = "verify-only"  # and that record's signature too
 
     @property
-    def has_given_keys(self) -> bool:
+    def has_precomputed_keys(self) -> bool:
         return self in (Limit.NO_KEYPAIR, Limit.VERIFY_ONLY)
 
     @property
@@ -61,21 +78,17 @@ class Implementation:
     scheme: str
     name: str
     tree: Tree
-    path: str  # for make; this and the other paths are relative to the tree
+    path: str  # this and the other paths are relative to the tree
     folder: str = field(compare=False)
     primitive: Primitive = field(compare=False)
     family: Family | None = field(compare=False)  # none for a plain pqm4 folder
     namespace: str = field(compare=False)  # PQClean's prefix
     secret_addresses: SecretAddresses = field(compare=False)
     limit: Limit = field(compare=False)
-    ample_ram_kib: int = field(compare=False)  # from which on the limit does not apply
     host_flags: Sequence[str] = field(compare=False)
     includes: Sequence[str] = field(compare=False)
     sources: Sequence[str] = field(compare=False)
-    signing_only: Sequence[str] = field(compare=False)  # of the sources
     host_sources: Sequence[str] = field(compare=False)
-    hashing_m4: Sequence[str] = field(compare=False)
-    hashing_portable: Sequence[str] = field(compare=False)
 
     def __str__(self) -> str:
         return f"{self.scheme} - {self.name}"
@@ -102,33 +115,52 @@ class Implementation:
         """It has kernels for the board, and on the host portable ones take their place."""
         return self.family is not None and self.sources != self.host_sources
 
+    @property
+    def signing_only(self) -> list[str]:
+        """The sources that a verifier does not need."""
+        named = self.family.signing_only if self.family else ()
+        return [x for x in self.sources if x in named or x.endswith(("_sign.c", "_keygen.c"))]
+
+    @property
+    def hashing_m4(self) -> list[str]:
+        return KECCAK_M4
+
+    @property
+    def hashing_portable(self) -> list[str]:
+        return KECCAK_PORTABLE + (KECCAK_AVX2 if self.is_host_only else [])
+
     def offers(self, what: Offer) -> bool:
         return self.family is not None and what in self.family.offers
 
     def with_headers(self, sources: Iterable[str]) -> list[Path]:
+        """With all that they may include under any compiler's options, as an export needs."""
         found = [self.tree.path / source for source in sources]
         searched = [self.tree.path / folder for folder in self.includes]
-        seen = set()
+        seen, known = set(), {path.resolve() for path in found}
         for file in found:
             for name in INCLUDE.findall(file.read_bytes()):
                 if (file.parent, name) in seen:
                     continue
                 seen.add((file.parent, name))
                 candidates = (x / name.decode(errors="replace") for x in (file.parent, *searched))
-                header = next((path.resolve() for path in candidates if path.is_file()), None)
-                if header and header not in found:
+                header = next((path for path in candidates if path.is_file()), None)
+                if header and header.resolve() not in known:
+                    known.add(header.resolve())
                     found.append(header)
         return found
 
     def nested_sources(self) -> list[str]:
         """Those in a plain folder's subfolders that none of its files includes."""
-        folder = self.tree.path / self.folder
-        nested = {path.resolve() for path in folder.glob("*/**/*.[csS]") if not self.family}
-        names = {path: str(path.relative_to(self.tree.path)) for path in nested}
-        read = self.with_headers([*self.sources, *names.values()])
-        texts = b"\n".join(path.read_bytes() for path in read) if nested else b""
+        paths = [] if self.family else (self.tree.path / self.folder).glob("*/**/*.[csS]")
+        nested = [str(path.relative_to(self.tree.path)) for path in paths if path.is_file()]
+        read = self.with_headers([*self.sources, *nested]) if nested else []
+        texts = b"\n".join(path.read_bytes() for path in read)
         included = {Path(os.fsdecode(name)).name for name in INCLUDE.findall(texts)}
-        return sorted(name for path, name in names.items() if path.name not in included)
+        return sorted(name for name in nested if Path(name).name not in included)
+
+    def with_subfolders(self) -> "Implementation":
+        sources = [*self.sources, *self.nested_sources()]
+        return replace(self, sources=sources, host_sources=[x for x in sources if x.endswith(".c")])
 
     def source_digest(self, on_the_host: bool = False) -> str:
         """Changes with any source or header of the scheme, or of the hashing under it."""

@@ -1,4 +1,4 @@
-"""What programs run on. Each board's facts stand once, in mk/platforms/, where make reads them too.
+"""What programs run on. Each board's facts stand once, in mk/platforms/.
 
 docs/adding-a-board.md explains them.
 """

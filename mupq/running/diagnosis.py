@@ -26,7 +26,7 @@ def needs(options: BuildOptions, cables: Cables) -> list[Need]:
     def compiler() -> str:
         builder = Builder(options)
         with catalog.opened() as everything:
-            builder.shared(everything[0].tree, "elf/boardtest.elf")
+            builder.standalone(everything[0].tree, ["mupq/firmware/selftest/boardtest.c"])
         return builder.compiler.version
 
     def flasher() -> str:

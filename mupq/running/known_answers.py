@@ -173,7 +173,7 @@ class SharedRequests:
     answers: dict[int, Record] = field(default_factory=dict)  # by count, if all are needed
 
     def _check(self, each: Implementation, share: Sequence[Record]) -> None:
-        if self.checker.runner.builder.options.limit(each).has_given_keys:
+        if self.checker.runner.builder.options.limit(each).has_precomputed_keys:
             first_seed = nist.standard_requests()[0].seed
             if self.needs_all or all(record.seed != first_seed for record in self.requests):
                 raise Skipped("the board is given the keys of record 0, and cannot make others")

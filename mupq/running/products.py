@@ -59,7 +59,7 @@ def tasks(builder: Builder, chosen: Sequence[Implementation], outputs: Outputs) 
     def mains(each: Implementation) -> Iterator[tuple[int, str]]:
         options, primitive = builder.options, each.primitive
         listed = primitive.host_mains if options.platform.is_host else primitive.board_mains
-        lacking = "testvectors" if options.limit(each).has_given_keys else None
+        lacking = "testvectors" if options.limit(each).has_precomputed_keys else None
         return ((turn, main) for turn, main in enumerate(listed) if main != lacking)
 
     # Main by main, because the builds of one implementation wait for each other.

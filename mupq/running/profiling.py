@@ -8,7 +8,7 @@ from mupq.base.elf import Program
 from mupq.base.errors import Failure, Skipped
 from mupq.model.build_options import BuildOptions
 from mupq.model.call_tree import Call, Line
-from mupq.model.implementation import Implementation
+from mupq.model.implementation import UNLIMITED_RAM_KIB, Implementation
 from mupq.model.primitives import Primitive
 from mupq.running.jobs import Job
 from mupq.running.protocol import read_rounds
@@ -70,8 +70,8 @@ class Profiler:
     measured: dict[Implementation, dict[str, Call]] = field(default_factory=dict)
 
     def measure(self, each: Implementation) -> None:
-        if self.runner.builder.options.limit(each).has_given_keys:
-            advice = f"profile it with --ram {each.ample_ram_kib}"
+        if self.runner.builder.options.limit(each).has_precomputed_keys:
+            advice = f"profile it with --ram {UNLIMITED_RAM_KIB}"
             raise Skipped(f"not all its operations fit the board; {advice}")
         work = Profiling(each.primitive, self.listed)
         root, self.listings[each], remarks = self.runner.in_place_or_apart(

@@ -29,7 +29,6 @@ def before_building(
     """This is all that a failed build records: it has no code, and no flags made any."""
     options, trees = builder.options, {each.tree for each in chosen}
     revisions = {tree: revision(tree) for tree in trees}
-    usual = {tree: builder.setting(tree).flags.partition(", ")[0].split() for tree in trees}  # lead
     return {
         each: Provenance(
             platform=options.platform.name,
@@ -37,7 +36,7 @@ def before_building(
             compiler=builder.compiler.version,
             revision=revisions[each.tree],
             source=each.source_digest(options.platform.is_host),
-            usual_flags=described(usual[each.tree], options, each),
+            usual_flags=described(builder.usual_flags(each.tree), options, each),
         )
         for each in chosen
     }

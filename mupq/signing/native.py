@@ -1,9 +1,7 @@
 """libsigm4: the one that SIGM4_LIBRARY names, or else one set's, built into the user's cache."""
 
 import os
-import platform
 import re
-import sys
 import threading
 from collections import defaultdict
 from dataclasses import dataclass
@@ -12,10 +10,10 @@ from typing import Any
 
 from cffi import FFI
 
-from mupq.base import cache, compilers
 from mupq.base.errors import Failure, UnknownName, UsageError
 from mupq.base.installation import ROOT
-from mupq.building import catalog, host_library, tree
+from mupq.building import catalog, host_library
+from mupq.building.library_plan import SHARED_LIBRARY, STAGE
 
 MFD_CLOEXEC = 1
 
@@ -46,23 +44,11 @@ class Scheme:
         return str(ffi.typeof("enum sigm4_status").elements[status])
 
 
-def _compiled(name: str) -> bytes:
+def _library_of(name: str) -> bytes:
     with catalog.opened() as everything:
         chosen = host_library.sets(everything, [name])
-        if sys.stderr and sys.stderr.isatty():
-            print(f"Compiling {name}, which is needed only once", file=sys.stderr)
         built = host_library.build(chosen, ["library"], os.cpu_count() or 1)
-        return (built / host_library.STAGE / host_library.SHARED_LIBRARY).read_bytes()
-
-
-def _library_of(name: str) -> bytes:
-    if compilers.reaches_outside():
-        return _compiled(name)
-    compiler = compilers.host()
-    setting = platform.machine(), compiler.words, compiler.identity, compilers.extra_flags()
-    return cache.remembered(
-        ("libsigm4", name, tree.installed_digest(), setting), lambda: _compiled(name)
-    )
+        return (built / STAGE / SHARED_LIBRARY).read_bytes()
 
 
 def _own_library(name: str) -> str:

@@ -122,8 +122,9 @@ def build(builder: Builder, tree: Tree, loops: Sequence[Loop]) -> Path:
         loops="".join(loop.assembly(number) for number, loop in enumerate(loops)),
         names=", ".join(f"loop_{number}" for number in range(len(loops))),
     )
-    (builder.folder(tree).path / "calibration_loops.S").write_text(source)
-    return builder.shared(tree, "elf/calibrate.elf", "CALIBRATION_LOOPS=calibration_loops.S")
+    (tree.path / "calibration_loops.S").write_text(source)
+    sources = "mupq/firmware/calibration/calibrate.c", "calibration_loops.S"
+    return builder.standalone(tree, sources, "-Imupq/firmware")
 
 
 def measure(board: Board, program: Path, loops: Sequence[Loop]) -> Cycles:

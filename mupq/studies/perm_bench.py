@@ -11,7 +11,7 @@ from mupq.base.errors import Failure
 from mupq.base.links import Board
 from mupq.base.parallel import in_parallel
 from mupq.building.builder import Builder
-from mupq.model.implementation import Tree
+from mupq.model.implementation import AVX2_FLAGS, Tree
 from mupq.running.jobs import PATIENT_SECONDS
 from mupq.running.protocol import Run
 from mupq.studies import perm_codes
@@ -20,6 +20,12 @@ BENCHMARK = "mupq/firmware/perm/bench.c"
 SURVEY_LENGTHS = [2**exponent for exponent in range(5, 13)]
 PERK_LENGTHS = [79, 83, 112, 116, 146, 150]
 LONGEST_IN_BYTES = LONGEST_CODED = 255
+KERNELS = {
+    "portable": ["*_portable.c"],
+    "m4": ["m4/*.[cS]"],
+    "m4 with halfwords": ["perm_count_portable.c", "m4/perm_scan_m4.c", "perm_sort_portable.c"],
+    "avx2": ["perm_count_portable.c", "avx2/*.c"],
+}
 
 
 @dataclass(frozen=True)
@@ -37,19 +43,15 @@ def build(
 ) -> Path:
     """`more` is added to perm_config.h."""
     header = perm_codes.header(length, perm_codes.Search(length).usual()) + more
-    name = (
-        f"obj/perm/{Path(main).stem}-{kernels}-{hashlib.sha256(header.encode()).hexdigest()[:16]}"
-    )
-    folder, on_the_host = builder.folder(tree), builder.options.platform.is_host
-    (folder.path / name).mkdir(parents=True, exist_ok=True)
-    (folder.path / name / "perm_config.h").write_text(header)
-    host_support = "avx2-support" if kernels == "avx2" else "host-support"
-    builder.shared(tree, host_support if on_the_host else "support")
+    folder = f"perm-{kernels}-{hashlib.sha256(header.encode()).hexdigest()[:16]}"
+    (tree.path / folder).mkdir(exist_ok=True)
+    (tree.path / folder / "perm_config.h").write_text(header)
     if kernels == "m4" and (length > LONGEST_IN_BYTES or "PERM_ENTRY_BYTES 2" in more):
-        kernels = "m4-halfwords"
-    target = f"{name}/{kernels}{'' if on_the_host else '.elf'}"
-    folder.make("ROOTS=", f"PERM_PROGRAM={main}", f"PERM_FOLDER={name}", target)
-    return folder.path / target
+        kernels = "m4 with halfwords"
+    shared = (x for x in tree.files("common/perm/*.c") if not x.endswith("_portable.c"))
+    sources = main, *shared, *tree.files(*(f"common/perm/{x}" for x in KERNELS[kernels]))
+    flags = "-Icommon/perm", f"-I{folder}", *(AVX2_FLAGS if kernels == "avx2" else ())
+    return builder.standalone(tree, sources, *flags)
 
 
 def _timings(lines: Sequence[str], length: int, kernels: str) -> Iterator[Timing]:

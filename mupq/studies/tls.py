@@ -10,7 +10,7 @@ from tqdm import tqdm
 from mupq.base import processes
 from mupq.base.compilers import first_error
 from mupq.base.errors import Failure
-from mupq.building.host_library import STAGE
+from mupq.building.library_plan import STAGE
 from mupq.building.openssl import OpenSsl
 from mupq.building.sizes import api_sizes
 from mupq.model.implementation import Implementation
@@ -71,7 +71,7 @@ class Bench:
 
     def issue_chain(self, name: str) -> Path:
         """A folder with root.pem, and chain.pem and server.key for localhost."""
-        folder = self.built / "tmp" / name
+        folder = self.built / f"chain of {name}"
         folder.mkdir()
         for owner, issuer in ("root", ""), ("intermediate", "root"), ("server", "intermediate"):
             is_authority = owner != "server"

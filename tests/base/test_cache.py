@@ -1,9 +1,12 @@
 """The cache of whole programs and small facts."""
 
+import re
+
 import pytest
 from support import seeded
 
 from mupq.base import cache
+from mupq.base.errors import UsageError
 
 
 @pytest.fixture(autouse=True)
@@ -24,27 +27,15 @@ def test_a_failure_is_passed_on_and_not_kept():
     assert cache.remembered("a", lambda: b"now") == b"now"
 
 
-@pytest.mark.parametrize(
-    "damage", [lambda x: x[:-9], lambda x: b"", lambda x: x[:99] + b"damage" + x[105:]]
-)
-def test_a_damaged_program_is_made_again(folder, damage):
-    program = seeded().randbytes(100_000)
-    cache.remembered("a", lambda: program)
-    (entry,) = folder.rglob("*.val")
-    entry.write_bytes(damage(entry.read_bytes()))
-    assert cache.remembered("a", lambda: program) == program
-    assert cache.remembered("a", lambda: b"not needed") == program
-
-
-def test_a_damaged_index_is_started_anew(folder):
-    (folder / "programs").mkdir(parents=True)
-    (folder / "programs/cache.db").write_bytes(seeded().randbytes(9000))
-    assert cache.remembered("a", lambda: b"first") == b"first"
-    assert cache.remembered("a", lambda: b"again") == b"first"
+def test_a_damaged_index_is_named(folder):
+    folder.mkdir(parents=True)
+    (folder / "cache.db").write_bytes(seeded().randbytes(9000))
+    with pytest.raises(UsageError, match=re.escape(f"delete {folder}")):
+        cache.store()
 
 
 def test_old_entries_make_room(folder, monkeypatch):
-    monkeypatch.setenv("SIGM4_CACHE_MIB", "8")  # of which programs get one
+    monkeypatch.setenv("SIGM4_CACHE_MIB", "1")
     for number in range(40):
         cache.remembered(number, lambda: bytes(100_000))
     assert 0 < sum(path.stat().st_size for path in folder.rglob("*.val")) < 1 << 20

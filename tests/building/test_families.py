@@ -18,6 +18,8 @@ from support import (
     sigm4,
 )
 
+from mupq.base.errors import UsageError
+from mupq.building import catalog
 from mupq.model.families import SecretAddresses
 
 SCHEME = "bauble-5k"
@@ -99,7 +101,7 @@ def test_ct_holds_a_profile_to_the_rule_that_it_declares_and_not_to_its_name(her
     edit(family / "m4/bauble_profile.h", "#define", "#define BAUBLE_INDEXES_THE_STACK\n#define")
     done = sigm4(*words)
     assert (done.returncode, "a secret is an address in hash" in done.stdout) == (1, True)
-    edit(family / "manifest.mk", "m4.secret_addresses := never", "m4.secret_addresses := stack")
+    edit(family / "manifest.toml", '"never"\n\n[tests]', '"stack"\n\n[tests]')
     check(*SIGM4, *words)
 
 
@@ -114,7 +116,7 @@ def test_an_export_takes_its_rule_along(here):
     environment = installation_copy(here / "checkout")
     family = with_the_family(here / "checkout") / "crypto_sign/bauble"
     edit(family / "m4/bauble_profile.h", "#define", "#define BAUBLE_INDEXES_THE_STACK\n#define")
-    edit(family / "manifest.mk", "m4.secret_addresses := never", "m4.secret_addresses := stack")
+    edit(family / "manifest.toml", '"never"\n\n[tests]', '"stack"\n\n[tests]')
     folder = check(*SIGM4, "export", "out", SCHEME, QUICK_BOUNDS, env=environment).strip()
     words = "ct", SCHEME, "--from", "out"
     check(*SIGM4, *words)
@@ -125,34 +127,34 @@ def test_an_export_takes_its_rule_along(here):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("bauble.m4.secret_addresses := never", "", "bauble.m4.secret_addresses must be"),
-        ("m4.secret_addresses := never", "m4.secret_addresses := flash", "must be never or stack"),
-        ("m4.kernels", "m4.kernals", "bauble.m4.kernals means nothing"),
-        ("profiles := ref m4", "profiles := m4", "bauble.profiles lacks ref"),
-        ("bauble.sample", "bauble.offers := magic\nbauble.sample", "magic is none of"),
-        ("bauble.sample", "bauble.variants := xy\nbauble.sample", "no folder variants/xy"),
+        (
+            'secret_addresses = "never"\n\n[tests]',
+            "[tests]",
+            "profiles.m4.secret_addresses must be",
+        ),
+        ('"never"', '"flash"', "profiles.ref.secret_addresses must be never or stack"),
+        ("kernels", "kernals", "profiles.m4.kernals means nothing"),
+        ("profiles.ref", "profiles.plain", "profiles.ref is missing"),
+        ("m4/*.S", "m4/*.s", "profiles.m4.kernels: there is no crypto_sign/bauble/m4/*.s"),
+        ('["crypto_sign/bauble/m4/*.S"]', '"x.S"', "profiles.m4.kernels must be a list"),
+        ("[profiles.ref]", 'offers = ["magic"]\n[profiles.ref]', "offers: 'magic' is none of"),
+        ("[profiles.ref]", 'variants = ["xy"]\n[profiles.ref]', "variants: there is no"),
+        ("sample =", "sample", "line 13"),
     ],
 )
 def test_a_wrong_manifest_is_named(here, old, new, cause):
-    edit(with_the_family(here) / "crypto_sign/bauble/manifest.mk", old, new)
-    refused(sigm4("list", "--from", here), 2, "bauble/manifest.mk", cause)
+    edit(with_the_family(here) / "crypto_sign/bauble/manifest.toml", old, new)
+    with pytest.raises(UsageError, match=f"bauble/manifest.toml: .*{re.escape(cause)}"):
+        catalog.discover(here / "workspace", [here])
 
 
 def test_a_manifest_that_went_through_windows(here):
-    for path in with_the_family(here).rglob("*.mk"):
+    for path in *with_the_family(here).rglob("*.mk"), *here.rglob("*.toml"):
         path.write_bytes(path.read_text().replace("\n", " \r\n").encode("utf-8-sig"))
     assert check(*SIGM4, "test", SCHEME, "--from", here).count("SUCCESSFUL") == 2
 
 
-def test_a_family_in_its_earlier_form_still_builds(here):
+def test_a_family_without_a_manifest_in_toml_is_named(here):
     family = with_the_family(here) / "crypto_sign/bauble"
-    (family / "manifest.mk").unlink()
-    files = {
-        "family.mk": "FAMILY_SOURCES :=\nFAMILY_INCLUDES :=\n",
-        "ref/profile.mk": "PORTABLE_KERNELS := crypto_sign/bauble/ref/bauble_kernels_portable.c\n",
-        "m4/profile.mk": "include crypto_sign/bauble/ref/profile.mk\n"
-        "KERNELS := crypto_sign/bauble/m4/bauble_kernels_m4.S\n",
-    }
-    for name, text in files.items():
-        (family / name).write_text(text)
-    assert "m4 SUCCESSFUL: agrees with ref" in check(*SIGM4, "kat", SCHEME, "--from", here)
+    (family / "manifest.toml").rename(family / "manifest.mk")
+    refused(sigm4("list", "--from", here), 2, "bauble", "no manifest.toml")

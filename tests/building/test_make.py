@@ -1,12 +1,11 @@
 """pqm4's make targets, which never leave an old binary, and the set-up script."""
 
+import json
 import os
 import shutil
 
 import pytest
-from support import ROOT, call, check, toy_tree
-
-from mupq.building.tree import copy_sources
+from support import ROOT, call, check, installation_copy, toy_tree
 
 NAME = "crypto_sign_toy_ref"
 ELF, BIN = f"elf/{NAME}_speed.elf", f"bin/{NAME}_speed.bin"
@@ -14,7 +13,10 @@ ELF, BIN = f"elf/{NAME}_speed.elf", f"bin/{NAME}_speed.bin"
 
 @pytest.fixture
 def tree(here):
-    return copy_sources(here / "a tree", toy_tree(here / "toys", "ref")).path
+    """A checkout whose only scheme is the toy."""
+    installation_copy(here / "a tree")
+    shutil.rmtree(here / "a tree/crypto_sign")
+    return toy_tree(here / "a tree", "ref")
 
 
 def make(tree, *words):
@@ -77,10 +79,27 @@ def test_wrong_variables_are_named(tree):
     )
 
 
+def test_a_set_of_a_family_its_library_and_the_commands_for_an_editor(here):
+    installation_copy(here)
+    targets = "bin/crypto_sign_ml-dsa-44_m4_speed.hex", "library", "compile_commands.json"
+    make(here, "SETS=ml-dsa-44", "DEBUG=1", *targets)
+    assert (here / targets[0]).is_file() and (here / "bin-host/sigm4/lib/libsigm4.so").is_file()
+    entries = {x["file"]: x for x in json.loads((here / targets[2]).read_text())}
+    sources = [*here.glob("crypto_sign/*/*.c"), *here.glob("crypto_sign/*/avx2/*.c")]
+    assert sources and {str(x.relative_to(here)) for x in sources} <= set(entries)
+    entry = entries["crypto_sign/perk/perk_sign.c"]
+    check(
+        *entry["arguments"][: entry["arguments"].index("-MD")],
+        "-fsyntax-only",
+        entry["file"],
+        cwd=entry["directory"],
+    )
+
+
 def test_setup_prints_the_line_to_run_where_it_may_not_install(here):
     for tool in ("dirname", "id"):
         (here / tool).symlink_to(shutil.which(tool))
-    done = call("/bin/sh", ROOT / "mk/setup.sh", env={"PATH": str(here)})
+    done = call("/bin/sh", ROOT / "scripts/setup.sh", env={"PATH": str(here)})
     assert done.returncode == 2
     assert done.stderr.splitlines()[-1].startswith(
         "sudo apt-get update && sudo apt-get install -y --no-install-recommends gcc-arm-none-eabi"

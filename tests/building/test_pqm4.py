@@ -81,7 +81,7 @@ def test_a_tree_that_pqm4_wrote_is_read_with_its_kems(here):
 
 
 def test_aes(workshop):
-    assert workshop.lines(workshop.make("elf/aestest.elf")) == ["OK"] * 3
+    assert workshop.lines(workshop.self_test("aestest")) == ["OK"] * 3
 
 
 def test_libopencm3_is_asked_for_by_name(here):

@@ -205,3 +205,8 @@ def test_odd_names_stay_text(here):
     (folder / "crypto_sign/toy").rename(folder / "crypto_sign" / odd)
     refused(sigm4("test", "--from", folder), 2, "make cannot take the name")
     assert list(here.rglob("ran")) == []
+
+
+def test_a_folder_whose_links_form_a_loop(here):
+    Path("loop").symlink_to("loop")
+    refused(sigm4("list", "--from", "loop"), 2, "has no <scheme>")

@@ -13,7 +13,7 @@ RECURSION = """static volatile int more = 1;
 
 
 def test_the_self_test(workshop):
-    lines = workshop.lines(workshop.make("elf/boardtest.elf"))
+    lines = workshop.lines(workshop.self_test("boardtest"))
     assert lines[:3] == ["OK timer", "OK RNG", "OK stack meter"]
 
 

@@ -101,6 +101,6 @@ def test_the_assembly_is_what_its_generator_writes():
 
 
 def test_the_self_test_passes_within_the_cycle_budget(workshop):
-    verdict, _, cycles = workshop.lines(workshop.make("elf/keccaktest.elf"))
+    verdict, _, cycles = workshop.lines(workshop.self_test("keccaktest"))
     assert verdict == "OK"
     assert 8000 < int(cycles) <= 8850

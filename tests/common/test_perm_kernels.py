@@ -1,8 +1,5 @@
 """The permutation library's tuned kernels against their twins."""
 
-import shutil
-from pathlib import Path
-
 import pytest
 from support import HAS_AVX2, TESTS
 
@@ -31,10 +28,8 @@ def test_the_assembly_sorts_equal_their_twins_and_take_one_time_for_all_inputs(
 @pytest.mark.parametrize("length", [3, 79, pytest.param(255, marks=pytest.mark.long), 259])
 def test_all_kernels_agree_and_the_boards_take_one_time(workshop, length):
     def answers(runner, kernels):
-        main = shutil.copy(TESTS / "programs/perm_answers.c", workshop.tree.path / "mupq")
-        program = perm_bench.build(
-            runner.builder, workshop.tree, f"mupq/{Path(main).name}", length, kernels
-        )
+        main = str(TESTS / "programs/perm_answers.c")
+        program = perm_bench.build(runner.builder, workshop.tree, main, length, kernels)
         with runner.board.start(program) as link:
             lines = next(Run(link, 300).rounds(0))
         return list(zip(lines[::4], lines[1::4], strict=True)), list(map(int, lines[3::4]))

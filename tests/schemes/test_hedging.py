@@ -52,7 +52,7 @@ def test_the_same_randomness_gives_other_seeds_for_another_message_or_key(worksh
 
 @pytest.mark.parametrize("scheme", HEDGED)
 def test_the_specifications_bytes_do_share_them(workshop, scheme):
-    library = workshop.library(scheme, is_hedged=False)
+    library = workshop.library(scheme, "-DSIGM4_KNOWN_ANSWERS")
     assert shared_seeds(scheme, *from_one_state(library, library.keypair()[1], [b"1", b"2"]))
 
 

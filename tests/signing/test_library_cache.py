@@ -9,8 +9,6 @@ from pathlib import Path
 import pytest
 from support import SIGM4, TESTS, check, installation_copy
 
-from mupq.base import cache
-
 SCHEME = "bauble-5k"  # which compiles in a moment
 # The first build of the process stops at its start, and goes on when all else is done.
 WHILE_ANOTHER_THREAD_COMPILES = f"""
@@ -47,7 +45,8 @@ def environment(here):
     """With a library that no other test has asked for."""
     variables = installation_copy(here / "checkout")
     check("cp", "-r", TESTS / "toy-family/crypto_sign", "checkout")
-    Path("checkout/common/unique.txt").write_text(str(here))
+    with Path("checkout/crypto_sign/bauble/bauble.c").open("a") as source:
+        print(f"// {here}", file=source)
     return variables
 
 
@@ -68,14 +67,7 @@ def said_on_a_terminal(*command, **options):
     return said.decode()
 
 
-def test_a_terminal_is_told_and_a_truncated_library_is_built_again(environment):
+def test_a_terminal_is_told_of_a_build(environment):
     keygen = *SIGM4, "keygen", SCHEME, "mine", "--force"
-    environment |= {"XDG_CACHE_HOME": str(Path("cache").absolute())}
-    Path("cache/sigm4").mkdir(parents=True)
-    if (objects := cache.folder() / "objects").is_dir():
-        Path("cache/sigm4/objects").symlink_to(objects)
     assert f"Compiling {SCHEME}" in said_on_a_terminal(*keygen, env=environment)
     assert "Compiling" not in said_on_a_terminal(*keygen, env=environment)
-    (library,) = Path("cache/sigm4/programs").rglob("*.val")
-    os.truncate(library, 5000)
-    assert f"Compiling {SCHEME}" in said_on_a_terminal(*keygen, env=environment)

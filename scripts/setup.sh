@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what is missing, and says what.  usage: mk/setup.sh [dev]
+# Installs what is missing, and says what.  usage: scripts/setup.sh [dev]
 # Debian packages go in through apt, Python packages into .venv. "dev" adds linters and tests,
 # and for those of the provider an OpenSSL 3.5, if micromamba is there.
 set -eu
@@ -17,11 +17,10 @@ find_python() {
 }
 
 arm_gcc=${CROSS_PREFIX:-arm-none-eabi}-gcc
-missing= wanted_too=
+missing=
 have "$arm_gcc" || missing="$missing gcc-arm-none-eabi"
 compiles "$arm_gcc" --specs=nosys.specs || missing="$missing libnewlib-arm-none-eabi"
 compiles "${HOST_CC:-cc}" || missing="$missing gcc libc6-dev"
-have ccache || wanted_too=" ccache"
 find_python || missing="$missing python3-venv"
 if [ "${1:-}" = dev ]; then
     for tool in clang clang-format cmake cppcheck git gdb-multiarch openocd pkg-config qemu-system-arm valgrind; do
@@ -31,21 +30,18 @@ if [ "${1:-}" = dev ]; then
     compiles s390x-linux-gnu-gcc || missing="$missing gcc-s390x-linux-gnu libc6-dev-s390x-cross"
     have qemu-s390x || missing="$missing qemu-user"
     have st-flash || missing="$missing stlink-tools"
-    missing="$missing$wanted_too" wanted_too=
+    have ip || missing="$missing iproute2"
 fi
 
 may_install=true
 if have apt-get && [ "$(id -u)" = 0 ]; then
     as_root=
-elif [ -n "$missing$wanted_too" ] && have apt-get && have sudo && sudo -n true 2>/dev/null; then
+elif [ -n "$missing" ] && have apt-get && have sudo && sudo -n true 2>/dev/null; then
     as_root=sudo
 else
     may_install=false
 fi
-if [ -z "$missing" ] && [ -n "$wanted_too" ] && ! $may_install; then
-    echo "Commands are quicker with this package:$wanted_too" >&2
-elif [ -n "$missing$wanted_too" ]; then
-    missing="$missing$wanted_too"
+if [ -n "$missing" ]; then
     install="apt-get install -y --no-install-recommends$missing"
     if ! $may_install; then
         echo "Some packages are missing. Run this line, or its like for your system, and try again:" >&2
