@@ -48,7 +48,3 @@ class Family:
     @property
     def name(self) -> str:
         return self.folder.rpartition("/")[2]
-
-    @property
-    def has_kernel_benchmark(self) -> bool:
-        return bool(self.kernel_benchmark)

@@ -45,7 +45,7 @@ class HostMeasurements(Measurements):
         self, chosen: Sequence[Implementation], threads: int, builders: int
     ) -> list[Task]:
         cases = [(each, "host") for each in chosen]
-        cases += [(x, "kernels") for x in chosen if x.family and x.family.has_kernel_benchmark]
+        cases += [(x, "kernels") for x in chosen if x.family and x.family.kernel_benchmark]
         in_parallel(self._build, builders, "build", *zip(*cases, strict=True))
         platform = f"{HOST_PREFIX}{processor.name()})"
         stacks = f"the stacks of {threads} threads" if threads > 1 else "the stacks of one thread"
