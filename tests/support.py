@@ -165,9 +165,9 @@ class Watched(ctypes.Structure):
 
     @classmethod
     def of(cls, data, failing_call):
-        given, counts = ctypes.create_string_buffer(data), ctypes.create_string_buffer(len(data))
-        watched = cls(*map(ctypes.addressof, (given, counts)), len(data), 0, failing_call)
-        watched.given, watched.counts = given, counts
+        content, counts = ctypes.create_string_buffer(data), ctypes.create_string_buffer(len(data))
+        watched = cls(*map(ctypes.addressof, (content, counts)), len(data), 0, failing_call)
+        watched.content, watched.counts = content, counts
         return watched
 
     def most_reads(self):

@@ -1,4 +1,4 @@
-"""A board loads a program and gives a byte stream."""
+"""A board loads a program and gives a byte stream, which reads the same from every board."""
 
 import os
 import select

@@ -108,13 +108,13 @@ def capture(
     command: Sequence[str | Path],
     folder: Path | None = None,
     environment: Mapping[str, str] | None = None,
-    given: str = "",
+    stdin: str = "",
     seconds: float = 3600,
 ) -> tuple[bool, str]:
     """Whether the command succeeded, and all that it printed."""
     with spawn(command, folder=folder, environment=environment) as process:
         try:
-            output, _ = process.communicate(given.encode(), seconds)
+            output, _ = process.communicate(stdin.encode(), seconds)
         except subprocess.TimeoutExpired as late:
             output = (late.output or b"") + f"\nerror: not finished in {seconds:g} s".encode()
     return process.returncode == 0, output.decode(errors="replace")

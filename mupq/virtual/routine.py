@@ -104,7 +104,7 @@ class Routine:
         """
         command = [str(emulator()), "call", *timing, *(["secrets=1"] if secrets else [])]
         plan = "\n".join([*self.plan(is_in_flash), *secrets, ""])
-        _, output = processes.capture(command, given=plan, seconds=self.seconds)
+        _, output = processes.capture(command, stdin=plan, seconds=self.seconds)
         *lines, last = output.splitlines() or [""]
         ending = re.fullmatch(r"(\d+) \d+ \d+ (.*)", last)
         if not ending:

@@ -33,13 +33,13 @@ def make(folder, *words):
     return check("make", "-s", f"SIGM4={shlex.join(SIGM4)}", *words, cwd=folder)
 
 
-def output_of(flash, given=b"", images=(), cut=0):
+def output_of(flash, sent=b"", images=(), cut=0):
     """Of one run from a flash file, up to its end or a power cut."""
     board = VirtualBoard(
         VIRTUAL, flash=flash, power_cut=cut, ends_at_hash=True, stdin=subprocess.PIPE
     )
     with board.load(images) as link:
-        link.write(given)
+        link.write(sent)
         link.process.stdin.close()
         output = b"".join(iter(lambda: link.read(300), b"")).decode()
         if not link.has_succeeded():
@@ -178,9 +178,9 @@ def as_left(product):
 @pytest.mark.parametrize("padding", [0, SECTOR], ids=["over serial", "two sectors"])
 def test_a_power_cut_leaves_the_old_application_or_the_new(here, product, padding):
     random, update = seeded(), product.update(padding=padding)
-    given, stored = (b"", update) if padding else (update, b"")
+    sent, stored = (b"", update) if padding else (update, b"")
     received, copied = (
-        math.ceil(x / 4) for x in (len(given), McubootImage.parse(update).signed_bytes)
+        math.ceil(x / 4) for x in (len(sent), McubootImage.parse(update).signed_bytes)
     )
     sectors = 1 + padding // SECTOR
     installed = received + sectors + copied  # and then come the counter, the mark and more erasing
@@ -193,13 +193,13 @@ def test_a_power_cut_leaves_the_old_application_or_the_new(here, product, paddin
     }
     cuts |= {*random.sample(range(1, installed), 4 if padding else 30)}
     cuts = sorted(cuts - {0, beyond := erasures[-1] + 1})
-    assert versions_in(output_of(product.flash(stored), given, cut=beyond))[-1] == "2.0.0"
+    assert versions_in(output_of(product.flash(stored), sent, cut=beyond))[-1] == "2.0.0"
     start = product.flash(stored).read_bytes()
 
     def survives(cut, second_cut):
         (flash := here / f"cut {cut}").write_bytes(start)
         with pytest.raises(PowerCut) as raised:
-            output_of(flash, given, cut=cut)
+            output_of(flash, sent, cut=cut)
         assert ("eras" in str(raised.value)) == (cut in erasures)
         with suppress(PowerCut):  # while it recovers
             output_of(flash, cut=second_cut)

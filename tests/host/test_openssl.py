@@ -219,12 +219,12 @@ def test_a_raw_signature_verifies_on_the_virtual_board(here, workshop, openssl, 
         "public_key": der_of("public.pem")[-size:],
         "signature": Path("signature").read_bytes(),
     }
-    Path("given.c").write_text(
+    Path("arrays.c").write_text(
         "".join(
             f"const unsigned char {x}[] = {{{','.join(map(str, y))}}};" for x, y in arrays.items()
         )
     )
-    assert workshop.exchange(scheme, here / "given.c")[0] == "accepted"
+    assert workshop.exchange(scheme, here / "arrays.c")[0] == "accepted"
 
 
 @needs_openssl

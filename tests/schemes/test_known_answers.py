@@ -18,7 +18,7 @@ from support import (
 )
 
 from mupq.running import nist
-from mupq.running.known_answers import Examiner, pinned_file
+from mupq.running.known_answers import AnswerChecker, pinned_file
 
 REQUESTS = nist.standard_requests()
 # The first records with party 0 hidden, and with H ending exactly on a block boundary.
@@ -53,10 +53,10 @@ def pinned_digests(implementation):
     return re.findall(r"^\w{64}$", pinned_file(implementation).read_text(), re.MULTILINE)
 
 
-def assert_pinned(workshop, rig, scheme, name, counts):
+def assert_pinned(workshop, runner, scheme, name, counts):
     requests = [REQUESTS[count] for count in counts]
     implementation = workshop.implementation(scheme, name)
-    answers = Examiner(rig, workshop.catalog).check(implementation, requests)
+    answers = AnswerChecker(runner, workshop.catalog).check(implementation, requests)
     pinned = pinned_digests(implementation)
     assert [answer.digest() for answer in answers] == [pinned[count] for count in counts]
 

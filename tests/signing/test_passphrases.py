@@ -74,7 +74,7 @@ def test_a_new_key_is_locked_with_the_composed_form_and_no_line_end(monkeypatch)
     monkeypatch.setenv("PHRASE", f"{DECOMPOSED}\r")
     run(f"keygen {SCHEME} my --passphrase-env PHRASE")
     run("convert my.key my.pem --to pem --passphrase-env PHRASE --new-passphrase-env PHRASE")
-    monkeypatch.setattr(passphrases, "spellings", lambda given: [given])
+    monkeypatch.setattr(passphrases, "spellings", lambda typed: [typed])
     own = PrivateKey.load(Path("my.key").read_bytes(), COMPOSED.encode())
     theirs = PrivateKey.load(Path("my.pem").read_bytes(), DECOMPOSED.encode())  # as OpenSSL tries
     assert own.public_key() == theirs.public_key()
