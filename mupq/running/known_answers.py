@@ -221,6 +221,3 @@ class SharedRequests:
             if request.count in self.answers
         ]
         return nist.response_text(self.checker.algorithms[scheme], records)
-
-
-Examiner = AnswerChecker  # goes as soon as tests/schemes has the new name
