@@ -312,10 +312,8 @@ def test_the_users_flags_are_not_overridden(here, monkeypatch):
     check(*SIGM4, "bench", "toy", "--nospeed", "--nohashing", "--nostack", *toys)
     (result,), _ = result_files.load(here / "benchmarks")
     flags = result.provenance.flags.split()
-    assert [x for x in flags if x.startswith(("-mcpu", "-std"))][-2:] == [
-        "-mcpu=cortex-m33",
-        "-std=gnu17",
-    ]
+    chosen = sorted(x for x in flags if x.startswith(("-mcpu", "-std")))
+    assert chosen == ["-mcpu=cortex-m33", "-std=gnu17"]
 
 
 def test_a_round_of_the_virtual_board_counts_once(here):

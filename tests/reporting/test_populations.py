@@ -200,6 +200,7 @@ def test_a_folders_real_flags_are_recorded_and_a_failed_build_has_none(here, cap
     assert (failed.flags, failed.code) == (UNRECORDED, UNRECORDED)
     assert {"-std=gnu99", "-Os", "-DMINE"} <= set(theirs.flags.split())
     assert {"-std=gnu11", "-O3"} <= set(ours.flags.split()) - set(theirs.flags.split())
+    assert (ours.usual_flags, theirs.usual_flags) == ("", ours.flags)
     table, _ = tables(capsys)
     assert table.count("# Memory Evaluation") == 1
     assert re.search(r"\| toy \| ref \| stack \| .*-Os", table)
