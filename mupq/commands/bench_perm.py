@@ -49,9 +49,7 @@ def run(arguments: Namespace) -> bool:
     lengths = sorted(set(arguments.lengths or perm_bench.SURVEY_LENGTHS + perm_bench.PERK_LENGTHS))
     platform = platforms()[arguments.platform]
     builder = Builder(BuildOptions(platform, opencm3=board_options.opencm3(arguments)))
-    board = connection.board(
-        builder.options, connection.RunOptions(board_options.cables(arguments))
-    )
+    board = connection.board(builder.options, board_options.cables(arguments))
     board_options.remark_on_idle_cables(arguments)
     place = f"the {platform.name} platform"
     unit = "modelled cycles" if platform.is_modelled else "cycles"

@@ -25,13 +25,13 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> bool:
     chosen, modelled = (BuildOptions(platforms()[x]) for x in (arguments.platform, DEFAULT))
-    run = connection.RunOptions(board_options.cables(arguments))
-    board, loops = connection.board(chosen, run), calibration.published()
+    cables = board_options.cables(arguments)
+    board, loops = connection.board(chosen, cables), calibration.published()
     board_options.remark_on_idle_cables(arguments)
     measured = {"Published hardware": calibration.hardware_of(loops)}
     with catalog.opened() as everything:
         program = calibration.build(Builder(chosen), everything[0].tree, loops)
-        model = calibration.measure(connection.board(modelled, run), program, loops)
+        model = calibration.measure(connection.board(modelled, cables), program, loops)
         if chosen.platform.is_physical:
             measured["Your board"] = calibration.measure(board, program, loops)
     print(calibration.table(model, measured))

@@ -6,11 +6,13 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from mupq.base.errors import UsageError
 from mupq.base.installation import ROOT, SOURCE_FOLDERS
 from mupq.building import catalog
+from mupq.building.builder import Builder
 from mupq.building.tree import PQM4_PLACES
 from mupq.commands import board_options
 from mupq.model.build_options import BuildOptions, Optimisation
@@ -19,7 +21,7 @@ from mupq.model.implementation import Implementation
 from mupq.model.platforms import DEFAULT, platforms
 from mupq.model.primitives import PRIMITIVES
 from mupq.reporting.figures import shipped_cycles
-from mupq.running import connection
+from mupq.running import connection, deadlines
 from mupq.running.batch import Batch
 from mupq.running.runner import Runner
 
@@ -226,14 +228,11 @@ def runner(arguments: Namespace, build: BuildOptions) -> Runner:
         raise UsageError("--threads needs -p host")
     if arguments.seed and not build.platform.is_modelled:
         raise UsageError(f"--seed needs -p {DEFAULT}")
-    run = connection.RunOptions(
-        cables=board_options.cables(arguments),
-        seed=arguments.seed,
-        threads=arguments.threads,
-        timeout=arguments.timeout,
-        watch=arguments.watch,
-    )
-    return connection.runner(build, run, shipped_cycles() if build.platform.is_physical else {})
+    known_cycles = shipped_cycles() if build.platform.is_physical else {}
+    deadline = partial(deadlines.deadline, build, arguments.timeout, known_cycles)
+    builder, cables = Builder(build), board_options.cables(arguments)
+    board = connection.board(build, cables, arguments.seed, arguments.threads)
+    return Runner(builder, board, deadline, arguments.watch)
 
 
 def batch(arguments: Namespace) -> Batch:

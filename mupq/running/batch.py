@@ -71,44 +71,41 @@ class Batch:
 
     def run(self, tasks: Sequence[Task]) -> bool:
         """True if nothing failed and something passed."""
-        return _run(tasks, self.workers, self.named)
+        lost = threading.Event()
 
-
-def _run(tasks: Sequence[Task], workers: int, named: Collection[str]) -> bool:
-    lost = threading.Event()
-
-    def attempt(task: Task) -> None:
-        if lost.is_set():
-            raise processes.Cancelled
-        try:
-            task.work()
-        except BoardLost:
-            lost.set()
-            raise
-
-    remaining = Counter(task.implementation for task in tasks)
-    failures = defaultdict(list)
-    verdicts = []
-    with (
-        tqdm(total=len(tasks), unit="run", leave=False, disable=None) as progress,
-        parallel.pool(workers) as pool,
-    ):
-        futures = {pool.submit(attempt, task): task for task in tasks}
-        for future in as_completed(futures):
-            task = futures[future]
-            whose = task.implementation
+        def attempt(task: Task) -> None:
+            if lost.is_set():
+                raise processes.Cancelled
             try:
-                future.result()
-            except processes.Cancelled:  # the task that lost the board is still to come
-                continue
-            except Failure as failure:
-                failures[whose].append((task, failure))
-            progress.update()
-            remaining[whose] -= 1
-            if remaining[whose] == 0:
-                notes = (x.note for x in tasks if x.note and x.implementation == whose)
-                note = "; ".join(dict.fromkeys(notes))
-                verdicts.append(_verdict(whose, note, failures[whose], whose.scheme in named))
-    if set(verdicts) <= {"SKIPPED"}:
-        _say("nothing ran", to_stderr=True)
-    return "SUCCESSFUL" in verdicts and "FAILED" not in verdicts
+                task.work()
+            except BoardLost:
+                lost.set()
+                raise
+
+        remaining = Counter(task.implementation for task in tasks)
+        failures = defaultdict(list)
+        verdicts = []
+        with (
+            tqdm(total=len(tasks), unit="run", leave=False, disable=None) as progress,
+            parallel.pool(self.workers) as pool,
+        ):
+            futures = {pool.submit(attempt, task): task for task in tasks}
+            for future in as_completed(futures):
+                task = futures[future]
+                whose = task.implementation
+                try:
+                    future.result()
+                except processes.Cancelled:  # the task that lost the board is still to come
+                    continue
+                except Failure as failure:
+                    failures[whose].append((task, failure))
+                progress.update()
+                remaining[whose] -= 1
+                if remaining[whose] == 0:
+                    notes = (x.note for x in tasks if x.note and x.implementation == whose)
+                    note = "; ".join(dict.fromkeys(notes))
+                    insist = whose.scheme in self.named
+                    verdicts.append(_verdict(whose, note, failures[whose], insist))
+        if set(verdicts) <= {"SKIPPED"}:
+            _say("nothing ran", to_stderr=True)
+        return "SUCCESSFUL" in verdicts and "FAILED" not in verdicts

@@ -33,9 +33,7 @@ def run_checks(
         whose = task.implementation
         code = runner.product(whose, task.step).code
         entry = platform.name, code, str(whose), task.step, task.note, facts
-        if not journal.has(entry):
-            task.work()
-            journal.add(entry)
+        journal.unless_passed(entry, task.work)
 
     passed = batch.run([replace(task, work=partial(unless_passed, task)) for task in tasks])
     if passed:

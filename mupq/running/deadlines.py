@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from mupq.model.build_options import BuildOptions
-from mupq.model.platforms import Platform
+from mupq.model.build_options import BuildOptions, Optimisation
+from mupq.model.implementation import Implementation
+from mupq.running.jobs import Deadline
 
 KnownCycles = Mapping[tuple[str, str], int]  # of a round, by scheme and implementation
 
@@ -17,10 +18,6 @@ SECONDS_TO_START = 15
 WIRE_BITS = 10 * 2 * 110_000
 
 
-def seconds_to_start(platform: Platform) -> float:
-    return SECONDS_TO_START if platform.is_physical else EMULATED_SECONDS
-
-
 def seconds_a_round(build: BuildOptions, main: str, cycles: int | None) -> float:
     """`cycles` are those at the benchmark clock."""
     platform = build.platform
@@ -28,3 +25,13 @@ def seconds_a_round(build: BuildOptions, main: str, cycles: int | None) -> float
         return EMULATED_SECONDS
     computing = MARGIN * (cycles or UNKNOWN_CYCLES) / (build.megahertz(main) * 1e6)
     return round(SPARE_SECONDS + WIRE_BITS / platform.baud + computing)
+
+
+def deadline(
+    build: BuildOptions, timeout: float | None, known: KnownCycles, each: Implementation, main: str
+) -> Deadline:
+    """`timeout` is the user's own limit for a round."""
+    slowdown = DEBUG_SLOWDOWN if build.optimisation == Optimisation.DEBUG else 1
+    a_round = slowdown * seconds_a_round(build, main, known.get((each.base_scheme, each.name)))
+    to_start = SECONDS_TO_START if build.platform.is_physical else EMULATED_SECONDS
+    return Deadline(timeout or a_round, to_start)

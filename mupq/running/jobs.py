@@ -16,7 +16,6 @@ from typing import Generic, Protocol, TypeVar
 
 from mupq.base import processes
 from mupq.base.links import Board
-from mupq.boards.watched import WatchedLink
 from mupq.model.primitives import Primitive
 from mupq.model.product import Product
 from mupq.model.results import Round
@@ -56,12 +55,9 @@ class Job(Generic[Outcome]):
 
     @contextmanager
     def started(self, program: Path) -> Iterator[protocol.Run]:
+        a_round, to_start = self.deadline.seconds_a_round, self.deadline.seconds_to_start
         with self.board.start(program) as link:
-            yield protocol.Run(
-                WatchedLink(link) if self.is_watched else link,
-                self.deadline.seconds_a_round,
-                self.deadline.seconds_to_start,
-            )
+            yield protocol.Run(link, a_round, to_start, self.is_watched)
 
 
 @dataclass(frozen=True)

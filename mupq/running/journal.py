@@ -2,6 +2,7 @@
 
 import hashlib
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,18 +20,15 @@ class Journal:
         if resume and FILE.path.is_file() and FILE.kind.includes(FILE.path):
             self._passed = set(read_lines(FILE.path))
 
-    @staticmethod
-    def _entry(facts: object) -> str:
-        return hashlib.sha256(repr(facts).encode()).hexdigest()
-
-    def has(self, facts: object) -> bool:
-        return self._entry(facts) in self._passed
-
-    def add(self, facts: object) -> None:
-        self._passed.add(self._entry(facts))
+    def unless_passed(self, facts: object, check: Callable[[], None]) -> None:
+        """Runs the check and notes it, unless one with the same facts has passed."""
+        if (entry := hashlib.sha256(repr(facts).encode()).hexdigest()) in self._passed:
+            return
+        check()
+        self._passed.add(entry)
         try:
             if self._is_kept:
-                FILE.write("".join(f"{entry}\n" for entry in sorted(self._passed)).encode())
+                FILE.write("".join(f"{x}\n" for x in sorted(self._passed)).encode())
         except (OSError, UsageError):  # which must not cost the checks their verdict
             self._is_kept = False
             print(f"{FILE} cannot be written, so this run cannot be resumed", file=sys.stderr)

@@ -78,13 +78,10 @@ class AnswerChecker:
         self.algorithms[each.scheme] = algorithm or each.scheme
         return answers
 
-    def _reference(self, implementation: Implementation) -> Implementation:
-        reference = reference_for(implementation, self.catalog)
-        if reference is None:
-            raise Failure(
-                f"the scheme has no ref to compare with, and no {PINNED_FILE} that agrees"
-            )
-        return reference
+    def _reference(self, each: Implementation) -> Implementation:
+        if reference := reference_for(each, self.catalog):
+            return reference
+        raise Failure(f"the scheme has no ref to compare with, and no {PINNED_FILE} that agrees")
 
     def named_reference(self, implementation: Implementation) -> str:
         reference = reference_for(implementation, self.catalog)
@@ -107,6 +104,10 @@ class AnswerChecker:
         flags = provenance.described(builder.product(each, main).flags, builder.options, each)
         return Failure(f"{what}; compiled by {builder.compiler.version} with {flags}")
 
+    def _hold_to(self, each: Implementation, answer: Record, expected: Record, source: str) -> None:
+        if difference := first_difference(answer.answers(), expected.answers()):
+            raise self._mismatch(each, f"record {answer.count}: {difference}, against {source}")
+
     def _judge(self, implementation: Implementation, answer: Record) -> None:
         file, digests = _pinned(implementation, self.catalog)
         pinned = digests[answer.count :]
@@ -118,30 +119,24 @@ class AnswerChecker:
         except Failure as failure:
             what = f"cannot be confirmed: on the host, {reference.name} fails too ({failure})"
             raise self._mismatch(implementation, f"record {answer.count} {what}") from None
-        if difference := first_difference(answer.answers(), expected.answers()):
-            what = f"record {answer.count}: {difference}, against {reference.name} on the host"
-            raise self._mismatch(implementation, what)
+        self._hold_to(implementation, answer, expected, f"{reference.name} on the host")
         if pinned:
             what = f"lacks its pinned digest, and so does the same of {reference.name} on the host"
             raise self._mismatch(implementation, f"record {answer.count} {what}")
         what = f"record {answer.count} has no digest in {Path(file).name}"
         self._refuse_itself(implementation, reference, what)
 
-    def check(self, implementation: Implementation, requests: Sequence[Record]) -> list[Record]:
-        """Holds the answers to the set's pinned digests, or else to other code on the host."""
-        answers = self.answers(self.runner, implementation, requests)
-        for answer in answers:
-            self._judge(implementation, answer)
-        return answers
-
-    def check_against(
-        self, implementation: Implementation, records: Sequence[Record], source: str
+    def check(
+        self, each: Implementation, requests: Sequence[Record], source: Path | None = None
     ) -> list[Record]:
-        answers = self.answers(self.runner, implementation, records)
-        for answer, expected in zip(answers, records, strict=True):
-            if difference := first_difference(answer.answers(), expected.answers()):
-                what = f"record {answer.count}: {difference}, against {source}"
-                raise self._mismatch(implementation, what)
+        """Holds the answers to those that came with the requests from a `source`. Without one, it
+        holds them to the set's pinned digests, or else to other code on the host."""
+        answers = self.answers(self.runner, each, requests)
+        for answer, request in zip(answers, requests, strict=True):
+            if source:
+                self._hold_to(each, answer, request, str(source))
+            else:
+                self._judge(each, answer)
         return answers
 
     def _check_pqm4_vectors(self, implementation: Implementation) -> None:
@@ -180,15 +175,8 @@ class SharedRequests:
             share = [record for record in share if record.seed == first_seed]
             if not share:
                 return
-        if self.source:
-            passed = self.checker.check_against(each, share, str(self.source))
-        else:
-            passed = self.checker.check(each, share)
+        passed = self.checker.check(each, share, self.source)
         self.answers.update((record.count, record) for record in passed if self.needs_all)
-
-    def _requests_for(self, each: Implementation) -> Sequence[Record]:
-        _, digests = _pinned(each, self.checker.catalog)
-        return self.requests[: len(digests) if digests and self.stops_at_the_digests else None]
 
     def _held_to(self, each: Implementation, requests: Sequence[Record]) -> str:
         if self.source:
@@ -200,7 +188,8 @@ class SharedRequests:
         return " and ".join(names)
 
     def _tasks_of(self, each: Implementation, workers: int) -> list[Task]:
-        requests = self._requests_for(each)
+        _, digests = _pinned(each, self.checker.catalog)
+        requests = self.requests[: len(digests) if digests and self.stops_at_the_digests else None]
         part = self.checker.runner.builder.options.limit(each).what_ran
         if len(requests) < len(self.requests):
             part = f"the {len(requests)} records that have a digest"
@@ -215,9 +204,5 @@ class SharedRequests:
         return [task for turn in turns for task in turn if task]
 
     def response_text(self, scheme: str) -> str:
-        records = [
-            self.answers[request.count]
-            for request in self.requests
-            if request.count in self.answers
-        ]
+        records = [self.answers[x.count] for x in self.requests if x.count in self.answers]
         return nist.response_text(self.checker.algorithms[scheme], records)

@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 import time
 from collections.abc import Iterator
 
@@ -45,8 +46,11 @@ def last_output(data: bytes) -> str:
 class Run:
     """The lines of one run. Each round has a deadline, and every reader limits the rounds."""
 
-    def __init__(self, link: Link, seconds: float, seconds_to_start: float = math.inf) -> None:
-        self.link = link
+    def __init__(
+        self, link: Link, seconds: float, seconds_to_start: float = math.inf, watch: bool = False
+    ) -> None:
+        """To `watch` is to copy all that the board sends to stderr."""
+        self.link, self._is_watched = link, watch
         self._buffer, self._latest = bytearray(), b""
         self._has_begun = False
         self._allow(min(seconds, seconds_to_start), "the firmware did not open its run within")
@@ -75,6 +79,9 @@ class Run:
                 raise self.link.failure(self._lateness + quote, self._has_begun)
             if not data:
                 raise self.link.failure("the firmware stopped before its closing #")
+            if self._is_watched:
+                sys.stderr.buffer.write(data)
+                sys.stderr.buffer.flush()
             self._buffer += data
             self._latest = (self._latest + data)[-QUOTED_BYTES:]
             self._received += len(data)

@@ -1,7 +1,6 @@
 """The text form of keys and signatures. docs/host.md has the format."""
 
 import base64
-import hashlib
 from dataclasses import dataclass
 from typing import Literal
 
@@ -17,10 +16,6 @@ LINE_LENGTH = 64
 
 def marker(end: str, kind: KeyOrSignature) -> str:
     return f"-----{end} SIGM4 {kind.upper()}-----"
-
-
-def fingerprint(public_key: bytes) -> str:
-    return hashlib.sha256(public_key).hexdigest()[:32]
 
 
 def size_of(kind: KeyOrSignature, scheme: str) -> int:

@@ -17,13 +17,7 @@ from imgtool import main as imgtool
 from mupq.base.errors import UsageError
 from mupq.base.files import MIB, read_at_most
 from mupq.base.outputs import Kind, same_words, whole_text
-from mupq.model.firmware_files import (
-    MCUBOOT_MAGIC,
-    RECORDS,
-    Form,
-    as_records,
-    read_firmware,
-)
+from mupq.model.firmware_files import MCUBOOT_MAGIC, RECORDS, Form, as_records, read_firmware
 from mupq.model.images import ERASED
 from mupq.signing import armour, conversion, image_format
 from mupq.signing.image_classical import ClassicalKey

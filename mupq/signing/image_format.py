@@ -83,15 +83,10 @@ class McubootImage:
         protected = list(_tlvs(data, start, PROTECTED_MAGIC, "protected")) if size else []
         if size and HEAD.unpack_from(data, start)[1] != size:
             raise ValueError("it is malformed: its protected TLVs have two different sizes")
-        counters, signatures = (
-            [len(x.value) for x in protected if x.type == kind]
-            for kind in (SECURITY_COUNTER, SIGNATURE)
-        )
-        if (
-            counters not in ([], [4])
-            or len(signatures) > 1
-            or min([*signatures, SIGNER.size]) < SIGNER.size
-        ):
+        counters = [len(x.value) for x in protected if x.type == SECURITY_COUNTER]
+        signatures = [len(x.value) for x in protected if x.type == SIGNATURE]
+        is_too_short = any(length < SIGNER.size for length in signatures)
+        if counters not in ([], [4]) or len(signatures) > 1 or is_too_short:
             raise ValueError("it is malformed: its signature or counter is repeated, or too short")
         return cls(data, header, protected)
 
@@ -114,11 +109,8 @@ class McubootImage:
     @property
     def size(self) -> int:
         """Up to the end of its unprotected TLVs."""
-        return (
-            self.signed_bytes
-            + HEAD.size
-            + sum(HEAD.size + len(x.value) for x in self.unprotected())
-        )
+        tlv_bytes = sum(HEAD.size + len(x.value) for x in self.unprotected())
+        return self.signed_bytes + HEAD.size + tlv_bytes
 
     def _ours(self) -> Tlv:
         for tlv in self.protected:

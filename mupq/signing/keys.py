@@ -1,5 +1,6 @@
 """Keys. Bytes that are no key, and the name of no scheme, raise ValueError."""
 
+import hashlib
 import secrets
 from dataclasses import dataclass, field
 
@@ -42,7 +43,7 @@ class PublicKey:
 
     @property
     def fingerprint(self) -> str:
-        return armour.fingerprint(self._raw)
+        return hashlib.sha256(self._raw).hexdigest()[:32]
 
     def public_bytes_raw(self) -> bytes:
         return self._raw

@@ -70,8 +70,6 @@ class Message:
                     update(piece or b"")
                 bar.update(len(piece or b""))
         after = os.fstat(file.fileno())
-        if is_regular and (before.st_size, before.st_mtime_ns) != (
-            after.st_size,
-            after.st_mtime_ns,
-        ):
+        has_changed = before.st_size != after.st_size or before.st_mtime_ns != after.st_mtime_ns
+        if is_regular and has_changed:
             raise UsageError(f"{self} changed while it was being read")

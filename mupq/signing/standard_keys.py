@@ -36,6 +36,7 @@ SHAPES = {  # what a sequence with such members is called in PEM
     r"number( number){5}": "DSA PRIVATE KEY",
     r"number number": "RSA PUBLIC KEY OR ECDSA SIGNATURE",
 }
+NIST_ARC = "2.16.840.1.101.3.4.3."
 PROVIDER_ARCS = {
     "CROSS_ARC": "1.3.6.1.4.1.62245.2.1.",
     "OURS": "2.25.211172327157394933513122005222358699018.",
@@ -51,15 +52,9 @@ class Standard:
 
 
 STANDARDS = {
-    "ml-dsa-44": Standard(
-        "2.16.840.1.101.3.4.3.17", mldsa.MLDSA44PublicKey, mldsa.MLDSA44PrivateKey
-    ),
-    "ml-dsa-65": Standard(
-        "2.16.840.1.101.3.4.3.18", mldsa.MLDSA65PublicKey, mldsa.MLDSA65PrivateKey
-    ),
-    "ml-dsa-87": Standard(
-        "2.16.840.1.101.3.4.3.19", mldsa.MLDSA87PublicKey, mldsa.MLDSA87PrivateKey
-    ),
+    "ml-dsa-44": Standard(f"{NIST_ARC}17", mldsa.MLDSA44PublicKey, mldsa.MLDSA44PrivateKey),
+    "ml-dsa-65": Standard(f"{NIST_ARC}18", mldsa.MLDSA65PublicKey, mldsa.MLDSA65PrivateKey),
+    "ml-dsa-87": Standard(f"{NIST_ARC}19", mldsa.MLDSA87PublicKey, mldsa.MLDSA87PrivateKey),
 }
 
 

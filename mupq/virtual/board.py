@@ -57,11 +57,8 @@ class VirtualLink(ProcessLink):
             return any(0 <= address - start < len(data) for start, data in image.pieces)
 
         likeliest = max(self.images, key=lambda x: (holds(x, pc), holds(x, lr)), default=None)
-        return (
-            likeliest.program.locate(pc, lr)
-            if likeliest and likeliest.program
-            else f"at 0x{pc:08X}"
-        )
+        program = likeliest.program if likeliest else None
+        return program.locate(pc, lr) if program else f"at 0x{pc:08X}"
 
     def failure(self, symptom: str, has_begun: bool = True) -> Failure:
         report = re.search(r"^(\d+) (\d+) \d+ (.*)", self.last_words(), re.MULTILINE)
