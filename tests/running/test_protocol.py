@@ -18,3 +18,10 @@ def test_silence_in_a_run_is_a_missed_deadline():
         Failure, match=r"deadline of 1000 s, after the output '=+\\nOK\\n\+\\nhalf a li'"
     ):
         list(run.rounds(1))
+
+
+@pytest.mark.parametrize("watch", [False, True])
+def test_only_a_watched_run_is_copied_to_stderr(capsysbinary, watch):
+    sent = b"noise\xff\n======\nOK\n#\n"
+    assert list(Run(Replay(sent), 1000, watch=watch).rounds(0)) == [["OK"]]
+    assert capsysbinary.readouterr() == (b"", sent if watch else b"")
