@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import cycle
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mupq.base.outputs import Kind, Output, whole_text
 from mupq.model.call_tree import Call
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # Names are never read as mathematics, and the same data gives the same file.
 STYLE = {"text.parse_math": False, "svg.hashsalt": "sigm4", "svg.fonttype": "none", "font.size": 8}
+PEER_STYLE: dict[str, Any] = {"color": "#666666", "fillstyle": "none"}
 FLAME_COLOURS = ["#f6c26b", "#f4a259", "#f08a5d", "#fbd87f", "#f7b267", "#f9dc5c"]
 FLAME_CHARACTERS = 210  # that fit across the graph
 
@@ -80,18 +81,10 @@ def _stack_panel(axes: "Axes", points: Sequence[Point]) -> None:
         return
     ours = [point for point in points if not point.is_peer]
     for point, marker in zip(points, cycle("osD^vP")):
-        colour = "#666666" if point.is_peer else None
-        axes.plot(
-            point.stack / 1024,
-            point.cycles / 1e6,
-            marker,
-            color=colour,
-            fillstyle="none" if point.is_peer else "full",
-            label=point.name,
-            markersize=None
-            if point.is_peer
-            else 9 - 1.5 * min(ours.index(point), 4),  # may overlap
-        )
+        style = PEER_STYLE
+        if not point.is_peer:
+            style = {"markersize": 9 - 1.5 * min(ours.index(point), 4)}  # since they may overlap
+        axes.plot(point.stack / 1024, point.cycles / 1e6, marker, label=point.name, **style)
     if floor := next((point for point in ours if point.keccak_cycles), None):
         label = f"Keccak alone, in {floor.name}"
         axes.axhline((floor.keccak_cycles or 0) / 1e6, color="#999999", ls="--", lw=1, label=label)

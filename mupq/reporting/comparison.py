@@ -1,17 +1,15 @@
 """Two sets of figures side by side."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-
-from tabulate import tabulate
 
 from mupq.base.errors import UsageError
 from mupq.model.figure import Figure, Quantity
 from mupq.model.platforms import is_modelled
 from mupq.model.spread import is_noise, is_paired_noise
+from mupq.reporting.layout import aligned, by_key
 from mupq.reporting.rows import NOT_RUN
 
 ByImplementation = dict[tuple[str, str], list[Figure]]
@@ -70,13 +68,6 @@ def _paired(before: Figure, after: Figure) -> Pair:
         return Pair(before, after)
     first, second = (sum(side) // len(rounds) for side in zip(*rounds, strict=True))
     return Pair(replace(before, value=first), replace(after, value=second), rounds)
-
-
-def _by_implementation(figures: Iterable[Figure]) -> ByImplementation:
-    groups = defaultdict(list)
-    for figure in figures:
-        groups[figure.names].append(figure)
-    return groups
 
 
 def _counterpart(figure: Figure, candidates: Sequence[Figure], across_platforms: bool) -> Figure:
@@ -148,7 +139,7 @@ class Comparison:
         self, old: Sequence[Figure], new: Sequence[Figure], percent: float, across_platforms: bool
     ) -> None:
         """Growth of up to `percent` is no regression."""
-        before, after = _by_implementation(old), _by_implementation(new)
+        before, after = (by_key(side, lambda figure: figure.names) for side in (old, new))
         self.percent = percent
         self.clocks_differ = _has_other_clocks(old, new)
         self.pairs = [
@@ -167,7 +158,7 @@ class Comparison:
     def table(self) -> str:
         header = ["Scheme", "Implementation", "Measure", "Old", "New", "Ratio", ""]
         body = [[*pair.cells(), pair.verdict(self.percent)] for pair in self.pairs]
-        return tabulate(body, header, disable_numparse=True, colalign=["left"] * 3 + ["right"] * 3)
+        return aligned(header, body, 3)
 
     def remarks(self) -> Iterator[str]:
         settings = {(x.before.setting, x.after.setting) for x in self.pairs if x.after}

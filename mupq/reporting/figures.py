@@ -21,14 +21,12 @@ def _values(row: Row) -> dict[str, int]:
     """By what each is of. An operation that was not run has none."""
     operations = row.primitive.labels
     match row.kind:
-        case "speed":
-            return {x: y[0] for x, y in zip(operations, row.speeds(), strict=True) if y[0]}
-        case "stack":
-            return {x: y for x, y in zip(operations, row.maxima(), strict=True) if y}
+        case "speed" | "stack":
+            return {x: y for x, y in zip(operations, row.numbers(), strict=True) if y}
         case "host":
             return {x: row.latest.figures[f"{x} {STATISTICS[0]}"] for x in operations}
         case "size":
-            return {"": row.maxima()[-1]}
+            return {"": row.numbers()[-1]}
         case "skipped":
             return {"": 0}
         case "failed":

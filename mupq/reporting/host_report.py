@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from mupq.model.primitives import Primitive
 from mupq.model.results import KERNEL_UNIT, STATISTICS
+from mupq.reporting.layout import Table
 
-Table = tuple[list[str], list[list[str]]]
 Figures = Mapping[str, int]
 Runs = Mapping[tuple[str, str], Figures]  # by scheme and implementation
 
@@ -21,9 +21,10 @@ def unpaired(runs: Runs) -> list[tuple[str, str]]:
     return [key for key in runs if key not in paired]
 
 
-def _comparison(label: str, unit: int, ref: Figures, avx2: Figures) -> list[str]:
+def _comparison(label: str, ref: Figures, avx2: Figures) -> list[str]:
+    """In a unit that is a thousand of the figures' own."""
     slow, fast = ref[label], avx2[label]
-    return [f"{slow / unit:,.1f}", f"{fast / unit:,.1f}", f"{slow / max(fast, 1):.2f}x"]
+    return [f"{slow / 1000:,.1f}", f"{fast / 1000:,.1f}", f"{slow / max(fast, 1):.2f}x"]
 
 
 def _median_and_spread(figures: Figures, operation: str) -> list[str]:
@@ -31,7 +32,7 @@ def _median_and_spread(figures: Figures, operation: str) -> list[str]:
     return [f"{middle:,}", f"{(high - low) / max(middle, 1):.1%}"]
 
 
-def times(runs: Runs, primitive: Primitive) -> Iterator[tuple[str, Table]]:
+def times(runs: Runs, primitive: Primitive) -> Iterator[Table]:
     header = [heading for title in primitive.headings for heading in (f"{title} [ns]", "Spread")]
     body = [
         [
@@ -42,20 +43,20 @@ def times(runs: Runs, primitive: Primitive) -> Iterator[tuple[str, Table]]:
         for key, x in runs.items()
     ]
     title = "Median Times, and the Spread from the First Decile to the Ninth"
-    yield title, (["Scheme", "Implementation", "Rounds", *header], body)
+    yield Table(title, ["Scheme", "Implementation", "Rounds", *header], body)
     body = [
-        [scheme, title, *_comparison(f"{name} {STATISTICS[0]}", 1000, *pair)]
+        [scheme, title, *_comparison(f"{name} {STATISTICS[0]}", *pair)]
         for scheme, *pair in _pairs(runs)
         for name, title in zip(primitive.labels, primitive.headings, strict=True)
     ]
-    yield "Each Set", (["Scheme", "Operation", "ref [us]", "avx2 [us]", "Speed-up"], body)
+    yield Table("Each Set", ["Scheme", "Operation", "ref [us]", "avx2 [us]", "Speed-up"], body)
 
 
-def kernels(runs: Runs, _: Primitive) -> Iterator[tuple[str, Table]]:
+def kernels(runs: Runs, _: Primitive) -> Iterator[Table]:
     body = [
-        [scheme, label.removesuffix(KERNEL_UNIT), *_comparison(label, 1000, ref, avx2)]
+        [scheme, label.removesuffix(KERNEL_UNIT), *_comparison(label, ref, avx2)]
         for scheme, ref, avx2 in _pairs(runs)
         for label in ref
         if label in avx2
     ]
-    yield "Each Kernel", (["Scheme", "Kernel", "ref [ns]", "avx2 [ns]", "Speed-up"], body)
+    yield Table("Each Kernel", ["Scheme", "Kernel", "ref [ns]", "avx2 [ns]", "Speed-up"], body)

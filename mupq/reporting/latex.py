@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from mupq.model.platforms import is_modelled, platforms
 from mupq.model.results import TIMED_KINDS, TROUBLE_KINDS, UNRECORDED
 from mupq.reporting import report
-from mupq.reporting.rows import KEY, Row, Table, blocks, grouped
+from mupq.reporting.layout import Table, grouped
+from mupq.reporting.rows import KEY, Row, blocks
 
 ROWS_A_PAGE = 40
 SYMBOLS = {
@@ -37,27 +38,26 @@ def escaped(text: str) -> str:
     return re.sub(r"[\\~^<>|&%$#_{}\[*`]|(?<=-)-|[^ -~À-ÏÑ-Ýà-ïñ-ý]", spelt, " ".join(text.split()))
 
 
-def _cells(row: Row) -> list[str]:
-    if row.kind == "speed":
-        return [f"{len(row.results):,}", *row.cells((mean for mean, _, _ in row.speeds()), ",")]
-    return row.shares() if row.kind == "hashing" else row.cells(row.maxima(), ",")
+def _line(row: Row) -> list[str]:
+    rounds = [f"{len(row.results):,}"] if row.kind == "speed" else []
+    return [row.scheme, row.label, *rounds, *row.cells(",")]
 
 
-def _main_tables(block: Sequence[Row]) -> Iterator[tuple[str, Table]]:
+def _main_tables(block: Sequence[Row]) -> Iterator[Table]:
     for kind, title in TITLES.items():
         alike = [row for row in block if row.kind == kind]
         for rows in grouped(alike, lambda row: (row.primitive.folder, row.latest.provenance.clock)):
             primitive, clock = rows[0].primitive, rows[0].latest.provenance.clock
             names = report.SIZE_COLUMNS if kind == "size" else primitive.headings
             header = [*KEY, "Rounds", *names] if kind == "speed" else [*KEY, *names]
-            body = [[row.scheme, row.label, *_cells(row)] for row in rows]
             has_a_clock = kind in TIMED_KINDS and clock != UNRECORDED
-            yield f"{title} at {clock}" if has_a_clock else title, (header, body)
+            yield Table(
+                f"{title} at {clock}" if has_a_clock else title, header, [*map(_line, rows)]
+            )
 
 
-def _float(caption: str, table: Table) -> str:
-    header, body = table
-    names = report.name_columns(table)
+def _float(caption: str, header: list[str], body: list[list[str]]) -> str:
+    names = report.name_columns(header)
     first, *rest = (" & ".join(map(escaped, line)) + r" \\" for line in (header, *body))
     return "\n".join(
         [
@@ -80,19 +80,19 @@ def tables(rows: Sequence[Row], with_statistics: bool = False) -> str:
     parts = []
     for block in blocks(rows):
         facts = report.facts(block)
-        for _, (_, body) in report.own_flags(block):
-            facts += [[f"Flags of {x} {name} ({kinds})", flags] for x, name, kinds, flags in body]
+        for scheme, name, kinds, flags in report.own_flags(block).body:
+            facts.append([f"Flags of {scheme} {name} ({kinds})", flags])
         parts.append("".join(f"% {escaped(name)}: {escaped(value)}\n" for name, value in facts))
         found = (
             *_main_tables(block),
-            *report.verifiers(block),
+            report.verifiers(block),
             *report.details(block, with_statistics),
             *report.host_tables(block),
         )
-        for title, (header, body) in found:
+        for title, header, body in found:
             caption = f"{title}, {_where(block[0].setting.platform)}."
             pages = (body[at : at + ROWS_A_PAGE] for at in range(0, len(body), ROWS_A_PAGE))
-            parts += [_float(caption, (header, page)) for page in pages]
+            parts += [_float(caption, header, page) for page in pages]
         absent = [row for row in block if row.kind in TROUBLE_KINDS]
         parts += [
             f"% {x.kind}: {escaped(f'{x.scheme} {x.label}: {x.latest.reason}')}\n" for x in absent

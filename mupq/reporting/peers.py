@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from statistics import geometric_mean
 
-from tabulate import tabulate
-
 from mupq.base.files import read_lines
 from mupq.base.installation import PACKAGE
 from mupq.base.outputs import text_kind
 from mupq.model.figure import Figure, Measure, Quantity
 from mupq.model.primitives import SIGNATURE
+from mupq.reporting.layout import aligned
 
 TITLES = dict(zip(SIGNATURE.labels, ["Key generation", "Signing", "Verification"], strict=True))
 PREAMBLE = (
@@ -81,10 +80,9 @@ def points(figures: Iterable[Figure]) -> list[Point]:
             x["operation"],
             int(x["cycles"]),
             int(x["stack_bytes"]),
-            None,
-            True,
-            x["rival_of"],
-            int(fast) if (fast := x[f"cycles_at_{FAST_MHZ}"]) else None,
+            is_peer=True,
+            rival_of=x["rival_of"],
+            fast_cycles=int(fast) if (fast := x[f"cycles_at_{FAST_MHZ}"]) else None,
         )
         for x in _data("peers.csv")
     ]
@@ -112,41 +110,29 @@ def _rivals(point: Point, everything: list[Point]) -> Iterator[tuple[str, Point]
         yield f"{ours} Keccak alone", point
 
 
-def _table_alone(ours: list[Point]) -> str:
-    floors = [x.keccak_cycles or x.cycles for x in ours]
-    ratios = [x.cycles / floor for x, floor in zip(ours, floors, strict=True)]
-    body = [
-        [x.scheme, f"{x.cycles:,}", f"{floor:,}", f"{ratio:.2f}", f"{x.stack:,}"]
-        for x, floor, ratio in zip(ours, floors, ratios, strict=True)
-    ]
-    body.append(["geometric mean", "", "", f"**{geometric_mean(ratios):.2f}**", ""])
-    header = ["set", "cycles", "Keccak alone", "times that", "stack"]
-    return tabulate(body, header, "pipe", disable_numparse=True, colalign=["left"] + ["right"] * 4)
+def _figures(ours: Point, other: Point) -> Iterator[tuple[str, float]]:
+    """With their headings. A point that is its own rival is set against Keccak alone."""
+    keccak = ours.keccak_cycles or ours.cycles
+    yield "cycles", ours.cycles
+    if other != ours:
+        yield from (("theirs", other.cycles), ("times faster", other.cycles / ours.cycles))
+    yield from (("Keccak alone", keccak), ("times that", ours.cycles / keccak))
+    yield "stack", ours.stack
+    if other != ours:
+        yield from (("theirs", other.stack), ("times less", other.stack / ours.stack))
 
 
 def _table(pairs: list[tuple[Point, Point]]) -> str:
-    body, ratios = [], []
-    for ours, other in pairs:
-        keccak = ours.keccak_cycles or ours.cycles
-        ratios.append((other.cycles / ours.cycles, ours.cycles / keccak, other.stack / ours.stack))
-        faster, beyond, smaller = (f"{ratio:.2f}" for ratio in ratios[-1])
-        counts = ours.cycles, other.cycles, keccak, ours.stack, other.stack
-        a, b, c, d, e = (f"{count:,}" for count in counts)
-        body.append([ours.scheme, a, b, faster, c, beyond, d, e, smaller])
-    faster, beyond, smaller = (f"**{geometric_mean(x):.2f}**" for x in zip(*ratios, strict=True))
-    body.append(["geometric mean", "", "", faster, "", beyond, "", "", smaller])
-    header = [
-        "set",
-        "cycles",
-        "theirs",
-        "times faster",
-        "Keccak alone",
-        "times that",
-        "stack",
-        "theirs",
-        "times less",
-    ]
-    return tabulate(body, header, "pipe", disable_numparse=True, colalign=["left"] + ["right"] * 8)
+    columns = [["set", *(ours.scheme for ours, _ in pairs), "geometric mean"]]
+    for column in zip(*(_figures(*pair) for pair in pairs), strict=True):
+        heading, values = column[0][0], [value for _, value in column]
+        if heading.startswith("times"):
+            cells = [*(f"{x:.2f}" for x in values), f"**{geometric_mean(values):.2f}**"]
+        else:
+            cells = [*(f"{x:,}" for x in values), ""]
+        columns.append([heading, *cells])
+    header, *body = zip(*columns, strict=True)
+    return aligned(header, body, 1, "pipe")
 
 
 def markdown(everything: list[Point]) -> str:
@@ -159,7 +145,5 @@ def markdown(everything: list[Point]) -> str:
     for title, operations in groups.items():
         parts.append(f"## {title}")
         for operation, pairs in operations.items():
-            has_rival = pairs[0][0] != pairs[0][1]
-            table = _table(pairs) if has_rival else _table_alone([ours for ours, _ in pairs])
-            parts += [f"### {TITLES[operation]}", table]
+            parts += [f"### {TITLES[operation]}", _table(pairs)]
     return "\n\n".join(parts) + "\n"

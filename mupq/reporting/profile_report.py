@@ -1,7 +1,5 @@
 """Where the cycles and the stack of a profiled round went, by function and by call path."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -11,6 +9,7 @@ from mupq.base.outputs import text_kind
 from mupq.model.call_tree import Call, FunctionTotals, Line
 from mupq.model.implementation import Implementation
 from mupq.model.results import at_clock, milliseconds
+from mupq.reporting.layout import as_csv
 
 SUMMARY_COLUMNS = [
     *("scheme", "implementation", "operation", "modelled_cycles", "permutations", "keccak_cycles"),
@@ -97,13 +96,11 @@ def describe_listing(function: str, lines: Sequence[Line]) -> str:
 
 
 def summary(profiles: Mapping[Implementation, Mapping[str, Call]], megahertz: int) -> bytes:
-    output = io.StringIO()
-    writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(SUMMARY_COLUMNS)
+    lines: list[Sequence[object]] = [SUMMARY_COLUMNS]
     for each, found in profiles.items():
         for operation, root in found.items():
             keccak = root.permutations()
             totals = sum(call.calls for call in keccak), sum(call.cycles for call in keccak)
             figures = root.cycles, *totals, megahertz, root.flash_cycles
-            writer.writerow([each.scheme, each.name, operation, *figures])
-    return output.getvalue().encode()
+            lines.append([each.scheme, each.name, operation, *figures])
+    return as_csv(lines).encode()

@@ -3,19 +3,16 @@
 What was timed at the fast clock follows them, under other titles and with the clock in each row.
 """
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
-
-from tabulate import tabulate
 
 from mupq.model.platforms import is_modelled, platforms
 from mupq.model.primitives import PRIMITIVES, Primitive
 from mupq.model.results import TROUBLE_KINDS, UNRECORDED, VERIFIER, at_clock
 from mupq.reporting import host_report, statistics_report
-from mupq.reporting.rows import KEY, NOT_RUN, Row, Table, blocks, grouped
+from mupq.reporting.layout import Table, aligned, as_csv, grouped
+from mupq.reporting.rows import KEY, NOT_RUN, Row, blocks
 
 CSV_FIELDS = 11
 FORMULA = re.compile(r"[=+@]|-(?![0-9]+$)")  # to a spreadsheet, unless a space comes first
@@ -23,11 +20,17 @@ FACTS = ["Platform", "Memory", "Compiler", "Flags"]
 SIZE_COLUMNS = [".text", ".data", ".bss", "Total"]
 OWN_FLAGS_COLUMNS = ["Firmware", "Flags"]
 SECTIONS = {
-    "speed": ("Speed Evaluation", "cycles"),
-    "stack": ("Memory Evaluation", "bytes"),
-    "hashing": ("Hashing Evaluation", "%"),
-    "size": ("Size Evaluation", "bytes"),
+    "speed": "Speed Evaluation",
+    "stack": "Memory Evaluation",
+    "hashing": "Hashing Evaluation",
+    "size": "Size Evaluation",
 }
+UNITS = {"stack": "[bytes]", "hashing": "[%]", "size": "[bytes]"}
+# An operation's columns of speed. A line of CSV has no more fields, so at the fast clock the
+# milliseconds take the place of the least cycles.
+MARKDOWN_SPEED, MARKDOWN_FAST_SPEED = ["[cycles]"], ["[cycles]", "[ms] (mean)"]
+CSV_SPEED = ["[cycles] (mean)", "[cycles] (min)", "[cycles] (max)"]
+CSV_FAST_SPEED = ["[cycles] (mean)", "[ms] (mean)", "[cycles] (max)"]
 
 
 def facts(rows: Sequence[Row]) -> list[list[str]]:
@@ -60,17 +63,16 @@ def _sources(rows: Sequence[Row]) -> Table:
         ]
         codes = _by_kind(measured, lambda x: x.latest.provenance.code, lambda x: x.clocked_kind)
         body.append([*line, codes] if has_codes else line)
-    return [*header, "Machine code"] if has_codes else header, body
+    return Table("Sources", [*header, "Machine code"] if has_codes else header, body)
 
 
-def own_flags(rows: Sequence[Row]) -> Iterator[tuple[str, Table]]:
+def own_flags(rows: Sequence[Row]) -> Table:
     groups = grouped((x for x in rows if x.own_flags), lambda x: (x.scheme, x.label, x.own_flags))
     body = [
         [x[0].scheme, x[0].label, ", ".join(row.clocked_kind for row in x), x[0].own_flags]
         for x in groups
     ]
-    if body:
-        yield "Own Flags", ([*KEY, *OWN_FLAGS_COLUMNS], body)
+    return Table("Own Flags", [*KEY, *OWN_FLAGS_COLUMNS], body)
 
 
 def _of(block: Sequence[Row], kind: str, primitive: Primitive, fast_mhz: int = 0) -> list[Row]:
@@ -85,55 +87,48 @@ def _at_fast_clocks(block: Sequence[Row]) -> Iterator[tuple[str, list[Row]]]:
                 yield at_clock(kind.capitalize(), fast_mhz), rows
 
 
-def _sections(block: Sequence[Row]) -> Iterable[tuple[str, tuple[str, str]]]:
+def _sections(block: Sequence[Row]) -> Iterable[tuple[str, str]]:
     return [] if block[0].setting.is_host else SECTIONS.items()
 
 
-def host_tables(rows: Sequence[Row]) -> Iterator[tuple[str, Table]]:
+def host_tables(rows: Sequence[Row]) -> Iterator[Table]:
     for kind, tables in ("host", host_report.times), ("kernels", host_report.kernels):
         for primitive in PRIMITIVES.values():
             latest = {(x.scheme, x.label): x.latest.figures for x in _of(rows, kind, primitive)}
-            yield from ((title, table) for title, table in tables(latest, primitive) if table[1])
+            yield from tables(latest, primitive)
 
 
-def _absentees(rows: Sequence[Row]) -> Iterator[tuple[str, Table]]:
-    if skips := [[x.scheme, x.label, x.latest.reason] for x in rows if x.kind == "skipped"]:
-        yield "Skipped", ([*KEY, "Reason"], skips)
-    if failures := [row for row in rows if row.kind == "failed"]:
-        body = [
-            [x.scheme, x.clocked_label, x.latest.measurement, x.latest.reason] for x in failures
-        ]
-        yield "Failed", ([*KEY, "Measurement", "Reason"], body)
+def _absentees(rows: Sequence[Row]) -> Iterator[Table]:
+    skips = [[x.scheme, x.label, x.latest.reason] for x in rows if x.kind == "skipped"]
+    yield Table("Skipped", [*KEY, "Reason"], skips)
+    failures = [row for row in rows if row.kind == "failed"]
+    body = [[x.scheme, x.clocked_label, x.latest.measurement, x.latest.reason] for x in failures]
+    yield Table("Failed", [*KEY, "Measurement", "Reason"], body)
 
 
-def details(
-    rows: Sequence[Row], with_statistics: bool, grouping: str = ","
-) -> Iterator[tuple[str, Table]]:
+def details(rows: Sequence[Row], with_statistics: bool, grouping: str = ",") -> Iterator[Table]:
     if with_statistics:
-        yield from statistics_report.statistics(rows, grouping)
-    yield from statistics_report.own_labels(rows, grouping)
+        yield statistics_report.statistics(rows, grouping)
+    yield statistics_report.own_labels(rows, grouping)
 
 
-def verifiers(rows: Sequence[Row], grouping: str = ",") -> Iterator[tuple[str, Table]]:
-    sizes = (
-        (row, row.latest.figures.get(f"{VERIFIER} bytes")) for row in rows if row.kind == "size"
-    )
-    if body := [[row.scheme, row.label, f"{size:{grouping}}"] for row, size in sizes if size]:
-        yield "Flash of a verifier at -Os", ([*KEY, "Verifier [bytes]"], body)
+def verifiers(rows: Sequence[Row], grouping: str = ",") -> Table:
+    sizes = ((x, x.latest.figures.get(f"{VERIFIER} bytes")) for x in rows if x.kind == "size")
+    body = [[row.scheme, row.label, f"{size:{grouping}}"] for row, size in sizes if size]
+    return Table("Flash of a verifier at -Os", [*KEY, "Verifier [bytes]"], body)
 
 
-def _appendices(rows: Sequence[Row], grouping: str = ",") -> Iterator[tuple[str, Table]]:
-    yield from verifiers(rows, grouping)
-    yield from host_tables(rows)
-    yield from _absentees(rows)
-    yield from own_flags(rows)
-    yield "Sources", _sources(rows)
+def _appendices(rows: Sequence[Row], with_statistics: bool, grouping: str) -> list[Table]:
+    """Those that have anything in them."""
+    tables = [*details(rows, with_statistics, grouping), verifiers(rows, grouping)]
+    tables += [*host_tables(rows), *_absentees(rows), own_flags(rows), _sources(rows)]
+    return [table for table in tables if table.body]
 
 
-def headings(kind: str, operations: Sequence[str]) -> list[str]:
-    return [
-        f"{name} [{SECTIONS[kind][1]}]" for name in (SIZE_COLUMNS if kind == "size" else operations)
-    ]
+def _header(kind: str, primitive: Primitive, speed_units: Sequence[str]) -> list[str]:
+    names = SIZE_COLUMNS if kind == "size" else primitive.headings
+    units = speed_units if kind == "speed" else [UNITS[kind]]
+    return [*KEY, *(f"{name} {unit}" for name in names for unit in units)]
 
 
 def _escaped(text: str) -> str:
@@ -154,32 +149,26 @@ def _markdown_row(row: Row) -> list[str]:
         if row.fast_mhz:
             cells = [x for pair in zip(cells, row.milliseconds(","), strict=True) for x in pair]
         return [f"{scheme} ({len(row.results)} executions)", label, *cells]
-    if row.kind == "hashing":
-        return [scheme, label, *row.shares("%")]
-    return [scheme, label, *row.cells(row.maxima(), ",")]
-
-
-def _markdown_fast_header(row: Row) -> list[str]:
-    units = ["[cycles]", "[ms] (mean)"] if row.kind == "speed" else ["[%]"]
-    return [*KEY, *(f"{name} {unit}" for name in row.primitive.headings for unit in units)]
+    return [scheme, label, *row.cells(",", "%")]
 
 
 def markdown(rows: Sequence[Row], with_statistics: bool = False) -> str:
     parts = []
     for block in blocks(rows):
         parts.append("".join(f"- {name}: {_escaped(value)}\n" for name, value in facts(block)))
-        for kind, (title, _) in _sections(block):
+        for kind, title in _sections(block):
             case = str.lower if kind == "speed" else str
             section = f"# {title}\n"
             for primitive in PRIMITIVES.values():
-                header = [case(name) for name in (*KEY, *headings(kind, primitive.headings))]
+                header = [case(name) for name in _header(kind, primitive, MARKDOWN_SPEED)]
                 body = [_markdown_row(row) for row in _of(block, kind, primitive)]
                 section += f"## {primitive.heading}\n{_markdown_table(header, body)}"
             parts.append(section)
         for title, fast in _at_fast_clocks(block):
+            header = _header(fast[0].kind, fast[0].primitive, MARKDOWN_FAST_SPEED)
             body = [_markdown_row(row) for row in fast]
-            parts.append(f"# {title}\n{_markdown_table(_markdown_fast_header(fast[0]), body)}")
-        for title, (header, body) in (*details(block, with_statistics), *_appendices(block)):
+            parts.append(f"# {title}\n{_markdown_table(header, body)}")
+        for title, header, body in _appendices(block, with_statistics, ","):
             escaped = [[_escaped(cell) for cell in line] for line in body]
             parts.append(f"# {title}\n{_markdown_table(header, escaped)}")
     return "\n".join(parts)
@@ -187,56 +176,36 @@ def markdown(rows: Sequence[Row], with_statistics: bool = False) -> str:
 
 def _csv_row(row: Row) -> list[str]:
     if row.kind == "speed":
-        cells = row.cells(value for triple in row.speeds() for value in triple)
+        cells = [str(value or NOT_RUN) for triple in row.speeds() for value in triple]
         if row.fast_mhz:
             cells[1::3] = row.milliseconds()
         return [f"{row.scheme} ({len(row.results)} executions)", row.clocked_label, *cells]
-    if row.kind == "hashing":
-        return [row.scheme, row.clocked_label, *row.shares()]
-    return [row.scheme, row.label, *row.cells(row.maxima())]
-
-
-def _csv_header(kind: str, operations: Sequence[str]) -> list[str]:
-    parts = [" (mean)", " (min)", " (max)"] if kind == "speed" else [""]
-    return [*KEY, *(name + part for name in headings(kind, operations) for part in parts)]
-
-
-def _csv_fast_header(row: Row) -> list[str]:
-    """A line has no more fields, so the milliseconds take the place of the least cycles."""
-    header = _csv_header(row.kind, row.primitive.headings)
-    return [name.replace("[cycles] (min)", "[ms] (mean)") for name in header]
+    return [row.scheme, row.clocked_label, *row.cells()]
 
 
 def _csv_lines(block: Sequence[Row], with_statistics: bool) -> Iterator[list[str]]:
-    for kind, (title, _) in _sections(block):
+    yield from facts(block)
+    for kind, title in _sections(block):
         yield [title]
         for primitive in PRIMITIVES.values():
-            yield from ([primitive.heading], _csv_header(kind, primitive.headings))
+            yield from ([primitive.heading], _header(kind, primitive, CSV_SPEED))
             yield from map(_csv_row, _of(block, kind, primitive))
     for title, fast in _at_fast_clocks(block):
-        yield from ([title], _csv_fast_header(fast[0]), *map(_csv_row, fast))
-    for title, (header, body) in (*details(block, with_statistics, ""), *_appendices(block, "")):
+        header = _header(fast[0].kind, fast[0].primitive, CSV_FAST_SPEED)
+        yield from ([title], header, *map(_csv_row, fast))
+    for title, header, body in _appendices(block, with_statistics, ""):
         yield from ([title], header, *body)
 
 
 def comma_separated(rows: Sequence[Row], with_statistics: bool = False) -> str:
-    output = io.StringIO()
-    writer = csv.writer(output, lineterminator="\n")
-    for block in blocks(rows):
-        for line in (*facts(block), *_csv_lines(block, with_statistics)):
-            cells = [f" {cell}" if FORMULA.match(cell) else cell for cell in line]
-            writer.writerow(cells + [""] * (CSV_FIELDS - len(cells)))
-    return output.getvalue()
+    lines = (line for block in blocks(rows) for line in _csv_lines(block, with_statistics))
+    harmless = ([f" {cell}" if FORMULA.match(cell) else cell for cell in line] for line in lines)
+    return as_csv(cells + [""] * (CSV_FIELDS - len(cells)) for cells in harmless)
 
 
-def name_columns(table: Table) -> int:
+def name_columns(header: Sequence[str]) -> int:
     """How many come before the figures."""
-    return sum(name in (*KEY, "Operation", "Kernel", "Firmware", "Label") for name in table[0])
-
-
-def _plain(header: Sequence[str], body: Sequence[Sequence[str]], names: int) -> str:
-    alignment = ["left"] * names + ["right"] * (len(header) - names)
-    return tabulate(body, header, disable_numparse=True, colalign=alignment)
+    return sum(name in (*KEY, "Operation", "Kernel", "Firmware", "Label") for name in header)
 
 
 def _summary_columns(group: Sequence[Row], clocks: Sequence[int]) -> Iterator[list[str]]:
@@ -247,14 +216,14 @@ def _summary_columns(group: Sequence[Row], clocks: Sequence[int]) -> Iterator[li
     yield primitive.headings
     for fast_mhz in clocks:
         speeds = _of(group, "speed", primitive, fast_mhz)
-        yield speeds[0].cells((x[0] for x in speeds[0].speeds()), ",") if speeds else empty
+        yield speeds[0].cells(",") if speeds else empty
         if fast_mhz:
             yield speeds[0].milliseconds(",") if speeds else empty
     stacks = _of(group, "stack", primitive)
-    yield stacks[0].cells(stacks[0].maxima(), ",") if stacks else empty
+    yield stacks[0].cells(",") if stacks else empty
 
 
-def _summary_table(block: Sequence[Row]) -> Table:
+def _summary_table(block: Sequence[Row]) -> str:
     unit = "Modelled cycles" if is_modelled(block[0].setting.platform) else "Cycles"
     clocks = sorted({row.fast_mhz for row in block if row.kind == "speed"}) or [0]
     header = [*KEY, "Operation"]
@@ -266,26 +235,23 @@ def _summary_table(block: Sequence[Row]) -> Table:
         for group in grouped(shown, lambda row: (row.scheme, row.label))
         for line in zip(*_summary_columns(group, clocks), strict=True)
     ]
-    return [*header, "Stack bytes"], body
+    return aligned([*header, "Stack bytes"], body, 3) if body else ""
+
+
+def _titled(table: Table, names: int) -> str:
+    return f"{table.title}\n\n{aligned(table.header, table.body, names)}" if table.body else ""
 
 
 def summary(rows: Sequence[Row], with_statistics: bool = False) -> str:
     """Mean cycles beside stack, for a terminal."""
     parts = []
     for block in blocks(rows):
-        header, body = _summary_table(block)
-        tables = [_plain(header, body, 3)] if body else []
-        tables += [
-            f"{title}\n\n{_plain(*x, name_columns(x))}"
-            for title, x in details(block, with_statistics)
-        ]
-        tables += [f"{title}\n\n{_plain(*table, 2)}" for title, table in host_tables(block)]
-        tables += [
-            f"{title}\n\n{_plain(*x, len(x[0]))}"
-            for title, x in (*_absentees(block), *own_flags(block))
-        ]
-        if tables:
-            parts += [*(f"\n{table}\n" for table in tables), "\n"]
+        tables = [_summary_table(block)]
+        tables += [_titled(x, name_columns(x.header)) for x in details(block, with_statistics)]
+        tables += [_titled(x, len(KEY)) for x in host_tables(block)]
+        tables += [_titled(x, len(x.header)) for x in (*_absentees(block), own_flags(block))]
+        if any(tables):
+            parts += [*(f"\n{table}\n" for table in tables if table), "\n"]
             parts += [f"{name}: {value}\n" for name, value in facts(block)]
     return "".join(parts)
 

@@ -154,8 +154,15 @@ def _files(folder: Path, depth: int = 0) -> Iterator[Path]:
             yield path
 
 
-def _load(root: Path) -> Iterator[tuple[Path, Result | str, bool]]:
-    """Each file's result or else the cause, and whether a result should have been there."""
+def load(root: Path, must_be_whole: bool = False) -> tuple[list[Result], list[str]]:
+    """All results, and a line about each file that was left out."""
+    results, complaints = [], []
+
+    def damaged(path: Path, cause: object) -> None:
+        if must_be_whole:
+            raise UsageError(f"{path} is damaged: {cause}")
+        complaints.append(f"{path} is left out: {cause}")
+
     for path in _files(root) if root.is_dir() else ():
         match path.relative_to(root).parts:
             case [kind, folder, scheme, name, file] if (
@@ -164,27 +171,15 @@ def _load(root: Path) -> Iterator[tuple[Path, Result | str, bool]]:
                 and FILE_NAME.fullmatch(file)
             ):
                 try:
-                    yield path, _read(path, place, PRIMITIVES[folder], scheme, name), True
+                    results.append(_read(path, place, PRIMITIVES[folder], scheme, name))
                 except UnicodeDecodeError:
-                    yield path, "it is not text", True
+                    damaged(path, "it is not text")
                 except (TooLarge, ValueError, OSError) as error:
-                    yield path, str(error), True
+                    damaged(path, error)
             case _ if not path.exists():
-                yield path, "it is a link to nothing", True
+                damaged(path, "it is a link to nothing")
             case _:
-                yield path, "a result has another name or place", False
-
-
-def load(root: Path, must_be_whole: bool = False) -> tuple[list[Result], list[str]]:
-    """All results, and a line about each file that was left out."""
-    results, complaints = [], []
-    for path, found, was_due in _load(root):
-        if isinstance(found, Result):
-            results.append(found)
-        elif was_due and must_be_whole:
-            raise UsageError(f"{path} is damaged: {found}")
-        else:
-            complaints.append(f"{path} is left out: {found}")
+                complaints.append(f"{path} is left out: a result has another name or place")
     return results, complaints
 
 

@@ -1,11 +1,10 @@
 """Which results belong in one row of a table, and the figures of that row."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import truediv
 from statistics import fmean
-from typing import Any, TypeVar
 
 from mupq.model.implementation import Implementation
 from mupq.model.platforms import is_modelled
@@ -19,6 +18,7 @@ from mupq.model.results import (
     labels_of,
     milliseconds,
 )
+from mupq.reporting.layout import by_key, grouped
 
 NOT_RUN = "n/a"  # for the figure 0
 KEY = ["Scheme", "Implementation"]
@@ -27,8 +27,6 @@ POOLED_KINDS = {"stack", "speed", "hashing"}  # medians do not average, and a si
 
 # Of today's sources, by scheme, by implementation, and by whether they are the host's.
 Digests = Mapping[tuple[str, str, bool], str]
-Table = tuple[list[str], list[list[str]]]
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -82,36 +80,28 @@ class Row:
     def values(self, label: str) -> list[int]:
         return [result.figures[label] for result in self.results]
 
+    def numbers(self) -> list[int]:
+        """Under each label of its kind: the mean of cycles, and the largest of anything else."""
+        columns = map(self.values, labels_of(self.kind, self.primitive))
+        return [sum(x) // len(x) if self.kind == "speed" else max(x) for x in columns]
+
     def speeds(self) -> list[tuple[int, int, int]]:
         columns = map(self.values, labels_of("speed", self.primitive))
         return [(sum(cycles) // len(cycles), min(cycles), max(cycles)) for cycles in columns]
 
-    def shares(self, unit: str = "") -> list[str]:
-        def share(name: str) -> str:
-            hashing, whole = self.values(f"{name} hash cycles"), self.values(f"{name} cycles")
-            return (
-                f"{100 * fmean(map(truediv, hashing, whole)):.1f}{unit}" if all(whole) else NOT_RUN
-            )
+    def _share(self, name: str, unit: str) -> str:
+        hashing, whole = self.values(f"{name} hash cycles"), self.values(f"{name} cycles")
+        return f"{100 * fmean(map(truediv, hashing, whole)):.1f}{unit}" if all(whole) else NOT_RUN
 
-        return list(map(share, self.primitive.labels))
-
-    def cells(self, values: Iterable[int], grouping: str = "") -> list[str]:
-        return [f"{x:{grouping}}" if x or self.kind == "size" else NOT_RUN for x in values]
+    def cells(self, grouping: str = "", percent_sign: str = "") -> list[str]:
+        """One for each operation, or for each section of a size."""
+        if self.kind == "hashing":
+            return [self._share(name, percent_sign) for name in self.primitive.labels]
+        return [f"{x:{grouping}}" if x or self.kind == "size" else NOT_RUN for x in self.numbers()]
 
     def milliseconds(self, grouping: str = "") -> list[str]:
         """The means, at the fast clock."""
-        means = (mean for mean, _, _ in self.speeds())
-        return [milliseconds(x, self.fast_mhz, grouping) if x else NOT_RUN for x in means]
-
-    def maxima(self) -> list[int]:
-        return [max(self.values(label)) for label in labels_of(self.kind, self.primitive)]
-
-
-def grouped(items: Iterable[T], key: Callable[[T], Any]) -> list[list[T]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return [groups[name] for name in sorted(groups)]
+        return [milliseconds(x, self.fast_mhz, grouping) if x else NOT_RUN for x in self.numbers()]
 
 
 def blocks(rows: Iterable[Row]) -> list[list[Row]]:
@@ -157,14 +147,11 @@ def _shown(rows: Sequence[Row]) -> list[Row]:
     return [row for row in standing if row.kind != "skipped" or row is _best(skips)]
 
 
-def rows_of(results: Iterable[Result], digests: Digests) -> list[Row]:
+def rows_of(results: Sequence[Result], digests: Digests) -> list[Row]:
     """Of an implementation's populations, that of today's source, or else the latest."""
-    populations, named = defaultdict(list), defaultdict(list)
-    for result in results:
-        populations[result.population].append(result)
-        named[result.whose, result.population].append(result)
+    populations = by_key(results, lambda result: result.population)
     rows = []
-    for own in named.values():
+    for own in by_key(results, lambda result: (result.whose, result.population)).values():
         latest = max(own, key=lambda result: result.recency)
         today = digests.get(_source_key(latest))
         stale = bool(today) and all(x.provenance.source not in (today, UNRECORDED) for x in own)

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from statistics import median, quantiles
 
 from mupq.model.spread import CONFIDENCE, Spread
-from mupq.reporting.rows import KEY, NOT_RUN, Row, Table, grouped
+from mupq.reporting.layout import Table, grouped
+from mupq.reporting.rows import KEY, NOT_RUN, Row
 
 PERCENTILES = 5, 95, 99
 KINDS_THAT_PRINT = ["speed", "hashing", "stack", "host"]
@@ -19,7 +20,7 @@ def _statistics(values: Sequence[int], grouping: str) -> list[str]:
     return [NOT_RUN if x is None else f"{x:{grouping}.0f}" for x in figures]
 
 
-def statistics(block: Sequence[Row], grouping: str) -> Iterator[tuple[str, Table]]:
+def statistics(block: Sequence[Row], grouping: str) -> Table:
     header = [*KEY, "Operation", "Rounds", "Mean", f"{CONFIDENCE:.0%} margin", "Median"]
     header += ["Std. dev.", *(f"P{x}" for x in PERCENTILES)]
     body = [
@@ -29,8 +30,7 @@ def statistics(block: Sequence[Row], grouping: str) -> Iterator[tuple[str, Table
         for operation in row.primitive.operations
         if any(values := row.values(f"{operation.label} cycles"))
     ]
-    if body:
-        yield "Statistics of the cycles", (header, body)
+    return Table("Statistics of the cycles", header, body)
 
 
 def _visible(label: str) -> str:
@@ -53,8 +53,8 @@ def _printed(rows: Sequence[Row], grouping: str) -> Iterator[list[str]]:
                 yield [*names, *(f"{x:{grouping}}" for x in figures)]
 
 
-def own_labels(block: Sequence[Row], grouping: str) -> Iterator[tuple[str, Table]]:
+def own_labels(block: Sequence[Row], grouping: str) -> Table:
     groups = grouped(block, lambda row: (row.scheme, row.label))
-    if body := [line for rows in groups for line in _printed(rows, grouping)]:
-        header = [*KEY, "Firmware", "Label", "Values", "Mean", "Least", "Most"]
-        yield "Figures that the code prints", (header, body)
+    header = [*KEY, "Firmware", "Label", "Values", "Mean", "Least", "Most"]
+    body = [line for rows in groups for line in _printed(rows, grouping)]
+    return Table("Figures that the code prints", header, body)

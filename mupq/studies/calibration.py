@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
-from tabulate import tabulate
-
 from mupq.base.errors import Failure
 from mupq.base.files import read_lines
 from mupq.base.installation import PACKAGE
 from mupq.base.links import Board
 from mupq.building.builder import Builder
 from mupq.model.implementation import Tree
+from mupq.reporting.layout import aligned
 from mupq.running.protocol import Run
 
 CHIP = "STM32F407"
@@ -172,15 +171,5 @@ def table(model: Cycles, measured: Mapping[str, Cycles]) -> str:
         for source in measured:
             sizes = [abs(found[source][case]) for case in cases]
             sums.append([label, source, f"{fmean(sizes):.2f} %", f"{max(sizes):.2f} %"])
-    left = ["left"] * 2
-    return "\n\n".join(
-        [
-            tabulate(body, header, colalign=left + ["right"] * (len(header) - 2)),
-            tabulate(
-                sums,
-                ["Wait states", "Against", "Mean error", "Largest"],
-                colalign=[*left, "right", "right"],
-            ),
-            CREDIT,
-        ]
-    )
+    totals = aligned(["Wait states", "Against", "Mean error", "Largest"], sums, 2)
+    return "\n\n".join([aligned(header, body, 2), totals, CREDIT])

@@ -1,14 +1,13 @@
 """Tables and charts of the permutation library's benchmark."""
 
-import csv
-import io
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple, fields
 
 from tabulate import tabulate
 
 from mupq.base.outputs import Output, text_kind
 from mupq.reporting import charts
+from mupq.reporting.layout import aligned, as_csv, by_key
 from mupq.studies import perm_codes
 from mupq.studies.perm_bench import Timing
 
@@ -18,13 +17,6 @@ TIMINGS = text_kind(
     "table of timings",
     ",".join(COLUMNS) + r"\n(([\w -]+,){2}(True|False),\w+,\d+,-?\d+\.\d,[a-z ]+\n)*",
 )
-
-
-def _grouped(timings: Iterable[Timing], key: Callable[[Timing], str]) -> dict[str, list[Timing]]:
-    groups: dict[str, list[Timing]] = {}
-    for timing in timings:
-        groups.setdefault(key(timing), []).append(timing)
-    return groups
 
 
 def _title(timing: Timing) -> str:
@@ -37,13 +29,11 @@ def _title(timing: Timing) -> str:
 def _table(timings: Sequence[Timing]) -> str:
     lengths = sorted({timing.length for timing in timings})
     rows = []
-    for same_method in _grouped(timings, lambda timing: timing.method).values():
-        for kernels, series in _grouped(same_method, lambda timing: timing.kernels).items():
+    for method, same_method in by_key(timings, lambda timing: timing.method).items():
+        for kernels, series in by_key(same_method, lambda timing: timing.kernels).items():
             cells = {timing.length: f"{timing.time:,.0f}" for timing in series}
-            rows.append([series[0].method, kernels, *(cells.get(n, "") for n in lengths)])
-    alignment = ["left", "left", *["right"] * len(lengths)]
-    header = ["method", "kernels", *map(str, lengths)]
-    return tabulate(rows, header, "pipe", disable_numparse=True, colalign=alignment)
+            rows.append([method, kernels, *(cells.get(n, "") for n in lengths)])
+    return aligned(["method", "kernels", *map(str, lengths)], rows, 2, "pipe")
 
 
 def _sizes(lengths: Sequence[int]) -> str:
@@ -63,7 +53,7 @@ def markdown(timings: Sequence[Timing], where: str, unit: str) -> str:
         "# Permutation methods side by side",
         f"Written by `sigm4 bench-perm`, {where}. Columns are lengths, and figures {unit} a call.",
     ]
-    for title, group in _grouped(timings, _title).items():
+    for title, group in by_key(timings, _title).items():
         parts += [f"## {title}", _table(group)]
     if coded := sorted({x.length for x in timings if x.operation == "compression"}):
         parts += ["## Bits a permutation", _sizes(coded)]
@@ -71,22 +61,19 @@ def markdown(timings: Sequence[Timing], where: str, unit: str) -> str:
 
 
 def comma_separated(timings: Sequence[Timing], unit: str) -> str:
-    output = io.StringIO()
-    writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(COLUMNS)
-    writer.writerows([*astuple(timing)[:-1], f"{timing.time:.1f}", unit] for timing in timings)
-    return output.getvalue()
+    lines = ([*astuple(timing)[:-1], f"{timing.time:.1f}", unit] for timing in timings)
+    return as_csv([COLUMNS, *lines])
 
 
 def chart(output: Output, timings: Sequence[Timing], unit: str) -> None:
-    panels = _grouped(timings, _title)
+    panels = by_key(timings, _title)
     rows = -(-len(panels) // PANEL_COLUMNS)
     with charts.drawing(output, 4 * PANEL_COLUMNS, 3 * rows) as figure:
         figure.suptitle("Solid lines have the processor's kernels, dotted ones the portable")
         for number, (title, group) in enumerate(panels.items(), 1):
             axes = figure.add_subplot(rows, PANEL_COLUMNS, number)
-            for colour, (method, same) in enumerate(_grouped(group, lambda x: x.method).items()):
-                by_kernels = _grouped(same, lambda x: x.kernels)
+            for colour, (method, same) in enumerate(by_key(group, lambda x: x.method).items()):
+                by_kernels = by_key(same, lambda x: x.kernels)
                 for place, (kernels, series) in enumerate(by_kernels.items()):
                     axes.plot(
                         [x.length for x in series],

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from statistics import median
 
-from tabulate import tabulate
 from tqdm import tqdm
 
 from mupq.boards.host import Host
 from mupq.building.builder import Builder
 from mupq.model.implementation import Implementation
 from mupq.model.results import labels_of
+from mupq.reporting.layout import aligned
 from mupq.running.runner import Runner
 
 
@@ -32,5 +32,4 @@ def table(builder: Builder, chosen: Sequence[Implementation], counts: Sequence[i
     sets = tqdm(chosen, unit="set", leave=False, disable=None)
     rows = [row for each in sets for row in _rows(builder, each, counts)]
     header = ["set", "operation", *("1 thread" if x == 1 else f"{x} threads" for x in counts)]
-    alignment = ["left", "left", *["right"] * len(counts)]
-    return tabulate(rows, header, "pipe", disable_numparse=True, colalign=alignment)
+    return aligned(header, rows, 2, "pipe")

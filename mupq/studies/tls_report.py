@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from tabulate import tabulate
-
 from mupq.base.outputs import Output
 from mupq.reporting.charts import drawing
+from mupq.reporting.layout import aligned
 from mupq.studies.tls import Handshakes
 
 Runs = Mapping[str, Sequence[Handshakes]]  # by scheme, and then for each delay
@@ -27,8 +26,7 @@ def table(runs: Runs, delays: Sequence[int]) -> str:
         for name, rates in _rates(runs).items()
     ]
     header = ["signatures", *(f"{x} ms" for x in delays), "client's bytes", "server's bytes"]
-    alignment = ["left", *["right"] * (len(header) - 1)]
-    return tabulate(rows, header, "pipe", disable_numparse=True, colalign=alignment)
+    return aligned(header, rows, 1, "pipe")
 
 
 def chart(output: Output, runs: Runs, delays: Sequence[int], network: str) -> None:
