@@ -190,7 +190,8 @@ def test_the_committed_tables_have_every_implementation_often_enough():
 
 
 def test_every_committed_implementation_has_at_most_32_kib_of_code_and_no_static_data(workshop):
-    sizes = check("arm-none-eabi-size", "obj/libhashing.a", cwd=workshop.built).splitlines()
+    _, hashing = workshop.support()
+    sizes = check("arm-none-eabi-size", hashing).splitlines()
     keccak = sum(int(line.split()[0]) for line in sizes if "keccak_" in line or "sponge" in line)
     figures = read_figures(ROOT / "benchmarks.csv")
     totals = [x.value for x in figures if x.measure.quantity == Quantity.SIZE]
