@@ -111,11 +111,11 @@ class Workshop:
         )
         return self.bare(source, *more)
 
-    def notes(self, elf, given=b"", platform=VIRTUAL, **board):
+    def notes(self, elf, sent=b"", platform=VIRTUAL, **board):
         """The numbers that bare firmware has noted, once it has exited."""
         with VirtualBoard(platform, **board).start(elf) as link:
-            if given is not None:  # else the host stays silent
-                link.write(given)
+            if sent is not None:  # else the host stays silent
+                link.write(sent)
                 link.process.stdin.close()
             output = b"".join(iter(lambda: link.read(300), b""))
             if not link.has_succeeded():

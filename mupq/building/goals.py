@@ -34,6 +34,10 @@ def _number(name: str, default: int = 0) -> int:
     return int(text)
 
 
+def _is_on(name: str, default: str = "") -> bool:
+    return os.environ.get(name, default).strip() not in ("", "0")
+
+
 def _folder(name: str) -> Path | None:
     return Path(text).absolute() if (text := os.environ.get(name)) else None
 
@@ -43,22 +47,22 @@ def _options() -> BuildOptions:
     if name not in boards:
         raise UsageError(f'no platform "{name}"; there are: {" ".join(sorted(boards))}')
     platform, level = platforms()[name], Optimisation.SPEED
-    if _number("DEBUG") or _number("OPT_SIZE"):
-        level = Optimisation.DEBUG if _number("DEBUG") else Optimisation.SIZE
+    if _is_on("DEBUG") or _is_on("OPT_SIZE"):
+        level = Optimisation.DEBUG if _is_on("DEBUG") else Optimisation.SIZE
     options = BuildOptions(
         platform,
         level,
-        lto=bool(_number("LTO")),
-        all_in_one=bool(_number("AIO", 1)),
+        lto=_is_on("LTO"),
+        all_in_one=_is_on("AIO", "1"),
         iterations=_number("MUPQ_ITERATIONS", 1),
         round_trips=_number("ROUND_TRIPS", BuildOptions.round_trips),
         scratch=_number("SCRATCH"),
         other_ram_kib=_number("RAM_KIB"),
         opencm3=_folder("OPENCM3_DIR") if platform.opencm3_family else None,
-        sanitize=bool(_number("SANITIZE")),
-        openmp=bool(_number("OPENMP")),
+        sanitize=_is_on("SANITIZE"),
+        openmp=_is_on("OPENMP"),
         openssl=_folder("OPENSSL_PREFIX"),
-        signs_apart=bool(_number("SIGN_APART")),
+        signs_apart=_is_on("SIGN_APART"),
         namespace=os.environ.get("MUPQ_NAMESPACE", ""),
     )
     options.check()

@@ -1,17 +1,15 @@
 """The sizes of a scheme's keys and outputs, as the compiler reads its api.h."""
 
 import re
-from functools import cache
 
 from mupq.base import compilers
 from mupq.building.builder import built
 from mupq.building.plan import Toolchain
 from mupq.model.implementation import Implementation, Tree
 
-_firsts: dict[tuple[Tree, str, str], Implementation] = {}
+_known: dict[tuple[Tree, str, str], list[int]] = {}
 
 
-@cache
 def _compiled(each: Implementation) -> list[int]:
     marks = "".join(f"SIZE({each.namespace}{macro})" for _, macro in each.primitive.sizes)
     tools = Toolchain(compilers.host(), "", (), tuple(f"-I{path}" for path in each.includes))
@@ -21,4 +19,6 @@ def _compiled(each: Implementation) -> list[int]:
 
 def api_sizes(each: Implementation) -> list[int]:
     """In the order of its primitive's sizes. A family's profiles all have the same."""
-    return _compiled(_firsts.setdefault((each.tree, each.folder, each.scheme), each))
+    if (key := (each.tree, each.folder, each.scheme)) not in _known:
+        _known[key] = _compiled(each)
+    return _known[key]
