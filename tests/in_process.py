@@ -9,8 +9,7 @@ from mupq.commands import cli
 
 
 def run(line):
-    command, arguments = cli.parse(shlex.split(line))
-    assert cli._module(command).run(arguments)
+    assert cli.passes(*cli.parse(shlex.split(line)))
 
 
 def refusal(line, error=UsageError):

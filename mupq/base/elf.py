@@ -12,13 +12,18 @@ from pathlib import Path
 from elftools.common.exceptions import ELFError
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
-from elftools.elf.sections import SymbolTableSection
+from elftools.elf.sections import Symbol, SymbolTableSection
 
 from mupq.base.errors import UsageError
 from mupq.base.files import MIB, read_at_most
 
 MOST_FILE_BYTES = 256 * MIB
 MOST_ROUTINE_BYTES = MIB
+
+
+def _symbols(elf: ELFFile) -> list[Symbol]:
+    table = elf.get_section_by_name(".symtab")
+    return list(table.iter_symbols()) if isinstance(table, SymbolTableSection) else []
 
 
 def is_one_program(path: Path) -> bool:
@@ -29,9 +34,8 @@ def is_one_program(path: Path) -> bool:
         stored = [x for x in elf.iter_sections() if x["sh_type"] != "SHT_NOBITS"]
         ends = [x["sh_offset"] + x["sh_size"] for x in stored]
         ends.append(elf["e_shoff"] + elf["e_shnum"] * elf["e_shentsize"])
-        table = elf.get_section_by_name(".symtab")
-        has_main = isinstance(table, SymbolTableSection) and table.get_symbol_by_name("main")
-        return max(ends) == len(data) and bool(has_main) and elf["e_type"] != "ET_REL"
+        has_main = any(symbol.name == "main" for symbol in _symbols(elf))
+        return max(ends) == len(data) and has_main and elf["e_type"] != "ET_REL"
     except Exception:  # pyelftools raises all kinds
         return False
 
@@ -90,8 +94,7 @@ class Program:
     def functions(self) -> dict[int, str]:
         """By start address. Assembly often leaves its routines untyped, so global labels count."""
         with self._reading():
-            table = self.elf.get_section_by_name(".symtab")
-            symbols = list(table.iter_symbols()) if isinstance(table, SymbolTableSection) else []
+            symbols = _symbols(self.elf)
         labels = [
             x for x in symbols if tuple(x["st_info"].values()) == ("STB_GLOBAL", "STT_NOTYPE")
         ]
@@ -101,8 +104,7 @@ class Program:
     @cached_property
     def _extents(self) -> list[tuple[int, int, str]]:
         """Start, end and name of the functions."""
-        table = self.elf.get_section_by_name(".symtab")
-        symbols = table.iter_symbols() if isinstance(table, SymbolTableSection) else ()
+        symbols = _symbols(self.elf)
         typed = ((x["st_value"] & ~1, x) for x in symbols if x["st_info"]["type"] == "STT_FUNC")
         return [(start, start + x["st_size"], x.name) for start, x in typed]
 

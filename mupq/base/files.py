@@ -41,13 +41,10 @@ def text_of(data: bytes, errors: str = "strict") -> str:
     return as_text(data, errors).read()
 
 
-def lines_of(data: bytes) -> list[str]:
-    """Those that are not blank, without the space around them."""
-    return [line.strip() for line in text_of(data).splitlines() if line.strip()]
-
-
 def read_lines(path: Path, most_bytes: int = 64 * MIB) -> list[str]:
-    return lines_of(read_at_most(path, most_bytes))
+    """Those that are not blank, without the space around them."""
+    lines = text_of(read_at_most(path, most_bytes)).splitlines()
+    return [line.strip() for line in lines if line.strip()]
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from mupq.base.errors import UsageError
 from mupq.building import catalog
 from mupq.commands import options
 from mupq.model.implementation import Implementation
-from mupq.model.platforms import Platform, platforms
+from mupq.model.platforms import Platform
 from mupq.model.results import TIMED_KINDS, Result
 from mupq.reporting import report, result_files
 from mupq.reporting.figures import shipped_spreads
@@ -41,7 +41,7 @@ def _kinds(arguments: Namespace, platform: Platform) -> list[str]:
 
 
 def _on_a_board(arguments: Namespace, chosen: list[Implementation]) -> tuple[bool, list[Result]]:
-    build = options.clocked(arguments, options.build_options(arguments))
+    build = options.build_options(arguments)
     kinds, runner = _kinds(arguments, build.platform), options.runner(arguments, build)
     earlier = result_files.load(options.RESULTS)[0] if arguments.resume else []
     measurements = Measurements(runner, _keep, earlier, shipped_spreads())
@@ -55,7 +55,7 @@ def _on_a_board(arguments: Namespace, chosen: list[Implementation]) -> tuple[boo
 def _on_the_host(arguments: Namespace, chosen: list[Implementation]) -> tuple[bool, list[Result]]:
     if arguments.nospeed or arguments.resume:
         raise UsageError("the host measures only speed, and all in one run")
-    build = options.clocked(arguments, options.build_options(arguments, host_bench.ROUNDS))
+    build = options.build_options(arguments, host_bench.ROUNDS)
     measurements = host_bench.HostMeasurements(options.runner(arguments, build), _keep)
     options.RESULTS.mkdir(exist_ok=True)
     native = options.native_ones(arguments, chosen)
@@ -64,7 +64,7 @@ def _on_the_host(arguments: Namespace, chosen: list[Implementation]) -> tuple[bo
 
 
 def run(arguments: Namespace) -> bool:
-    measure = _on_the_host if platforms()[arguments.platform].is_host else _on_a_board
+    measure = _on_the_host if arguments.platform.is_host else _on_a_board
     with catalog.opened(arguments.foreign) as everything:
         passed, taken = measure(arguments, options.chosen_to_build(arguments, everything))
     print(report.summary(rows_of(taken, {}), any(result.round for result in taken)), end="")

@@ -18,15 +18,12 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("schemes", nargs="*", metavar="SCHEME", help="default: one of each family")
     add("--against", metavar="SIGM4", help="another sigm4 command, to run the same firmware")
-    add(
-        "-i",
-        "--iterations",
-        type=options.whole_number(1, 10**6),
-        help=f"rounds (default: as many as take {CYCLES // 10**6:,} million cycles)",
+    options.add_iterations(
+        parser, f"rounds (default: as many as take {CYCLES // 10**6:,} million cycles)"
     )
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     commands = [board_speed.OURS, *([[arguments.against]] if arguments.against else [])]
     timings = {}
     with catalog.opened() as everything:
@@ -39,4 +36,3 @@ def run(arguments: Namespace) -> bool:
                 program = Builder(build).program(each, "speed")
                 timings[str(each), build.timed_mhz] = board_speed.measure(program, commands)
     print(board_speed.table(timings))
-    return True

@@ -1,6 +1,5 @@
 """time the permutation library's methods side by side, as tables and a chart"""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -10,44 +9,30 @@ from mupq.building import catalog
 from mupq.building.builder import Builder
 from mupq.commands import board_options, options, output_options
 from mupq.model.build_options import BuildOptions
-from mupq.model.platforms import DEFAULT, platforms
 from mupq.reporting.charts import CHART
 from mupq.running import connection
 from mupq.studies import perm_bench, perm_codes, perm_report
 
 
 def configure(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
+    parser.add_argument(
         "lengths",
         nargs="*",
         metavar="N",
         type=options.whole_number(2, perm_codes.LONGEST),
         help="default: 32, 64, ..., 4096 and PERK's six",
     )
-    add(
-        "-p",
-        "--platform",
-        choices=[name for name, each in platforms().items() if each.has_cycles or each.is_host],
-        default=DEFAULT,
-        help=f"default: {DEFAULT}",
-    )
-    add(
-        "--output",
-        metavar="DIR",
-        type=output_options.folder,
-        default=Path(),
-        help="for perm-<platform>.csv and .svg (default: here)",
-    )
+    board_options.add_platform(parser, lambda each: each.has_cycles or each.is_host)
+    output_options.add_folder(parser, "perm-<platform>.csv and .svg")
     output_options.add_force(parser)
     options.add_jobs(parser)
     board_options.add_opencm3(parser)
     board_options.add_cables(parser)
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     lengths = sorted(set(arguments.lengths or perm_bench.SURVEY_LENGTHS + perm_bench.PERK_LENGTHS))
-    platform = platforms()[arguments.platform]
+    platform = arguments.platform
     builder = Builder(BuildOptions(platform, opencm3=board_options.opencm3(arguments)))
     board = connection.board(builder.options, board_options.cables(arguments))
     board_options.remark_on_idle_cables(arguments)
@@ -66,5 +51,4 @@ def run(arguments: Namespace) -> bool:
     print(
         perm_report.markdown(timings, f"on {place}, with {builder.compiler.version}", unit), end=""
     )
-    print(f"Also written: {table} and {chart}", file=sys.stderr)
-    return True
+    options.remark(f"Also written: {table} and {chart}")

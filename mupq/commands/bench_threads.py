@@ -25,16 +25,10 @@ def configure(parser: ArgumentParser) -> None:
         action="append",
         help="may be repeated (default: 1, 2, 4, ... and all cores)",
     )
-    add(
-        "-i",
-        "--iterations",
-        type=options.whole_number(1, 10**6),
-        default=15,
-        help="rounds to take the median of (default: 15)",
-    )
+    options.add_iterations(parser, "rounds to take the median of (default: 15)", default=15)
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     cores = len(os.sched_getaffinity(0))
     counts = sorted(set(arguments.threads or [cores, *(2**x for x in range(cores.bit_length()))]))
     builder = Builder(BuildOptions(HOST, openmp=True, iterations=arguments.iterations))
@@ -45,4 +39,3 @@ def run(arguments: Namespace) -> bool:
     print(f"Milliseconds, as the median of {arguments.iterations} rounds.")
     print(f"{processor.name()}, {cores} cores; {builder.compiler.version}.\n")
     print(table)
-    return True

@@ -27,13 +27,7 @@ def configure(parser: ArgumentParser) -> None:
         help="each way; may be repeated (default: 0, 2, 20 and 120)",
     )
     add("--relay", action="store_true", help="use the relay even where netem is permitted")
-    add(
-        "--output",
-        metavar="FILE",
-        type=output_options.file,
-        default="tls.svg",
-        help="default: tls.svg",
-    )
+    output_options.add_file(parser, "--output", "FILE", "default: tls.svg", default="tls.svg")
     output_options.add_force(parser)
     options.add_jobs(parser)
 
@@ -51,7 +45,7 @@ def _offered(patterns: list[str], everything: list[Implementation]) -> list[Impl
     return offered
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     delays = sorted(set(arguments.delay or DELAYS))
     with catalog.opened() as everything:
         chosen = _offered(arguments.schemes, everything)
@@ -69,4 +63,3 @@ def run(arguments: Namespace) -> bool:
     print(f"{version}; {processor.name()}.\n")
     print(tls_report.table(runs, delays))
     tls_report.chart(chart, runs, delays, network)
-    return True

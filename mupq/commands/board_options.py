@@ -1,14 +1,38 @@
-"""The options that say how a real board is reached."""
+"""The options that name a platform, and say how a real board is reached."""
 
 import os
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, Namespace
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from mupq.base.errors import UsageError
 from mupq.boards.flashers import FLASHERS
-from mupq.model.platforms import DEFAULT_PHYSICAL, platforms
+from mupq.model.platforms import DEFAULT, DEFAULT_PHYSICAL, Platform, platforms
 from mupq.running.connection import Cables
+
+
+class StorePlatform(Action):
+    def __call__(self, _: object, arguments: Namespace, name: Any, option: object = None) -> None:
+        arguments.platform = platforms()[name]
+
+
+def add_platform(
+    parser: ArgumentParser,
+    will_do: Callable[[Platform], bool] = lambda _: True,
+    default: str = DEFAULT,
+    meaning: str = "",
+) -> None:
+    """The user gives a name, and the command gets its record."""
+    parser.add_argument(
+        "-p",
+        "--platform",
+        action=StorePlatform,
+        choices=[name for name, platform in platforms().items() if will_do(platform)],
+        default=platforms()[default],
+        help=meaning or f"default: {default}",
+    )
 
 
 def add_port(parser: ArgumentParser) -> None:
@@ -26,13 +50,7 @@ def add_cables(parser: ArgumentParser) -> None:
 
 
 def add_board(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "-p",
-        "--platform",
-        choices=[name for name, platform in platforms().items() if platform.is_physical],
-        default=DEFAULT_PHYSICAL,
-        help=f"default: {DEFAULT_PHYSICAL}",
-    )
+    add_platform(parser, lambda platform: platform.is_physical, DEFAULT_PHYSICAL)
 
 
 def add_opencm3(parser: ArgumentParser) -> None:
@@ -49,15 +67,16 @@ def cables(arguments: Namespace) -> Cables:
 
 def remark_on_idle_cables(arguments: Namespace) -> None:
     """They are no error, since pqm4's scripts take a port with any platform."""
-    if cables(arguments) != Cables() and not platforms()[arguments.platform].is_physical:
-        print(f"The {arguments.platform} platform needs no port and no flasher", file=sys.stderr)
+    platform = arguments.platform
+    if cables(arguments) != Cables() and not platform.is_physical:
+        print(f"The {platform.name} platform needs no port and no flasher", file=sys.stderr)
 
 
 def opencm3(arguments: Namespace) -> Path | None:
     """$OPENCM3_DIR may be set for other platforms than this one."""
-    if not platforms()[arguments.platform].opencm3_family:
+    if not arguments.platform.opencm3_family:
         if arguments.opencm3:
-            raise UsageError(f"{arguments.platform} has no HAL on libopencm3")
+            raise UsageError(f"{arguments.platform.name} has no HAL on libopencm3")
         return None
     named = os.environ.get("OPENCM3_DIR") if arguments.opencm3 is None else arguments.opencm3
     return Path(os.path.realpath(named)) if named else None

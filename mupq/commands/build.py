@@ -19,6 +19,6 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> bool:
     with catalog.opened(arguments.foreign) as everything:
         chosen = options.chosen_to_build(arguments, everything)
-        builder = Builder(options.clocked(arguments, options.build_options(arguments)))
+        builder = Builder(options.build_options(arguments))
         tasks = products.tasks(builder, chosen, Outputs(arguments.force))
         return Batch(arguments.jobs, arguments.schemes).run(tasks)

@@ -13,18 +13,13 @@ from mupq.studies import calibration
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "-p",
-        "--platform",
-        choices=[name for name, each in platforms().items() if each.chip == calibration.CHIP],
-        default=DEFAULT,
-        help=f"a real board times the loops too (default: {DEFAULT})",
-    )
+    meaning = f"a real board times the loops too (default: {DEFAULT})"
+    board_options.add_platform(parser, lambda each: each.chip == calibration.CHIP, meaning=meaning)
     board_options.add_cables(parser)
 
 
-def run(arguments: Namespace) -> bool:
-    chosen, modelled = (BuildOptions(platforms()[x]) for x in (arguments.platform, DEFAULT))
+def run(arguments: Namespace) -> None:
+    chosen, modelled = BuildOptions(arguments.platform), BuildOptions(platforms()[DEFAULT])
     cables = board_options.cables(arguments)
     board, loops = connection.board(chosen, cables), calibration.published()
     board_options.remark_on_idle_cables(arguments)
@@ -38,4 +33,3 @@ def run(arguments: Namespace) -> bool:
     for source, cycles in measured.items():
         if misses := list(calibration.misses(model, cycles)):
             raise Failure(f"the model disagrees with {source.lower()}: {'; '.join(misses)}")
-    return True

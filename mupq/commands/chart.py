@@ -24,23 +24,14 @@ def configure(parser: ArgumentParser) -> None:
         help="a folder of results or a CSV table (default: benchmarks)",
     )
     add("--against", choices=["stack", "scratch"], default="stack", help="default: stack")
-    add(
-        "--output",
-        metavar="FILE.svg",
-        type=output_options.file,
-        default=Path("chart.svg"),
-        help="default: chart.svg",
+    output_options.add_file(
+        parser, "--output", "FILE.svg", "default: chart.svg", default="chart.svg"
     )
-    add(
-        "--table",
-        metavar="FILE.md",
-        type=output_options.file,
-        help="also write every set beside its peer",
-    )
+    output_options.add_file(parser, "--table", "FILE.md", "also write every set beside its peer")
     output_options.add_force(parser)
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     if arguments.table and arguments.against != "stack":
         raise UsageError("--table needs --against stack")
     outputs = Outputs(arguments.force, [arguments.results])
@@ -68,4 +59,3 @@ def run(arguments: Namespace) -> bool:
     if len(figures) < len(everything):
         options.remark("Charts are of the virtual board, so other platforms' figures are left out")
     output_options.announce(chart)
-    return True

@@ -148,12 +148,18 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
     return words[0], parser.parse_all(words[1:])
 
 
+def passes(command: str, arguments: Namespace) -> bool:
+    """Most commands raise what fails. One that goes on after a failure returns its verdict."""
+    verdict: bool | None = _module(command).run(arguments)
+    return verdict is None or verdict
+
+
 def _execute(words: Sequence[str]) -> bool:
     gc.disable()  # the imports make many objects, and no garbage
     command, arguments = parse(words)
     gc.freeze()
     gc.enable()
-    passed: bool = _module(command).run(arguments)
+    passed = passes(command, arguments)
     sys.stdout.flush()
     return passed
 

@@ -31,15 +31,13 @@ def configure(parser: ArgumentParser) -> None:
     add("--across-platforms", action="store_true", help="compare even if the platforms differ")
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     old, new = (read_figures(path, must_be_whole=True) for path in (arguments.old, arguments.new))
     comparison = Comparison(old, new, arguments.threshold, arguments.across_platforms)
     print(comparison.table())
-    for remark in comparison.remarks():
-        options.remark(remark)
+    options.remark(*comparison.remarks())
     if regressions := comparison.regressions():
         share = f"{regressions} of {len(comparison.pairs)} figures"
         raise Failure(f"{share} are more than {arguments.threshold:g} % worse")
     if arguments.complete and comparison.lacking:
         raise Failure(f"NEW lacks figures of {len(comparison.lacking)} implementations")
-    return True

@@ -43,7 +43,7 @@ def configure(parser: ArgumentParser) -> None:
     output_options.add_force(parser)
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     if arguments.name and arguments.to != "c":
         raise UsageError("--name needs --to c")
     scheme, form = arguments.scheme, arguments.to
@@ -71,4 +71,3 @@ def run(arguments: Namespace) -> bool:
         print(f"warning: the secret key in {output} is not encrypted", file=sys.stderr)
     if file.kind == "secret key":
         key_files.warn_if_exposed(arguments.input)
-    return True

@@ -47,7 +47,7 @@ def configure(parser: ArgumentParser) -> None:
         default=[],
         help="with lines KIND FUNCTION: REASON, for findings that do not count",
     )
-    add("--timeout", metavar="SECONDS", type=options.seconds, default=3600, help="default: 3600")
+    options.add_timeout(parser, "default: 3600", 3600)
 
 
 def _check_routine(arguments: Namespace, routine: Routine, judge: Judge) -> bool:

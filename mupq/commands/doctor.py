@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from mupq.base.errors import Failure, UsageError
 from mupq.commands import board_options
 from mupq.model.build_options import BuildOptions
-from mupq.model.platforms import platforms
 from mupq.running import diagnosis
 
 
@@ -25,6 +24,6 @@ def _is_met(need: diagnosis.Need) -> bool:
 
 
 def run(arguments: Namespace) -> bool:
-    build = BuildOptions(platforms()[arguments.platform], opencm3=board_options.opencm3(arguments))
+    build = BuildOptions(arguments.platform, opencm3=board_options.opencm3(arguments))
     met = [_is_met(need) for need in diagnosis.needs(build, board_options.cables(arguments))]
     return all(met)

@@ -41,7 +41,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_jobs(parser)
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     if arguments.verify_only and arguments.scratch:
         raise UsageError("--scratch is for a signer, which --verify-only leaves out")
     if not exports.can_bound_the_stack():
@@ -59,4 +59,3 @@ def run(arguments: Namespace) -> bool:
         chosen = catalog.select(everything, arguments.schemes, arguments.impl or ["m4"])
         options.remark_on_scratch(arguments.scratch, chosen)
         print(*exports.write(arguments.destination, chosen, how), sep="\n")
-    return True

@@ -10,19 +10,14 @@ from mupq.signing import PublicKey, image_files, key_files
 
 
 def configure(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("keys", metavar="PUB", type=Path, nargs="+", help="all of one parameter set")
-    add(
-        "--output",
-        metavar="FILE.c",
-        type=output_options.file,
-        required=True,
-        help="for sigm4_image.h",
+    parser.add_argument(
+        "keys", metavar="PUB", type=Path, nargs="+", help="all of one parameter set"
     )
+    output_options.add_file(parser, "--output", "FILE.c", "for sigm4_image.h", required=True)
     output_options.add_force(parser)
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     keys: list[PublicKey] = []
     for path in arguments.keys:
         key = key_files.read(path, PublicKey.load)
@@ -36,4 +31,3 @@ def run(arguments: Namespace) -> bool:
     output = Outputs(arguments.force, arguments.keys).claim(arguments.output, image_files.TABLE)
     output.write(image_files.key_table(keys))
     output_options.announce(output)
-    return True

@@ -17,7 +17,7 @@ def configure(parser: ArgumentParser) -> None:
     )
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     try:
         image = image_format.McubootImage.parse(image_files.read_signed(arguments.image))
         areas = {"protected": image.protected, "unprotected": image.unprotected()}
@@ -50,4 +50,3 @@ def run(arguments: Namespace) -> bool:
     print(
         tabulate(rows, ["TLV", "type", "name", "offset", "bytes", "value"], disable_numparse=True)
     )
-    return True

@@ -142,7 +142,7 @@ def _as_named(image: bytes, firmware: image_files.Contents, arguments: Namespace
     return image_files.in_records(image, address, form)
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     _check_options(arguments)
     firmware, secret = _firmware(arguments), None
     inputs = (
@@ -173,7 +173,6 @@ def run(arguments: Namespace) -> bool:
     output_options.announce(output)
     if secret:
         key_files.warn_if_exposed(arguments.signer)
-    return True
 
 
 def _signature(

@@ -16,7 +16,7 @@ def configure(parser: ArgumentParser) -> None:
     image_options.add_classical_key(parser, "check this classical key's signature too")
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     key = key_files.read(arguments.signer, PublicKey.load)
     classical = image_options.classical_key(arguments)
     data = image_files.read_signed(arguments.image)
@@ -47,4 +47,3 @@ def run(arguments: Namespace) -> bool:
         print(
             "Its classical signature", "is good." if classical else "is not checked without --key."
         )
-    return True

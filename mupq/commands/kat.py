@@ -1,6 +1,5 @@
 """check NIST's known answers over the serial port"""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -8,7 +7,6 @@ from mupq.base.errors import UsageError
 from mupq.base.outputs import Outputs
 from mupq.building import catalog
 from mupq.commands import options, output_options
-from mupq.model.platforms import platforms
 from mupq.model.primitives import PRIMITIVES
 from mupq.running import nist
 from mupq.running.batch import Task
@@ -35,12 +33,7 @@ def configure(parser: ArgumentParser) -> None:
         help="only the record with this count, from 0; may be repeated",
     )
     add = parser.add_argument
-    add(
-        "--write-rsp",
-        metavar="FILE",
-        type=output_options.file,
-        help="write the records that passed",
-    )
+    output_options.add_file(parser, "--write-rsp", "FILE", "write the records that passed")
     add("--check-rsp", metavar="FILE", type=Path, help="take requests and answers from this file")
     add(
         "--pqm4-vectors",
@@ -60,12 +53,12 @@ def _requests(arguments: Namespace, records: list[nist.Record]) -> list[nist.Rec
         return [record for record in records if record.count in arguments.record]
     if arguments.records and arguments.records > len(records):
         raise UsageError(f"--records: there are only {len(records)} records")
-    all_of_them = responses or arguments.write_rsp or platforms()[arguments.platform].is_host
+    all_of_them = responses or arguments.write_rsp or arguments.platform.is_host
     return records[: arguments.records or (None if all_of_them else RECORDS_ON_A_BOARD)]
 
 
 def run(arguments: Namespace) -> bool:
-    responses, is_host = arguments.check_rsp, platforms()[arguments.platform].is_host
+    responses, is_host = arguments.check_rsp, arguments.platform.is_host
     sources = (
         [nist.read_responses(responses)]
         if responses
@@ -80,12 +73,8 @@ def run(arguments: Namespace) -> bool:
         chosen = options.chosen_to_build(arguments, everything)
         if (output or arguments.check_rsp) and len({each.scheme for each in chosen}) > 1:
             raise UsageError("a .rsp file is of one scheme: name just one")
-        checker, batch = (
-            AnswerChecker(
-                options.runner(arguments, options.build_options(arguments)), everything, chosen
-            ),
-            options.batch(arguments),
-        )
+        runner = options.runner(arguments, options.build_options(arguments))
+        checker, batch = AnswerChecker(runner, everything, chosen), options.batch(arguments)
         tasks: list[Task] = []
         for primitive in dict.fromkeys(each.primitive for each in chosen):
             if not (requests := by_primitive.get(primitive, [])):
@@ -104,9 +93,9 @@ def run(arguments: Namespace) -> bool:
             tasks += map(checker.pqm4_task, chosen)
         counts = ", ".join(str(record.count) for record in requests[:3])
         counts += f" ... {requests[-1].count}" if len(requests) > 3 else ""
-        print(f"Known answers {counts} on the {arguments.platform} platform", file=sys.stderr)
+        options.remark(f"Known answers {counts} on the {arguments.platform.name} platform")
         passed = run_checks(
-            checker.runner, batch, tasks, options.resumes(arguments), requests, shared.times
+            runner, batch, tasks, options.resumes(arguments), requests, shared.times
         )
     if passed and output:
         output.write(shared.response_text(chosen[0].scheme).encode())

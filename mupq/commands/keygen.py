@@ -16,7 +16,7 @@ def configure(parser: ArgumentParser) -> None:
     key_options.add_encryption(parser, "passphrase")
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     if arguments.name.rpartition("/")[2] in ("", ".", "..", "-"):
         raise UsageError(f"{arguments.name!r} has no name for the two files, such as keys/release")
     secret, public = Path(f"{arguments.name}.key"), Path(f"{arguments.name}.pub")
@@ -32,4 +32,3 @@ def run(arguments: Namespace) -> bool:
     write_together(files)
     output_options.announce(*files)
     key_files.warn_if_exposed(secret)
-    return True

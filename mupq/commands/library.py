@@ -19,11 +19,10 @@ def configure(parser: ArgumentParser) -> None:
     options.add_jobs(parser)
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     outputs = Outputs(arguments.force)
     installation = host_library.Installation(arguments.prefix, host_library.LIBRARY_FILES, outputs)
     with catalog.opened() as everything:
         chosen = host_library.sets(everything, arguments.schemes)
         installation.fill(host_library.build(chosen, ["library"], arguments.jobs))
     print(arguments.prefix / library_plan.SHARED_LIBRARY)
-    return True

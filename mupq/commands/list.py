@@ -10,7 +10,7 @@ from mupq.building import catalog
 from mupq.building.sizes import api_sizes
 from mupq.commands import options
 from mupq.model.implementation import Implementation
-from mupq.model.platforms import Platform, platforms
+from mupq.model.platforms import Platform
 from mupq.reporting import listing, result_files
 from mupq.reporting.rows import KEY, Row, rows_today
 
@@ -26,8 +26,8 @@ def _line(each: Implementation, platform: Platform, rows: Sequence[Row]) -> list
         return [each.scheme, each.name, *(None for _ in each.primitive.sizes), f"no: {failure}"]
 
 
-def run(arguments: Namespace) -> bool:
-    platform, tables = platforms()[arguments.platform], []
+def run(arguments: Namespace) -> None:
+    platform, tables = arguments.platform, []
     with catalog.opened(arguments.foreign) as everything:
         chosen = options.chosen(arguments, everything)
         rows = rows_today(result_files.load_and_complain(options.RESULTS), everything)
@@ -39,4 +39,3 @@ def run(arguments: Namespace) -> bool:
     if variants := {x.scheme.removeprefix(x.base_scheme) for x in chosen} - {""}:
         endings = " and ".join(sorted(variants))
         print(f"\nThe variants that end in {endings} do not interoperate with their base sets.")
-    return True

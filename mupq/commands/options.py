@@ -45,8 +45,9 @@ def seconds(text: str) -> float:
     raise ArgumentTypeError(f"{text[:40]!r} is not a positive number of seconds below 10^9")
 
 
-def remark(line: str) -> None:
-    print(line, file=sys.stderr)
+def remark(*lines: str) -> None:
+    for line in lines:
+        print(line, file=sys.stderr)
 
 
 def add_foreign(parser: ArgumentParser) -> None:
@@ -66,7 +67,7 @@ def add_selection(parser: ArgumentParser) -> None:
     add("schemes", nargs="*", metavar="SCHEME", help="names or globs (default: all)")
     add("--exclude", action="store_true", help="the names are the schemes to leave out")
     add("--impl", metavar="NAME", action="append", default=[], help="only this implementation")
-    add("-p", "--platform", choices=list(platforms()), default=DEFAULT, help=f"default: {DEFAULT}")
+    board_options.add_platform(parser)
     add_foreign(parser)
 
 
@@ -99,6 +100,19 @@ def add_jobs(parser: ArgumentParser) -> None:
     )
 
 
+def add_iterations(parser: ArgumentParser, meaning: str, default: int | None = None) -> None:
+    rounds = whole_number(1, 10**6)
+    parser.add_argument("-i", "--iterations", type=rounds, default=default, help=meaning)
+
+
+def add_timeout(parser: ArgumentParser, meaning: str, default: float | None = None) -> None:
+    parser.add_argument("--timeout", metavar="SECONDS", type=seconds, default=default, help=meaning)
+
+
+def add_ram(parser: ArgumentParser, meaning: str) -> None:
+    parser.add_argument("--ram", metavar="KIB", type=whole_number(1, 1 << 16), help=meaning)
+
+
 def add_building(parser: ArgumentParser) -> None:
     add_selection(parser)
     add = parser.add_argument
@@ -112,22 +126,14 @@ def add_building(parser: ArgumentParser) -> None:
         help="build the folders of --from with that checkout's hash functions and ciphers",
     )
     add("--sanitize", action="store_true", help="with -p host: use ASan and UBSan")
-    add(
-        "-i",
-        "--iterations",
-        type=whole_number(1, 10**6),
-        help="rounds (default: 1; for test, 15; for bench -p host, 21)",
-    )
-    add(
-        "--ram",
-        metavar="KIB",
-        type=whole_number(1, 1 << 16),
-        help=f"for data and stack, on the virtual board (default: {platforms()[DEFAULT].ram_kib})",
-    )
+    add_iterations(parser, "rounds (default: 1; for test, 15; for bench -p host, 21)")
+    usual_kib = platforms()[DEFAULT].ram_kib
+    add_ram(parser, f"for data and stack, on the virtual board (default: {usual_kib})")
     add_scratch(parser)
     board_options.add_opencm3(parser)
     board_options.add_cables(parser)
     add_jobs(parser)
+    parser.set_defaults(clock=None)  # for the commands that count no cycles
 
 
 def add_clock(parser: ArgumentParser) -> None:
@@ -145,12 +151,7 @@ def add_running(parser: ArgumentParser) -> None:
     add_building(parser)
     add_seed(parser)
     add = parser.add_argument
-    add(
-        "--timeout",
-        metavar="SECONDS",
-        type=seconds,
-        help="for each round or record (default: by the work on a real board, else 300)",
-    )
+    add_timeout(parser, "for each round or record (default: by the work on a real board, else 300)")
     add(
         "--threads",
         metavar="N",
@@ -166,7 +167,7 @@ def chosen(arguments: Namespace, everything: Sequence[Implementation]) -> list[I
     if arguments.exclude and not arguments.schemes:
         remark("--exclude names no scheme, so all run")
     named = catalog.select(everything, arguments.schemes, arguments.impl, arguments.exclude)
-    return catalog.runnable_on(platforms()[arguments.platform], named)
+    return catalog.runnable_on(arguments.platform, named)
 
 
 def remark_on_scratch(scratch: int, implementations: Sequence[Implementation]) -> None:
@@ -187,13 +188,13 @@ def chosen_to_build(
 
 def native_ones(arguments: Namespace, found: list[Implementation]) -> list[Implementation]:
     """Unless they are asked for, the host leaves out those whose kernels it cannot run."""
-    is_choosy = platforms()[arguments.platform].is_host and not arguments.impl
+    is_choosy = arguments.platform.is_host and not arguments.impl
     return [each for each in found if not (is_choosy and each.has_twins)]
 
 
 def build_options(arguments: Namespace, usual_iterations: int = 1) -> BuildOptions:
-    """From those of add_building."""
-    platform = platforms()[arguments.platform]
+    """From those of add_building and add_clock."""
+    platform = arguments.platform
     if arguments.sanitize and not platform.is_host:
         raise UsageError("--sanitize needs -p host")
     if arguments.ram and not platform.is_modelled:
@@ -213,12 +214,7 @@ def build_options(arguments: Namespace, usual_iterations: int = 1) -> BuildOptio
         opencm3=board_options.opencm3(arguments),
         sanitize=arguments.sanitize,
         pqm4_common=arguments.pqm4_common,
-    )
-
-
-def clocked(arguments: Namespace, build: BuildOptions) -> BuildOptions:
-    """With that of add_clock."""
-    return build.at_clock(arguments.clock, "--clock")
+    ).at_clock(arguments.clock, "--clock")
 
 
 def runner(arguments: Namespace, build: BuildOptions) -> Runner:
@@ -237,13 +233,12 @@ def runner(arguments: Namespace, build: BuildOptions) -> Runner:
 
 def batch(arguments: Namespace) -> Batch:
     """For tasks that run on the platform. A real board takes one at a time."""
-    is_physical = platforms()[arguments.platform].is_physical
-    return Batch(1 if is_physical else arguments.jobs, arguments.schemes)
+    return Batch(1 if arguments.platform.is_physical else arguments.jobs, arguments.schemes)
 
 
 def resumes(arguments: Namespace) -> bool:
     """For checks, of which only a real board keeps a journal."""
-    if arguments.resume and not platforms()[arguments.platform].is_physical:
+    if arguments.resume and not arguments.platform.is_physical:
         raise UsageError("--resume: only a real board's checks can be resumed")
     return bool(arguments.resume)
 

@@ -3,6 +3,7 @@
 import os
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
+from typing import Any
 
 from mupq.base.outputs import STDOUT, Output
 
@@ -17,6 +18,15 @@ def folder(text: str) -> Path:
     if text == "-":
         raise ArgumentTypeError("several files cannot go to stdout: name a folder")
     return Path(text).absolute() if Path(text) == STDOUT else Path(text)
+
+
+def add_file(parser: ArgumentParser, name: str, metavar: str, meaning: str, **more: Any) -> None:
+    parser.add_argument(name, metavar=metavar, type=file, help=meaning, **more)
+
+
+def add_folder(parser: ArgumentParser, contents: str) -> None:
+    meaning = f"for {contents} (default: here)"
+    parser.add_argument("--output", metavar="DIR", type=folder, default=Path(), help=meaning)
 
 
 def add_force(parser: ArgumentParser) -> None:

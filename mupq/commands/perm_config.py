@@ -20,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--prefix", default="", help="for the functions' linker names")
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     if not re.fullmatch(r"([A-Za-z_]\w*)?", arguments.prefix, re.ASCII):
         raise UsageError(f"{arguments.prefix!r} cannot start a name in C")
     length, search = arguments.length, perm_codes.Search(arguments.length)
@@ -33,4 +33,3 @@ def run(arguments: Namespace) -> bool:
     if not cuts:
         raise UsageError(f"no {words} runs are balanced; give more --words, or --smallest")
     print(perm_codes.header(length, cuts, arguments.prefix), end="")
-    return True

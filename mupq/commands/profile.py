@@ -9,7 +9,6 @@ from mupq.base.outputs import Outputs
 from mupq.building import catalog
 from mupq.building.builder import Builder
 from mupq.commands import options, output_options, routine_options
-from mupq.model.build_options import BuildOptions
 from mupq.model.call_tree import Call, Line
 from mupq.model.implementation import Implementation
 from mupq.model.results import at_clock
@@ -19,7 +18,6 @@ from mupq.running.jobs import PATIENT_SECONDS, Deadline
 from mupq.running.profiling import Profiler, time_routine
 from mupq.running.runner import Runner
 from mupq.virtual.board import VirtualBoard
-from mupq.virtual.routine import Routine
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -33,13 +31,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="FUNCTION",
         help="also list its instructions, with their cycles and the rule behind each stall",
     )
-    add(
-        "--timeout",
-        metavar="SECONDS",
-        type=options.seconds,
-        default=PATIENT_SECONDS,
-        help=f"default: {PATIENT_SECONDS}",
-    )
+    options.add_timeout(parser, f"default: {PATIENT_SECONDS}", PATIENT_SECONDS)
     add(
         "--top",
         metavar="N",
@@ -47,24 +39,9 @@ def configure(parser: ArgumentParser) -> None:
         default=12,
         help="rows of each table (default: 12)",
     )
-    add(
-        "--output",
-        metavar="DIR",
-        type=output_options.folder,
-        default=Path(),
-        help="for the flame graphs (default: here)",
-    )
-    add(
-        "--summary",
-        metavar="FILE.csv",
-        type=output_options.file,
-        help="also write each operation's totals",
-    )
-    add(
-        "--unaligned",
-        action="store_true",
-        help="also list the unaligned accesses",
-    )
+    output_options.add_folder(parser, "the flame graphs")
+    output_options.add_file(parser, "--summary", "FILE.csv", "also write each operation's totals")
+    add("--unaligned", action="store_true", help="also list the unaligned accesses")
     output_options.add_force(parser)
 
 
@@ -83,24 +60,17 @@ def _report(
         print(profile_report.describe_listing(arguments.instructions, listing))
 
 
-def _profile_routine(
-    arguments: Namespace, routine: Routine, build: BuildOptions, fast_mhz: int
-) -> bool:
-    if arguments.summary or arguments.output != Path():
-        raise UsageError("the profile of a routine writes no files")
-    root, listing = time_routine(routine, build, arguments.instructions)
-    _report(arguments, {routine.name: root}, listing, fast_mhz)
-    return True
-
-
 def run(arguments: Namespace) -> bool:
     build = options.build_options(arguments)
     if not build.platform.is_modelled or build.iterations != 1:
         raise UsageError("a profile is of one round on the virtual board")
-    build = options.clocked(arguments, build)
     fast_mhz = build.timed_mhz if build.on_fast_clock else 0
     if routine := routine_options.routine(arguments):
-        return _profile_routine(arguments, routine, build, fast_mhz)
+        if arguments.summary or arguments.output != Path():
+            raise UsageError("the profile of a routine writes no files")
+        root, listing = time_routine(routine, build, arguments.instructions)
+        _report(arguments, {routine.name: root}, listing, fast_mhz)
+        return True
     if not arguments.schemes:
         raise UsageError("name a scheme to profile, or give --elf")
     board = VirtualBoard(build.platform, arguments.seed).with_room_for(build.ram_kib)

@@ -11,7 +11,7 @@ from mupq.commands.library import configure
 __all__ = ["configure", "run"]
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     openssl = OpenSsl.find((3, 2), "a provider of TLS signatures needs")
     prefix, outputs = arguments.prefix, Outputs(arguments.force, [openssl.usual_configuration()])
     installation = host_library.Installation(prefix, host_library.PROVIDER_FILES, outputs)
@@ -22,4 +22,3 @@ def run(arguments: Namespace) -> bool:
         installation.fill(host_library.build(chosen, ["provider"], arguments.jobs, openssl.prefix))
     configuration.write(text)
     print(f"export OPENSSL_CONF={shlex.quote(str(configuration.target))}")
-    return True

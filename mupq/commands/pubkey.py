@@ -9,14 +9,13 @@ from mupq.signing import key_files
 
 
 def configure(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("key", metavar="NAME.key", type=Path, help="from `sigm4 keygen`, or PKCS#8")
-    add("--output", metavar="PATH", type=output_options.file, help="default: NAME.pub")
+    parser.add_argument("key", metavar="NAME.key", type=Path, help="from `sigm4 keygen`, or PKCS#8")
+    output_options.add_file(parser, "--output", "PATH", "default: NAME.pub")
     key_options.add_passphrase(parser)
     output_options.add_force(parser)
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     public = key_options.secret_key(arguments.key, arguments).public_key()
     path = arguments.output or Path(f"{str(arguments.key).removesuffix('.key')}.pub")
     kind = key_files.kind_of("public key")
@@ -24,4 +23,3 @@ def run(arguments: Namespace) -> bool:
     output.write(public.public_bytes())
     output_options.announce(output)
     key_files.warn_if_exposed(arguments.key)
-    return True

@@ -47,8 +47,9 @@ def routine(arguments: Namespace) -> Routine | None:
     if arguments.schemes or not (arguments.elf and arguments.routine):
         raise UsageError("--elf and --routine go together, and with no scheme")
     build = options.build_options(arguments)
+    plain = BuildOptions(build.platform, opencm3=build.opencm3, on_fast_clock=build.on_fast_clock)
     if (
-        build != BuildOptions(build.platform, opencm3=build.opencm3)
+        build != plain
         or not build.platform.is_modelled
         or any((arguments.impl, arguments.foreign, arguments.exclude, arguments.opencm3))
     ):

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from mupq.base.errors import Failure, UsageError
-from mupq.commands import options, output_options
+from mupq.commands import board_options, options, output_options
 from mupq.model.images import Image, read_image
 from mupq.model.platforms import DEFAULT, Platform, platforms
 from mupq.running import console
@@ -32,25 +32,12 @@ def configure(parser: ArgumentParser) -> None:
         help="an ELF, Intel HEX or S-record file, or a binary as FILE[@ADDRESS] "
         f"(default: 0x{chip.flash_origin:08X})",
     )
-    add(
-        "--timeout",
-        metavar="SECONDS",
-        type=options.seconds,
-        help=f"default: {USUAL_SECONDS}, and none with --gdb",
-    )
-    add(
-        "-p",
-        "--platform",
-        choices=[name for name, platform in platforms().items() if platform.is_modelled],
-        default=DEFAULT,
-        help=f"default: {DEFAULT}, which is an {chip.chip}",
-    )
+    options.add_timeout(parser, f"default: {USUAL_SECONDS}, and none with --gdb")
+    meaning = f"default: {DEFAULT}, which is an {chip.chip}"
+    board_options.add_platform(parser, lambda each: each.is_modelled, meaning=meaning)
     options.add_seed(parser)
-    add(
-        "--ram",
-        metavar="KIB",
-        type=number(1, 1 << 16),
-        help=f"of SRAM (default: the chip's, which for the {chip.chip} is {chip.sram_kib})",
+    options.add_ram(
+        parser, f"of SRAM (default: the chip's, which for the {chip.chip} is {chip.sram_kib})"
     )
     add("--baud", type=number(50, 10_500_000), help=f"of the serial line (default: {chip.baud})")
     add(
@@ -91,10 +78,10 @@ def _listener(port: int) -> socket.socket:
         raise UsageError(f"port {port} cannot be used: {os.strerror(error.errno or 0)}") from None
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     if not (arguments.firmware or arguments.flash):
         raise UsageError("name an image to run, or a flash file with --flash")
-    platform, has_gdb = platforms()[arguments.platform], arguments.gdb is not None
+    platform, has_gdb = arguments.platform, arguments.gdb is not None
     images = [_image(word, platform) for word in arguments.firmware]
     with ExitStack() as stack:
         board = VirtualBoard(
@@ -126,4 +113,3 @@ def run(arguments: Namespace) -> bool:
             raise type(failure)("; ".join([str(failure), *link.remarks()])) from None
         for remark in link.remarks():
             options.remark(remark[0].upper() + remark[1:])
-    return True

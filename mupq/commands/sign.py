@@ -15,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("key", metavar="NAME.key", type=Path, help="from `sigm4 keygen`, or PKCS#8")
     add("file", metavar="FILE", type=Message, help="signed byte for byte, as it is; - is stdin")
-    add("--output", metavar="PATH", type=output_options.file, help="default: FILE.sig")
+    output_options.add_file(parser, "--output", "PATH", "default: FILE.sig")
     add("--raw", action="store_true", help="write only the signature's bytes, as a device takes")
     key_options.add_context(parser)
     key_options.add_deterministic(parser)
@@ -29,7 +29,7 @@ def _raw_signature_at(path: Path, key: PublicKey) -> bytes:
     return path.read_bytes() if path.is_file() and path.stat().st_size == size else b""
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     message: Message = arguments.file
     path = message.signature_path(arguments.output, "--output")
     message.refuse_to_share(arguments.key, *filter(None, [arguments.passphrase_file]))
@@ -59,4 +59,3 @@ def run(arguments: Namespace) -> bool:
     output.write(signature)
     output_options.announce(output)
     key_files.warn_if_exposed(arguments.key)
-    return True

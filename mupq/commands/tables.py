@@ -32,7 +32,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_foreign(parser)
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     results = result_files.load_and_complain(options.RESULTS)
     with catalog.opened(arguments.foreign) as everything:
         rows = rows_today(results, everything)
@@ -41,9 +41,5 @@ def run(arguments: Namespace) -> bool:
     wanted = matching("scheme", arguments.schemes or ["*"], {row.scheme for row in rows})
     rows = [row for row in rows if row.scheme in wanted]
     print(FORMATS[arguments.format](rows, arguments.statistics), end="")
-    for line in (
-        *left_out((result for result in results if result.scheme in wanted), rows),
-        *report.omissions(rows, is_summary=arguments.format == "text"),
-    ):
-        options.remark(line)
-    return True
+    options.remark(*left_out((result for result in results if result.scheme in wanted), rows))
+    options.remark(*report.omissions(rows, is_summary=arguments.format == "text"))

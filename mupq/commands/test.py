@@ -14,10 +14,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> bool:
     with catalog.opened(arguments.foreign) as everything:
-        chosen, build = (
-            options.chosen_to_build(arguments, everything),
-            options.build_options(arguments),
-        )
+        chosen = options.chosen_to_build(arguments, everything)
+        build = options.build_options(arguments)
         round_trips = arguments.iterations or build.round_trips
         runner = options.runner(arguments, replace(build, round_trips=round_trips))
         tasks = checks.round_trips(runner, chosen)

@@ -20,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
     key_options.add_context(parser)
 
 
-def run(arguments: Namespace) -> bool:
+def run(arguments: Namespace) -> None:
     message: Message = arguments.file
     path = message.signature_path(arguments.signature, "--signature")
     message.refuse_to_share(arguments.key, path)
@@ -40,4 +40,3 @@ def run(arguments: Namespace) -> bool:
                 f"the signature does not hold: {message} or {path} has changed{other}"
             ) from None
     print(f"{message}: good signature, {key.scheme}, key {key.fingerprint}")
-    return True

@@ -6,7 +6,6 @@ from mupq.base.errors import BoardLost, UsageError
 from mupq.boards import ports
 from mupq.boards.physical import SerialLink
 from mupq.commands import board_options
-from mupq.model.platforms import platforms
 from mupq.running import console
 
 
@@ -15,8 +14,8 @@ def configure(parser: ArgumentParser) -> None:
     board_options.add_port(parser)
 
 
-def run(arguments: Namespace) -> bool:
-    platform = platforms()[arguments.platform]
+def run(arguments: Namespace) -> None:
+    platform = arguments.platform
     with ports.open_port(ports.usable(platform, arguments.uart), platform.baud) as port:
         try:
             console.for_ever(SerialLink(port, platform.wiring_advice))

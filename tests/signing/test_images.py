@@ -8,7 +8,6 @@ import sys
 import tracemalloc
 from contextlib import redirect_stdout
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from subprocess import CompletedProcess
 
@@ -37,8 +36,7 @@ def image(words):
     """Within this process, which is quicker. What the command has not foreseen fails the test."""
     with redirect_stdout(io.StringIO()) as output:
         try:
-            name, arguments = cli.parse(["image", *words.split()])
-            assert import_module(f"mupq.commands.{name.replace(' ', '_')}").run(arguments)
+            assert cli.passes(*cli.parse(["image", *words.split()]))
         except (Failure, UsageError) as error:
             return CompletedProcess(words, 1 if isinstance(error, Failure) else 2, "", str(error))
     return CompletedProcess(words, 0, output.getvalue(), "")
