@@ -142,7 +142,7 @@ class Workshop:
             path = self.compile(
                 *("cc", self.folder / f"library-{next(self.numbers)}.so"),
                 *("-O1", "-shared", "-fPIC", *STRICT, f"-DSEED={SEED}", *flags_of(each)),
-                *(*each.host_sources, *each.hashing_portable),
+                *(*each.host_sources, *each.host_hashing),
                 *(TESTS / "programs/seeded_random.c", *more),
             )
             self.libraries[key] = Library(each, path)

@@ -124,13 +124,11 @@ def _digest(data: bytes) -> str:
 
 
 def _contents(options: ExportOptions, implementation: Implementation) -> dict[str, bytes]:
-    portable = implementation.is_portable
-    hashing = implementation.hashing_portable if portable else implementation.hashing_m4
     left_out = implementation.signing_only if options.verify_only else []
     sources = [x for x in implementation.sources if x not in left_out]
-    files = implementation.with_headers([*sources, *hashing])
+    files = implementation.with_headers([*sources, *implementation.hashing])
     if options.image_checker:
-        names = IMAGE_CHECKER + (SHA256_PORTABLE if portable else SHA256_M4)
+        names = IMAGE_CHECKER + (SHA256_PORTABLE if implementation.is_portable else SHA256_M4)
         files = sorted({*files, *(implementation.tree.path / name for name in names)})
     contents = {file.name: file.read_bytes() for file in (*files, ROOT / "LICENSE")}
     if len(contents) != len(files) + 1:

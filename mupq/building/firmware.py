@@ -178,6 +178,6 @@ class Planner:
         tools = replace(tools, cflags=small, ldflags=("-nostdlib", entry), ldlibs=())
         sources = [f"{FIRMWARE}/crypto_sign/checks/verifier.c"]
         sources += (x for x in each.sources if x not in each.signing_only)
-        sources += each.hashing_portable if each.is_portable else each.hashing_m4
+        sources += each.hashing
         by_name = sorted(sources, key=lambda source: PurePath(source).name)
         return tools.link("verifier.elf", tools.objects(by_name))

@@ -18,12 +18,11 @@ from mupq.building.firmware import FIRMWARE, Planner, converted
 from mupq.building.library_plan import LINK, SHARED_LIBRARY, STAGE, LibraryPlan
 from mupq.building.plan import Step, in_order
 from mupq.model.build_options import BuildOptions, Optimisation
-from mupq.model.implementation import Implementation, Tree
+from mupq.model.implementation import PORTABLE_NAMES, Implementation, Tree
 from mupq.model.platforms import DEFAULT, HOST, platforms
 
 TREE = Tree(Path.cwd())
 FORMS = {"bin": "binary", "hex": "ihex"}
-PORTABLE_NAMES = ["ref", "clean", "opt", "opt-ct"]  # as pqm4 has them
 DATABASE = "compile_commands.json"
 
 

@@ -24,6 +24,7 @@ KECCAK_M4 += (f"common/keccak/m4/keccak_{x}" for x in ("permute_m4.S", "lanes_m4
 KECCAK_AVX2 = [
     f"common/keccak/avx2/{x}.c" for x in ("keccak_x4_avx2", "sponge_batch", "sponge_jobs_avx2")
 ]
+PORTABLE_NAMES = ["ref", "clean", "opt", "opt-ct"]  # pqm4's, the most trusted first
 THEIR_CHECKOUT, COMMON_FOLDERS = "mupq/checkout", ["common", "mupq/common"]  # pqm4's, in a tree
 
 
@@ -122,12 +123,13 @@ class Implementation:
         return [x for x in self.sources if x in named or x.endswith(("_sign.c", "_keygen.c"))]
 
     @property
-    def hashing_m4(self) -> list[str]:
-        return KECCAK_M4
+    def host_hashing(self) -> list[str]:
+        return KECCAK_PORTABLE + (KECCAK_AVX2 if self.is_host_only else [])
 
     @property
-    def hashing_portable(self) -> list[str]:
-        return KECCAK_PORTABLE + (KECCAK_AVX2 if self.is_host_only else [])
+    def hashing(self) -> list[str]:
+        """The sources of Keccak in its export."""
+        return self.host_hashing if self.is_portable else KECCAK_M4
 
     def offers(self, what: Offer) -> bool:
         return self.family is not None and what in self.family.offers
@@ -164,8 +166,8 @@ class Implementation:
 
     def source_digest(self, on_the_host: bool = False) -> str:
         """Changes with any source or header of the scheme, or of the hashing under it."""
-        for_a_board = [*self.sources, *self.hashing_m4]
-        for_the_host = [*self.host_sources, *self.hashing_portable]
+        for_a_board = [*self.sources, *KECCAK_M4]
+        for_the_host = [*self.host_sources, *self.host_hashing]
         files = set(self.with_headers(for_the_host if on_the_host else for_a_board))
         files.update(x for x in (self.tree.path / self.folder).rglob("*") if x.suffix != ".sha256")
         texts = (file.read_bytes() for file in files if file.is_file())

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from mupq.model.implementation import Implementation
+from mupq.model.implementation import PORTABLE_NAMES, Implementation
 
-PORTABLE_NAMES = ["ref", "clean", "opt", "opt-ct"]  # pqm4's, the most trusted first
 COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.DOTALL)
 
 

@@ -59,8 +59,7 @@ def assert_known_answer(implementation, running):
 def compiled(each, folder, *compiler):
     """The scheme and its Keccak as objects, and the flags that find its headers."""
     includes = flags_of(each)
-    hashing = each.hashing_portable if each.is_portable else each.hashing_m4
-    sources = (each.tree.path / path for path in (*each.sources, *hashing))
+    sources = (each.tree.path / path for path in (*each.sources, *each.hashing))
     check(
         *compiler,
         "-std=c11",
