@@ -38,8 +38,8 @@ def step(
     source: str = "",
     tool: str = "",
 ) -> Step:
-    """Its folder is named for its commands and their tool, so that equal steps are one."""
-    folder = hashlib.sha256(repr((tool, [*map(list, commands)])).encode()).hexdigest()[:16]
+    """Its folder is named for all that it is, so that equal steps are one, and no others share."""
+    folder = hashlib.sha256(repr((name, tool, [*map(list, commands)])).encode()).hexdigest()[:16]
     output = f"obj/{folder}/" + re.sub(r"[^\w.+-]", "_", name, flags=re.ASCII)
     filled = tuple(tuple(word.replace(OUTPUT, output) for word in each) for each in commands)
     return Step(output, verb, filled, tuple(needs), source)
