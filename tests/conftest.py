@@ -5,6 +5,8 @@ from argparse import ArgumentTypeError
 import pytest
 from workshop import Workshop
 
+from mupq.base.installation import ROOT, SOURCE_FOLDERS
+
 os.environ["EXTRA_CFLAGS"] = "-Werror -g1"  # lines alone, which is quicker
 CANNOT_BE_INSTALLED = re.compile("(Skipped: )?this (processor|kernel) ")
 
@@ -48,6 +50,19 @@ def _caches_of_this_run(tmp_path_factory, worker_id):
     os.environ["XDG_CACHE_HOME"] = str(shared / "a $cache")
     os.environ.pop("SIGM4_CACHE_MIB", None)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _sources_stay_as_they_are():
+    """A tree has links to them, through which a test could write by mistake."""
+
+    def contents():
+        files = (x for name in SOURCE_FOLDERS for x in (ROOT / name).rglob("*.[chS]"))
+        return {file: file.read_bytes() for file in files}
+
+    before = contents()
+    yield
+    assert not [file for file, data in contents().items() if before.get(file) != data]
 
 
 @pytest.fixture(scope="session")

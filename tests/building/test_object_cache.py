@@ -9,9 +9,11 @@ import pytest
 from support import SIGM4, TESTS, check, refused, seeded, sigm4, toy_tree
 
 from mupq.base import cache
-from mupq.building import catalog
+from mupq.building import builder, catalog
 from mupq.building.builder import Builder
+from mupq.building.plan import OUTPUT, step
 from mupq.model.build_options import BuildOptions, Optimisation
+from mupq.model.implementation import Tree
 from mupq.model.platforms import HOST
 
 MARKED = '#include "value.h"\nconst char mark[] = "mark " VALUE;\n'
@@ -66,6 +68,12 @@ def test_only_what_has_changed_is_compiled_again(here, toy, monkeypatch):
     assert compiled() == set()
     (toy / "behaviour.h").write_text("#define BEHAVIOUR_WRONG\n")
     assert compiled() == {"toy.c"}
+
+
+def test_two_files_of_the_same_commands_leave_each_other_alone(tmp_path):
+    """As do the archive that is linked and the one whose size is measured."""
+    steps = [step(name, "MAKE", ("touch", OUTPUT)) for name in ("first", "second")]
+    assert all(path.exists() for path in [builder.built(Tree(tmp_path), each) for each in steps])
 
 
 def test_an_edited_header(toy):

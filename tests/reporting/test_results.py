@@ -2,6 +2,7 @@
 
 import csv
 import os
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -232,7 +233,9 @@ def test_results_go_stale_with_the_keccak_that_they_ran(here, changed, stale):
             for x in chosen
             if (place := "virtual" if x.name == "m4" else "host (a processor)")
         ]
-        with (chosen[0].tree.path / "common/keccak" / changed).open("a") as source:
+        (common := chosen[0].tree.path / "common").unlink()  # a link into the checkout
+        shutil.copytree(ROOT / "common", common)
+        with (common / "keccak" / changed).open("a") as source:
             source.write("/* changed */")
         assert {x.latest.implementation for x in rows_today(stored, chosen) if x.stale} == stale
 
