@@ -10,11 +10,23 @@
 #define KECCAK_LANES 25
 #define KECCAK_LANE_BYTES 8
 
+/* At -Oz, clang makes repeated calls through a register. With -fPIC, it would load that from a
+ * table that needs relocating, unless the function is declared between these two. */
+#if defined(__clang__) && defined(__arm__)
+#define BEGIN_HIDDEN _Pragma("GCC visibility push(hidden)")
+#define END_HIDDEN _Pragma("GCC visibility pop")
+#else
+#define BEGIN_HIDDEN
+#define END_HIDDEN
+#endif
+
 /* How a lane's bits are arranged is the implementation's choice, but zero is always zero, and the
  * XOR of two forms of one lane is the form of their XOR. */
 struct keccak_state {
     uint64_t lanes[KECCAK_LANES];
 };
+
+BEGIN_HIDDEN
 
 /* Sets the first `count` lanes, which are in that form already, and clears the rest. */
 void keccak_start(struct keccak_state *state, const uint64_t *lanes, size_t count);
@@ -33,5 +45,7 @@ void keccak_extract_lanes(const struct keccak_state *state, size_t first, uint8_
 /* As extracting lanes of `other` and XORing them in, but without making bytes of them. */
 void keccak_xor_state(struct keccak_state *state, size_t first, const struct keccak_state *other,
                       size_t other_first, size_t count);
+
+END_HIDDEN
 
 #endif

@@ -40,6 +40,8 @@ struct sponge {
     uint32_t position; /* within the block */
 };
 
+BEGIN_HIDDEN
+
 void sponge_init(struct sponge *sponge, size_t rate);
 void sponge_absorb(struct sponge *sponge, const uint8_t *input, size_t length);
 void sponge_finish(struct sponge *sponge, enum sponge_suffix suffix);
@@ -84,6 +86,8 @@ void sponge_absorb_whole(struct sponge *sponge, const struct sponge_params *para
 void sponge_absorb_around(struct sponge *sponge, const uint64_t *prefix, const uint8_t *head,
                           uint16_t tail, const struct sponge_params *params, size_t prefix_lanes,
                           size_t head_lanes);
+
+END_HIDDEN
 
 /* Drops the unread part of the block that is being squeezed. */
 static inline void sponge_skip_to_block(struct sponge *sponge) {

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shelve
+import shutil
 import subprocess
 import sys
 from collections import defaultdict
@@ -182,7 +183,7 @@ def _build(wanted: Mapping[str, Step]) -> None:
                     _remove(name)
             for name in (x for x in made if not Path(x).exists()):
                 Path(name).parent.mkdir(parents=True, exist_ok=True)
-                Path(name).hardlink_to(made[name])
+                shutil.copy(made[name], name)
     if f"{STAGE}/{SHARED_LIBRARY}" in wanted and not Path(STAGE, LINK).is_symlink():
         Path(STAGE, LINK).symlink_to(Path(SHARED_LIBRARY).name)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import shutil
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -60,7 +61,7 @@ def build(
     built(tree, *steps.values(), jobs=jobs, notice=f"Compiling {what}, which is needed only once")
     for path, each in steps.items():
         (tree.path / path).parent.mkdir(parents=True, exist_ok=True)
-        (tree.path / path).hardlink_to(tree.path / each.output)
+        shutil.copy(tree.path / each.output, tree.path / path)
     return tree.path
 
 

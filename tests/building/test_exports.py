@@ -171,4 +171,5 @@ def test_ref_is_plain_c_for_a_compiler_that_is_not_gnus(here, monkeypatch, schem
         parts = re.split(r'(?m)^# \d+ "(.*)".*', check("arm-none-eabi-gcc", *flags, *sources))
         ours = [y for x, y in zip(parts[1::2], parts[2::2], strict=True) if "crypto_sign" in x]
         assert "crypto_sign_verify" in "".join(ours)
-        assert re.findall(r"__(?:attribute|asm|builtin|typeof|extension)\w*", "".join(ours)) == []
+        text = "".join(ours).replace("__builtin_offsetof", "")  # gcc's form of a standard macro
+        assert re.findall(r"__(?:attribute|asm|builtin|typeof|extension)\w*", text) == []

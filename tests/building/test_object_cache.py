@@ -184,14 +184,14 @@ def test_the_cache_is_bounded_and_can_be_switched_off(here, toy, monkeypatch):
     built(toy)
     assert not Path("cache").exists()
 
-    monkeypatch.setenv("SIGM4_CACHE_MIB", "1")
+    monkeypatch.setenv("SIGM4_CACHE_MIB", "4")
     random = seeded()
-    for number in range(50):  # 2.5 MB that do not compress
+    for number in range(50):  # 2.5 MB that do not compress, and as much again in the program
         words = ",".join(str(random.getrandbits(64)) for _ in range(6250))
         (toy / f"noise{number}.c").write_text(f'__asm__(".data; .quad {words}; .text");\n')
     assert len(built(toy)) > 2_400_000
     kept = sum(path.stat().st_size for path in Path("cache").rglob("*") if path.is_file())
-    assert 100_000 < kept < 1 << 20
+    assert 2_400_000 < kept < 4 << 20
 
     monkeypatch.setenv("SIGM4_CACHE_MIB", "lots")
     refused(sigm4("list"), 2, "SIGM4_CACHE_MIB", "not a whole number")

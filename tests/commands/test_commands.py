@@ -101,7 +101,10 @@ def test_a_missing_host_compiler_or_make(here):
     environment = os.environ | {"HOST_CC": "absent-cc"}
     for platform in ("host", "virtual"):
         refused(sigm4("test", "-p", platform, env=environment), 2, "absent-cc is not installed")
-    refused(sigm4("list", env=os.environ | {"PATH": str(here)}), 2, "make is not installed")
+    for name in "cc", "as", "ld", "arm-none-eabi-gcc":
+        (here / name).symlink_to(shutil.which(name))
+    environment = os.environ | {"PATH": str(here), "SIGM4_CACHE_MIB": "0"}
+    refused(sigm4("list", env=environment), 2, "make is not installed")
 
 
 def test_bad_firmware_fails_alone_and_the_batch_goes_on(here):

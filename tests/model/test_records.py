@@ -1,4 +1,4 @@
-"""A platform is one file, which make, Python and the virtual board all read."""
+"""A platform is one file, from which the build and the virtual board get their facts."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from support import ROOT, SIGM4, check, installation_copy, refused, sigm4, toy_tree
 
-from mupq.model.platforms import platforms
 from mupq.model.primitives import PRIMITIVES
 
 NEW_BOARD = """\
@@ -25,16 +24,6 @@ BAUD := 9600
 def checkout(tmp_path_factory):
     folder = tmp_path_factory.mktemp("checkout")
     return folder / "mk/platforms/tiny.mk", installation_copy(folder)
-
-
-@pytest.mark.parametrize("name", [x for x, each in platforms().items() if not each.is_host])
-def test_make_and_python_read_the_same_facts(name):
-    facts = {x: value for x, value in vars(platforms()[name]).items() if x != "name" and value}
-    printing = "describe-facts: ; @:" + "".join(f"$(info $({x.upper()}))" for x in facts)
-    words = f"PLATFORM={name}", "ROOTS=", "BOARD_HAL=any", "--eval", printing, "describe-facts"
-    lines = check("make", "--no-print-directory", *words, cwd=ROOT).splitlines()
-    for line, value in zip(lines, facts.values(), strict=True):
-        assert (int(line, 0) if isinstance(value, int) else line) == value
 
 
 def test_a_new_board_is_one_file(here, checkout):

@@ -8,7 +8,7 @@ import pytest
 from support import OPENSSL, SIGM4, check, needs_openssl, refused, sigm4
 
 from mupq.base.errors import Failure
-from mupq.building import host_library
+from mupq.building import catalog, host_library
 from mupq.studies import tls
 
 
@@ -26,9 +26,9 @@ def test_bench_tls(here):
 
 
 @pytest.fixture
-def bench(workshop):
+def bench(tmp_path):
     """Without the provider."""
-    chosen = host_library.sets(workshop.catalog, ["perk-128-fast-3"])
+    chosen = host_library.sets(catalog.discover(tmp_path), ["perk-128-fast-3"])
     built = host_library.build(chosen, ["handshakes"], 1, OPENSSL.prefix)
     (built / host_library.STAGE).mkdir()
     plain = tls.Bench(OPENSSL, built, uses_netem=False)
