@@ -133,3 +133,10 @@ def test_a_checkouts_own_common_can_take_the_place_of_ours(here):
     } == {(False, False), (True, True)}
     Path("mupq/common/sum.c").unlink()
     refused(sigm4(*words, "--pqm4-common"), 2, "lacks mupq/common/sum.c")
+
+
+def test_a_folders_namespace_h_does_not_hide_that_of_the_hash_functions(here):
+    """PQClean's Classic McEliece has one."""
+    folder = toy_tree(here, "ref") / "crypto_sign/toy/ref"
+    (folder / "namespace.h").write_text("#error it is for the scheme's own files\n")
+    assert check(*SIGM4, "test", "toy", "--from", here, "-i", 1) == "toy - ref SUCCESSFUL\n"
