@@ -110,7 +110,8 @@ def test_that_build_has_no_unaligned_access_which_the_m4_would_forgive(workshop,
     profile.write_text("0 0\n0\n")
     board = VirtualBoard(VIRTUAL, profile=profile)
     assert_known_answer(ref, board.start(for_a_cortex_m0_plus(workshop, ref, tmp_path)))
-    assert {line.split()[6] for line in profile.read_text().splitlines()} == {"0"}
+    paths = profile.read_text().removesuffix("listing\n").splitlines()
+    assert {line.split()[6] for line in paths} == {"0"}
 
 
 @contextmanager
