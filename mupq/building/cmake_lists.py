@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from string import Template
 
+from mupq.building.stack_bound import RANDOMBYTES_H
+
 LIBRARY = Template("""\
 # For add_subdirectory. Link your target with $target, and include "api.h".
 cmake_minimum_required(VERSION 3.15)
@@ -18,7 +20,7 @@ target_compile_options($target PRIVATE
 # You supply randombytes, if you sign or make keys. A header of yours is found before this one.
 set(declared "$${CMAKE_CURRENT_BINARY_DIR}/declared")
 file(GENERATE OUTPUT "$${declared}/randombytes.h" CONTENT
-    "#include <stddef.h>\\n#include <stdint.h>\\nint randombytes(uint8_t *, size_t);\\n")
+    "$randombytes_h")
 target_include_directories($target SYSTEM PRIVATE "$${declared}")
 $hooks""")
 HOOK = Template('\ntarget_sources($target INTERFACE "$${CMAKE_CURRENT_SOURCE_DIR}/$name")\n')
@@ -38,6 +40,7 @@ def text(target: str, files: Collection[str], flags: Sequence[str], hooks: Itera
         target=target,
         assembly=ASSEMBLY if any(name.endswith(".S") for name in sources) else "",
         sources="\n    ".join(sources),
+        randombytes_h=RANDOMBYTES_H.replace("\n", "\\n"),
         hooks="".join(HOOK.substitute(target=target, name=name) for name in hooks),
         flags=";".join(["-ffunction-sections", "-fdata-sections", *flags]),
     ).encode()

@@ -113,10 +113,9 @@ class Goals:
             return
         self.files[archive := self.board.target_of(each, "")] = partial(self.board.archive, each)
         self.groups["libs"].append(archive)
-        for main in each.primitive.board_mains:
-            if main != "testvectors" or not self.board.options.limit(each).has_precomputed_keys:
-                program = partial(self.board.program, each, main)
-                self._add_firmware(f"{each.target_name}_{main}", program, "tests", each.scheme)
+        for main in self.board.options.mains(each):
+            program = partial(self.board.program, each, main)
+            self._add_firmware(f"{each.target_name}_{main}", program, "tests", each.scheme)
 
     def _library(self) -> LibraryPlan:
         members = [each for each in catalog.implementations_in(TREE) if each.family]

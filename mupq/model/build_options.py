@@ -96,6 +96,12 @@ class BuildOptions:
         is_ample = self.platform.is_host or self.ram_kib >= UNLIMITED_RAM_KIB
         return Limit.NONE if is_ample else each.limit
 
+    def mains(self, each: Implementation) -> list[str]:
+        """Those that can be built. pqm4's test vectors need key generation."""
+        listed = each.primitive.host_mains if self.platform.is_host else each.primitive.board_mains
+        makes_keys = not self.limit(each).has_precomputed_keys
+        return [main for main in listed if makes_keys or main != "testvectors"]
+
     def placement(self, each: Implementation) -> str:
         """As results record it."""
         ram = self.platform.ram_name

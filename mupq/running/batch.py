@@ -4,9 +4,10 @@ import logging
 import sys
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import as_completed
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from tqdm import tqdm
 
@@ -26,6 +27,11 @@ class Task:
     step: str
     work: Callable[[], None]
     note: str = ""  # for a good verdict: what it was held to, or that less ran than usual
+
+
+def in_turns(by_implementation: Iterable[Sequence[Task]]) -> list[Task]:
+    """One of each, and then the next, because the builds of one wait for each other."""
+    return [task for turn in zip_longest(*by_implementation) for task in turn if task]
 
 
 def _say(line: str, to_stderr: bool = False) -> None:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import zip_longest
 from pathlib import Path
 
 from mupq.base.errors import Failure, Skipped, UsageError
@@ -15,7 +14,7 @@ from mupq.model.build_options import BuildOptions
 from mupq.model.implementation import Implementation
 from mupq.model.platforms import HOST
 from mupq.running import nist, provenance
-from mupq.running.batch import Task
+from mupq.running.batch import Task, in_turns
 from mupq.running.jobs import Answers, Pqm4Vectors
 from mupq.running.nist import Record
 from mupq.running.references import is_same_code, of_its_scheme, reference_for
@@ -199,9 +198,7 @@ class SharedRequests:
         return [Task(each, "kat", partial(self._check, each, share), note) for share in shares]
 
     def tasks(self, chosen: Sequence[Implementation], workers: int) -> list[Task]:
-        """Share by share, because the builds of one implementation wait for each other."""
-        turns = zip_longest(*(self._tasks_of(each, workers) for each in chosen))
-        return [task for turn in turns for task in turn if task]
+        return in_turns(self._tasks_of(each, workers) for each in chosen)
 
     def response_text(self, scheme: str) -> str:
         records = [self.answers[x.count] for x in self.requests if x.count in self.answers]

@@ -1,6 +1,6 @@
 """Builds every main of some implementations, into the folders where pqm4 has them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from mupq.base.files import PROGRAM
 from mupq.base.outputs import Kind, Output, Outputs
 from mupq.building.builder import Builder
 from mupq.model.implementation import Implementation
-from mupq.running.batch import Task
+from mupq.running.batch import Task, in_turns
 
 Recipes = Mapping[Output, Callable[[Implementation, str], Path]]
 
@@ -56,12 +56,7 @@ def _task(builder: Builder, outputs: Outputs, each: Implementation, main: str) -
 
 
 def tasks(builder: Builder, chosen: Sequence[Implementation], outputs: Outputs) -> list[Task]:
-    def mains(each: Implementation) -> Iterator[tuple[int, str]]:
-        options, primitive = builder.options, each.primitive
-        listed = primitive.host_mains if options.platform.is_host else primitive.board_mains
-        lacking = "testvectors" if options.limit(each).has_precomputed_keys else None
-        return ((turn, main) for turn, main in enumerate(listed) if main != lacking)
-
-    # Main by main, because the builds of one implementation wait for each other.
-    cases = sorted(((*main, each) for each in chosen for main in mains(each)), key=lambda x: x[0])
-    return [_task(builder, outputs, each, main) for _, main, each in cases]
+    return in_turns(
+        [_task(builder, outputs, each, main) for main in builder.options.mains(each)]
+        for each in chosen
+    )
