@@ -1,9 +1,11 @@
 import ctypes
+import io
 import os
 import random
 import shutil
 import subprocess
 import sys
+from contextlib import redirect_stderr
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
@@ -17,6 +19,7 @@ from mupq.building.openssl import OpenSsl
 from mupq.model.platforms import platforms
 from mupq.model.primitives import SIGNATURE
 from mupq.model.results import Provenance, Result, labels_of
+from mupq.reporting import result_files
 
 TESTS = Path(__file__).resolve().parent
 ROOT = TESTS.parent
@@ -136,6 +139,12 @@ SETTING = Provenance("virtual", "SRAM1", "gcc 12", "-O3", "24 MHz", "abc", "123"
 def result(kind, *values, **changes):
     figures = dict(zip(labels_of(kind, SIGNATURE), values, strict=True))
     return Result(kind, "toy", "m4", replace(SETTING, **changes), figures)
+
+
+def loaded(root):
+    """The results under a folder, and the lines that name each file that was left out."""
+    with redirect_stderr(io.StringIO()) as said:
+        return result_files.load(root), said.getvalue().splitlines()
 
 
 class Replay:

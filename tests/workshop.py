@@ -6,7 +6,7 @@ from itertools import count
 from support import CORTEX_M4, HAS_AVX2, SEED, STRICT, TESTS, VIRTUAL, check, flags_of
 
 from mupq.base import cache, compilers
-from mupq.boards.host import Host
+from mupq.boards.process import host
 from mupq.building import catalog
 from mupq.building.builder import Builder, built
 from mupq.building.engine import Engine
@@ -29,9 +29,9 @@ class Workshop:
         self.virtual = Runner(Builder(BuildOptions(VIRTUAL)), VirtualBoard(VIRTUAL))
         # At -O3 the sanitisers take several times as long to compile.
         self.sanitized = Runner(
-            Builder(BuildOptions(HOST, Optimisation.SIZE, sanitize=True)), Host()
+            Builder(BuildOptions(HOST, Optimisation.SIZE, sanitize=True)), host()
         )
-        self.host = Runner(Builder(BuildOptions(HOST)), Host())
+        self.host = Runner(Builder(BuildOptions(HOST)), host())
         self.numbers = count()
         self.libraries = {}
 

@@ -1,9 +1,8 @@
 """The user's cache, of what has been built."""
 
-import hashlib
 import os
 import sqlite3
-from collections.abc import Callable, MutableMapping
+from collections.abc import MutableMapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -43,11 +42,3 @@ def trim() -> None:
     if isinstance(known := store(), diskcache.Cache):
         known.cull(retry=True)
         known.close()
-
-
-def remembered(inputs: object, make: Callable[[], bytes]) -> bytes:
-    """What `make` gave before. The repr of `inputs` must hold all that it depends on."""
-    key, known = hashlib.sha256(repr(inputs).encode()).hexdigest(), store()
-    if (value := known.get(key)) is None:
-        value = known[key] = make()
-    return bytes(value)

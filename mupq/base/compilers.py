@@ -40,10 +40,8 @@ def _stamps(programs: Sequence[str]) -> tuple[tuple[str, int, int], ...]:
 @cache
 def _examined(words: tuple[str, ...], flags: tuple[str, ...], stamps: object) -> Compiler:
     def says(*options: str) -> str:
-        passed, output = processes.capture([*words, *options], None, os.environ | {"LC_ALL": "C"})
-        if not passed:
-            raise UsageError(f"{' '.join(words)} does not run: {first_error(output)}")
-        return output.strip()
+        broken, plain = UsageError(f"{' '.join(words)} does not run"), os.environ | {"LC_ALL": "C"}
+        return processes.output_of([*words, *options], broken, environment=plain).strip()
 
     helpers = [says(f"-print-prog-name={name}") for name in ("cc1", "as", "ld")]
     expanded = says(*flags, "-###", "-E", "-xc", os.devnull) if flags else ""
@@ -73,10 +71,3 @@ def extra_flags() -> list[str]:
         return shlex.split(os.environ.get("EXTRA_CFLAGS", ""))
     except ValueError as cause:
         raise UsageError(f"EXTRA_CFLAGS cannot be read: {cause}") from None
-
-
-def first_error(output: str) -> str:
-    """The line of a tool's output to quote in a message."""
-    lines = [line.strip() for line in output.splitlines() if line.strip()]
-    errors = re.compile(r"\b[Ee]rror:|undefined reference|multiple definition|overflowed|\*\*\*")
-    return next(filter(errors.search, lines), lines[-1] if lines else "no output")

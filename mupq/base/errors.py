@@ -5,8 +5,8 @@ class UsageError(Exception):
     """Wrong usage or a missing tool. Ends the command with status 2."""
 
 
-class UnknownName(UsageError):
-    """No scheme or implementation matches."""
+class BadValue(UsageError, ValueError):
+    """A name, an argument or a file will not do. mupq.signing promises a ValueError for that."""
 
 
 class TooLarge(UsageError):

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from mupq.base.errors import TooLarge
+from mupq.base.errors import BadValue, TooLarge
 
 MIB = 1 << 20
 PRIVATE, SHARED, PROGRAM = 0o600, 0o666, 0o777  # modes, before the umask
@@ -41,10 +41,16 @@ def text_of(data: bytes, errors: str = "strict") -> str:
     return as_text(data, errors).read()
 
 
+def read_text(path: Path, most_bytes: int) -> str:
+    try:
+        return text_of(read_at_most(path, most_bytes))
+    except UnicodeDecodeError:
+        raise BadValue(f"{path} is not a text file in UTF-8 or UTF-16") from None
+
+
 def read_lines(path: Path, most_bytes: int = 64 * MIB) -> list[str]:
     """Those that are not blank, without the space around them."""
-    lines = text_of(read_at_most(path, most_bytes)).splitlines()
-    return [line.strip() for line in lines if line.strip()]
+    return [line.strip() for line in read_text(path, most_bytes).splitlines() if line.strip()]
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """A board loads a program and gives a byte stream, which reads the same from every board."""
 
 import os
+import re
 import select
 import signal
 import subprocess
@@ -14,6 +15,7 @@ from mupq.base import processes
 from mupq.base.errors import Failure
 
 SECONDS_TO_END = 30  # for a process that was asked to
+QEMU_CHATTER = re.compile(r"qemu\S*: (warning|terminating on)")
 
 
 class Link(Protocol):
@@ -28,13 +30,14 @@ class Link(Protocol):
 
     def remarks(self) -> list[str]:
         """Once the firmware has finished: sentences on what the board cannot vouch for."""
+        return []
 
 
 class Board(Protocol):
     def start(self, program: Path) -> AbstractContextManager[Link]: ...
 
 
-class ProcessLink:
+class ProcessLink(Link):
     """To a process whose stdin and stdout are the serial port."""
 
     def __init__(self, process: processes.Process, errors: IO[bytes]) -> None:
@@ -65,7 +68,7 @@ class ProcessLink:
         return self.errors.read().decode(errors="replace")
 
     def failure(self, symptom: str, has_begun: bool = True) -> Failure:
-        lines = self.last_words().splitlines()
+        lines = [x for x in self.last_words().splitlines() if not QEMU_CHATTER.match(x)]
         status = self.process.returncode
         causes = [line for line in lines if "SUMMARY" in line or "runtime error" in line] or lines
         if causes:
@@ -73,9 +76,6 @@ class ProcessLink:
         if status and status < 0 and status != -signal.SIGTERM:
             return Failure(f"{symptom}: {signal.strsignal(-status)}")
         return Failure(symptom)
-
-    def remarks(self) -> list[str]:
-        return []
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import difflib
 import fnmatch
 from collections.abc import Sequence
 
-from mupq.base.errors import UnknownName
+from mupq.base.errors import BadValue
 
 
 def matching(what: str, patterns: Sequence[str], names: set[str]) -> set[str]:
@@ -14,6 +14,6 @@ def matching(what: str, patterns: Sequence[str], names: set[str]) -> set[str]:
         hits = fnmatch.filter(names, pattern)
         if not hits:
             nearest = difflib.get_close_matches(pattern.lower(), sorted(names), n=1, cutoff=0)
-            raise UnknownName(f"no {what} {pattern!r}; did you mean {''.join(nearest)}?")
+            raise BadValue(f"no {what} {pattern!r}; did you mean {''.join(nearest)}?")
         matched.update(hits)
     return matched

@@ -19,9 +19,8 @@ def pool(workers: int) -> Iterator[ThreadPoolExecutor]:
         try:
             yield threads
         except BaseException:
-            processes.cancel_all()
-            threads.shutdown(cancel_futures=True)
-            processes.allow_again()
+            with processes.all_cancelled():
+                threads.shutdown(cancel_futures=True)
             raise
 
 

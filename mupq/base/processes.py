@@ -1,6 +1,7 @@
 """Child processes. Each leads its own group, so that it can be ended with all that it started."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -8,7 +9,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from mupq.base.errors import UsageError
 
@@ -17,7 +18,7 @@ Stream = IO[bytes] | int | None
 
 _lock = threading.Lock()
 _running: set[Process] = set()
-_cancelled = threading.Event()
+cancelled = threading.Event()
 
 
 class Cancelled(Exception):
@@ -34,10 +35,11 @@ def _forget_the_parents() -> None:
 os.register_at_fork(after_in_child=_forget_the_parents)
 
 
-def require(program: str, package: str) -> None:
+def require(program: str, package: str) -> str:
     """For a tool that is first needed after a long build."""
-    if not shutil.which(program):
+    if not (path := shutil.which(program)):
         raise UsageError(f"{program} is not installed: sudo apt-get install {package}")
+    return path
 
 
 def write_program(path: Path, code: bytes) -> None:
@@ -52,19 +54,14 @@ def _kill(process: Process) -> None:
         os.killpg(process.pid, signal.SIGKILL)
 
 
-def cancel_all() -> None:
+@contextmanager
+def all_cancelled() -> Iterator[None]:
     with _lock:
-        _cancelled.set()
+        cancelled.set()
         for process in _running:
             _kill(process)
-
-
-def is_cancelled() -> bool:
-    return _cancelled.is_set()
-
-
-def allow_again() -> None:
-    _cancelled.clear()
+    yield
+    cancelled.clear()
 
 
 @contextmanager
@@ -78,7 +75,7 @@ def spawn(
     inherited: Sequence[int] = (),
 ) -> Iterator[Process]:
     with _lock:
-        if _cancelled.is_set():
+        if cancelled.is_set():
             raise Cancelled
         try:
             process = subprocess.Popen(
@@ -118,3 +115,18 @@ def capture(
         except subprocess.TimeoutExpired as late:
             output = (late.output or b"") + f"\nerror: not finished in {seconds:g} s".encode()
     return process.returncode == 0, output.decode(errors="replace")
+
+
+def first_error(output: str) -> str:
+    """The line of a tool's output to quote in a message."""
+    lines = [line.strip() for line in output.splitlines() if line.strip()]
+    errors = re.compile(r"\b[Ee]rror:|undefined reference|multiple definition|overflowed|\*\*\*")
+    return next(filter(errors.search, lines), lines[-1] if lines else "no output")
+
+
+def output_of(command: Sequence[str | Path], otherwise: Exception, **how: Any) -> str:
+    """If the command fails, that error is raised with the cause added."""
+    passed, output = capture(command, **how)
+    if not passed:
+        raise type(otherwise)(f"{otherwise}: {first_error(output)}")
+    return output

@@ -12,8 +12,8 @@ from pathlib import Path
 from tqdm import tqdm
 
 from mupq.base import processes
-from mupq.base.errors import BoardLost, UsageError
-from mupq.base.files import MIB, read_at_most, text_of
+from mupq.base.errors import BoardLost, Failure, UsageError
+from mupq.base.files import MIB, read_text
 from mupq.model.platforms import Platform
 
 FLASHERS = {"openocd": "openocd", "st-flash": "stlink-tools"}  # each with its Debian package
@@ -66,7 +66,7 @@ class Flasher:
             if image:
                 Path(folder, IMAGE).write_bytes(image)
             if own := self._own_file:
-                Path(folder, OWN_CONFIG).write_text(text_of(read_at_most(own, MIB)))
+                Path(folder, OWN_CONFIG).write_text(read_text(own, MIB))
             return processes.capture(command, Path(folder), seconds=SECONDS)
 
     def command(self) -> list[str]:
@@ -91,21 +91,22 @@ class Flasher:
                 raise BoardLost(complaint)
             tqdm.write(f"{complaint}; trying once more", file=sys.stderr)
 
-    def _st_link_trouble(self) -> str | None:
+    def _check_st_link(self) -> None:
         """st-info succeeds even if it finds nothing."""
         _, output = self._run(["st-info", "--probe"])
         chips = dict(re.findall(r"(?ms)^\s*serial:[ \t]*(\S*).*?^\s*chipid:\s*(\w+)", output))
         if not chips:
-            return _gist(output)
+            raise Failure(_gist(output))
         if self.probe and self.probe not in chips:
-            return f"st-flash takes a serial number only as st-info prints it: {', '.join(chips)}"
+            listed = ", ".join(chips)
+            raise Failure(f"st-flash takes a serial number only as st-info prints it: {listed}")
         if not (chip := chips[self.probe or next(iter(chips))]).strip("0x"):
-            return f"the probe answers, but finds no chip behind it: the chip id is {chip}"
-        return None
+            raise Failure(f"the probe answers, but finds no chip behind it: the chip id is {chip}")
 
-    def probe_trouble(self) -> str | None:
-        """Why no probe answers. This writes nothing to the chip."""
+    def probe_answers(self) -> str:
+        """This writes nothing to the chip."""
         if self.name != "openocd":
-            return self._st_link_trouble()
-        passed, output = self._run(self._openocd("init; shutdown"))
-        return None if passed else _gist(output)
+            self._check_st_link()
+        elif not (answer := self._run(self._openocd("init; shutdown")))[0]:
+            raise Failure(_gist(answer[1]))
+        return "it answers"

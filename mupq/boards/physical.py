@@ -4,15 +4,16 @@ import select
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import serial
 
+from mupq.base import processes
 from mupq.base.errors import BoardLost, Failure, UsageError
 from mupq.base.links import Link
 from mupq.boards import ports
-from mupq.boards.flashers import Flasher
+from mupq.boards.flashers import FLASHERS, Flasher
 from mupq.model.images import elf_image, flash_holding
 
 # More than the longest start-up, 2^24 cycles at 16 MHz.
@@ -20,7 +21,7 @@ SETTLING_SECONDS = 1.5
 MARKER = b"=====\n"
 
 
-class SerialLink:
+class SerialLink(Link):
     def __init__(self, port: serial.Serial, wiring: str) -> None:
         self.port = port
         self.wiring = wiring
@@ -64,14 +65,16 @@ class SerialLink:
             raise BoardLost(f"{symptom}: {heard} on {self.port.port}; {self.wiring}")
         return Failure(f"{symptom}; if it is not just slow (see --timeout), {self.wiring}")
 
-    def remarks(self) -> list[str]:
-        return []
-
 
 @dataclass
 class PhysicalBoard:
     flasher: Flasher
-    device: str
+    device: str  # if empty, it is still to be found
+
+    def connected(self) -> "PhysicalBoard":
+        """So that a missing tool, bad arguments or a wrong port are reported once."""
+        processes.require(self.flasher.command()[0], FLASHERS[self.flasher.name])
+        return replace(self, device=ports.usable(self.flasher.platform, self.device))
 
     @contextmanager
     def start(self, program: Path) -> Iterator[Link]:

@@ -11,7 +11,6 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from mupq.base import cache, compilers, processes, processor
-from mupq.base.compilers import first_error
 from mupq.base.elf import code_digest
 from mupq.base.errors import Failure, OutOfMemory, Skipped, Unresolved
 from mupq.building import engine, toolchains
@@ -35,7 +34,7 @@ def _failure(tree: Tree, output: str) -> Failure:
     if header and tree.foreign:
         return Skipped(f"it needs the header {header[1]}, which sigm4 lacks")
     kind = Unresolved if "undefined reference to" in output else Failure
-    return kind(f"the build failed: {first_error(output)}")
+    return kind(f"the build failed: {processes.first_error(output)}")
 
 
 def built(tree: Tree, *steps: Step, jobs: int = 1, notice: str = "") -> Path:
@@ -56,11 +55,9 @@ def built(tree: Tree, *steps: Step, jobs: int = 1, notice: str = "") -> Path:
 
 
 def _sizes_of(product: Path) -> dict[str, int]:
-    passed, output = processes.capture([compilers.cross_tool("size"), "--totals", product])
-    totals = [row for row in map(str.split, output.splitlines()) if row[-1:] == ["(TOTALS)"]]
-    if not (passed and totals):
-        raise Failure(f"{compilers.cross_tool('size')} failed: {first_error(output)}")
-    return dict(zip(SIZE_SECTIONS, map(int, totals[0][:4]), strict=True))
+    size = compilers.cross_tool("size")
+    table = processes.output_of([size, "--totals", product], Failure(f"{size} failed"))
+    return dict(zip(SIZE_SECTIONS, map(int, table.splitlines()[-1].split()), strict=False))
 
 
 class Builder:
@@ -90,9 +87,8 @@ class Builder:
             raise Skipped("pqm4's test vectors need key generation, which does not fit")
         planner = self.planner(each.tree)
         program = planner.program(whole := self._with_subfolders.get(each, each), main)
-        built(
-            each.tree, *planner.support(main == "hashing", each.is_host_only)
-        )  # which all wait for
+        support = planner.support(main == "hashing", each.is_host_only)
+        built(each.tree, *support)  # first, since every other program waits for it
         try:
             built(each.tree, program)
         except Unresolved:  # pqm4 compiles no subfolder, so that is only the second try

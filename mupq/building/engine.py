@@ -14,22 +14,16 @@ import threading
 import time
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, MutableMapping, Sequence
 from contextlib import ExitStack
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from mupq.building.plan import Step, in_order
 
 # The rest of the environment stays out: it could change a build without appearing in its plan.
 INHERITED = ["PATH", "HOME", "LD_LIBRARY_PATH"]
-
-
-class Store(Protocol):
-    def get(self, key: str, /) -> Any: ...
-
-    def __setitem__(self, key: str, value: Any, /) -> None: ...
 
 
 def environment() -> dict[str, str]:
@@ -56,7 +50,8 @@ def _named_in(listing: Path) -> Iterable[str]:
 
 @lru_cache(maxsize=1 << 14)
 def _digest_of(path: Path, *state: int) -> bytes:
-    return hashlib.sha256(path.read_bytes()).digest()
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
 
 
 class _Files:
@@ -65,10 +60,17 @@ class _Files:
     def __init__(self, tree: Path) -> None:
         self.tree = tree
         self.status, self.listing = cache(self._status), cache(self._listing)
+        self.digest = cache(self._digest)
 
     def _status(self, name: str) -> os.stat_result | None:
         path = self.tree / name
         return path.stat() if os.path.isfile(path) else None  # noqa: PTH113, which takes any name
+
+    def _digest(self, name: str) -> bytes:
+        if not (status := self.status(name)):
+            return b""
+        state = status.st_ino, status.st_size, status.st_ctime_ns
+        return os.fsencode(name) + _digest_of(self.tree / name, *state)
 
     def _listing(self, folder: str) -> set[str]:
         path = self.tree / folder
@@ -76,11 +78,7 @@ class _Files:
 
     def key(self, step: Step, names: Sequence[str], may_be_hidden: Iterable[str] = ()) -> str:
         """A new file may hide one that was read, so the key also has where else their names are."""
-        digest = hashlib.sha256(step.output.encode())
-        for name in names:
-            if status := self.status(name):
-                state = status.st_ino, status.st_size, status.st_ctime_ns
-                digest.update(os.fsencode(name) + _digest_of(self.tree / name, *state))
+        digest = hashlib.sha256(step.output.encode() + b"".join(map(self.digest, names)))
         parts = {part for name in may_be_hidden for part in name.split("/")}
         for folder in sorted({*step.searched, *(x.rpartition("/")[0] for x in may_be_hidden)}):
             digest.update(ascii((folder, sorted(parts & self.listing(folder)))).encode())
@@ -97,7 +95,7 @@ class _Files:
 class Engine:
     """For one tree. Several threads may use it at once."""
 
-    def __init__(self, tree: Path, store: Store) -> None:
+    def __init__(self, tree: Path, store: MutableMapping[str, Any]) -> None:
         self.tree, self.store = tree, store
         self.done: set[str] = set()
         self._locks: dict[str, threading.Lock] = defaultdict(threading.Lock)

@@ -101,16 +101,6 @@ def _stack_bounds(contents: Mapping[str, bytes], prefix: str, options: ExportOpt
     return text.encode()
 
 
-def _before_its_includes(header: bytes, added: bytes) -> bytes:
-    before, include, after = header.partition(b"#include")
-    return before + added + include + after
-
-
-def _within_its_guard(header: bytes, added: bytes) -> bytes:
-    before, guard, after = header.rpartition(b"#endif")
-    return before + added + guard + after
-
-
 def _stamped(name: str, data: bytes) -> bytes:
     """With the licence and the version at its top. A file that names a licence keeps that one."""
     lines = [] if LICENCE_TAG.encode() in data else [f"{LICENCE_TAG} MIT"]
@@ -144,12 +134,13 @@ def _contents(options: ExportOptions, implementation: Implementation) -> dict[st
     contents.pop(SUPPLIED_BY_THE_USER, None)
     added = b""
     if options.verify_only:
-        contents["api.h"] = _before_its_includes(contents["api.h"], VERIFIES_ONLY)
+        contents["api.h"] = contents["api.h"].replace(b"#include", VERIFIES_ONLY + b"#include", 1)
     elif implementation.secret_addresses == SecretAddresses.STACK:
         added = INDEXES_THE_STACK
     if not implementation.is_host_only and can_bound_the_stack():
         added += _stack_bounds(contents, prefix, options) + b"\n"
-    contents["api.h"] = _within_its_guard(contents["api.h"], added)
+    guarded, guard, rest = contents["api.h"].rpartition(b"#endif")
+    contents["api.h"] = guarded + added + guard + rest
     hooks = {MCUBOOT_HOOK.name: MCUBOOT_HOOK.read_bytes()} if options.mcuboot else {}
     contents["CMakeLists.txt"] = cmake_lists.text(
         prefix[:-1], contents, implementation.host_flags, hooks

@@ -1,15 +1,16 @@
 """The sizes of a scheme's keys and outputs, as the compiler reads its api.h."""
 
 import re
+from dataclasses import replace
+from functools import cache
 
 from mupq.base import compilers
 from mupq.building.builder import built
 from mupq.building.plan import Toolchain
-from mupq.model.implementation import Implementation, Tree
-
-_known: dict[tuple[Tree, str, str], list[int]] = {}
+from mupq.model.implementation import Implementation
 
 
+@cache
 def _compiled(each: Implementation) -> list[int]:
     marks = "".join(f"SIZE({each.namespace}{macro})" for _, macro in each.primitive.sizes)
     tools = Toolchain(compilers.host(), "", (), tuple(f"-I{path}" for path in each.includes))
@@ -19,6 +20,4 @@ def _compiled(each: Implementation) -> list[int]:
 
 def api_sizes(each: Implementation) -> list[int]:
     """In the order of its primitive's sizes. A family's profiles all have the same."""
-    if (key := (each.tree, each.folder, each.scheme)) not in _known:
-        _known[key] = _compiled(each)
-    return _known[key]
+    return _compiled(replace(each, name="", path=each.folder))

@@ -12,7 +12,7 @@ from elftools.elf.enums import ENUM_RELOC_TYPE_ARM
 from elftools.elf.relocation import RelocationSection
 
 from mupq.base import processes
-from mupq.base.compilers import cross_tool, first_error
+from mupq.base.compilers import cross_tool
 from mupq.base.elf import Program
 from mupq.base.errors import Failure
 
@@ -27,9 +27,8 @@ RANDOMBYTES_H = "#include <stddef.h>\n#include <stdint.h>\nint randombytes(uint8
 
 
 def _gcc(folder: Path, *arguments: str) -> None:
-    passed, output = processes.capture([cross_tool("gcc"), *arguments], folder)
-    if not passed:
-        raise Failure(f"the stack bound needs a build, which failed: {first_error(output)}")
+    failure = Failure("the stack bound needs a build, which failed")
+    processes.output_of([cross_tool("gcc"), *arguments], failure, folder=folder)
 
 
 def _declared_frames(program: Program) -> Iterator[tuple[str, int]]:

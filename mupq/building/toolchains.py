@@ -89,21 +89,17 @@ def configured(
     asked = {prefix + name.upper(): shlex.join(getattr(tools, name)) for name in VARIABLES}
     asked["MUPQ_NAMESPACE"] = each.namespace
     recipe = "".join(f"$(info {name}: $({name}))" for name in asked)
-    passed, output = processes.capture(
-        ["make", "-rs", f"--eval=.PHONY: {target}\n{target}: ; {recipe}", target]
-        + [f"--file={name}" for name in files],
-        each.tree.path,
-        engine.environment()
-        | options.make_variables
-        | {name: value.replace("$", "$$") for name, value in asked.items()},
-    )
+    command = ["make", "-rs", f"--eval=.PHONY: {target}\n{target}: ; {recipe}", target]
+    command += (f"--file={name}" for name in files)
+    variables = engine.environment() | options.make_variables
+    variables |= {name: value.replace("$", "$$") for name, value in asked.items()}
+    unreadable = UsageError(f"{' or '.join(files)} cannot be read")
+    output = processes.output_of(command, unreadable, folder=each.tree.path, environment=variables)
+    answers = dict(re.findall(r"(?m)^(\w+): (.*)", output))
     try:
-        if not passed:
-            raise ValueError(compilers.first_error(output))
-        answers = dict(re.findall(r"(?m)^(\w+): (.*)", output))
         *flags, namespace = (tuple(shlex.split(answers[name])) for name in asked)
     except ValueError as cause:
-        raise UsageError(f"{' or '.join(files)} cannot be read: {cause}") from None
+        raise UsageError(f"{unreadable}: {cause}") from None
     changed = Toolchain(tools.compiler, tools.ar, *flags)
     return changed, options.namespace or "".join(namespace)
 

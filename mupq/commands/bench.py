@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from mupq.base.errors import UsageError
-from mupq.building import catalog
 from mupq.commands import options
 from mupq.model.implementation import Implementation
 from mupq.model.platforms import Platform
@@ -43,7 +42,7 @@ def _kinds(arguments: Namespace, platform: Platform) -> list[str]:
 def _on_a_board(arguments: Namespace, chosen: list[Implementation]) -> tuple[bool, list[Result]]:
     build = options.build_options(arguments)
     kinds, runner = _kinds(arguments, build.platform), options.runner(arguments, build)
-    earlier = result_files.load(options.RESULTS)[0] if arguments.resume else []
+    earlier = result_files.load(options.RESULTS) if arguments.resume else []
     measurements = Measurements(runner, _keep, earlier, shipped_spreads())
     options.RESULTS.mkdir(exist_ok=True)
     tasks = measurements.tasks(
@@ -65,7 +64,6 @@ def _on_the_host(arguments: Namespace, chosen: list[Implementation]) -> tuple[bo
 
 def run(arguments: Namespace) -> bool:
     measure = _on_the_host if arguments.platform.is_host else _on_a_board
-    with catalog.opened(arguments.foreign) as everything:
-        passed, taken = measure(arguments, options.chosen_to_build(arguments, everything))
+    passed, taken = measure(arguments, options.chosen_to_build(arguments))
     print(report.summary(rows_of(taken, {}), any(result.round for result in taken)), end="")
     return passed

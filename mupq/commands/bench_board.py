@@ -26,13 +26,13 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     commands = [board_speed.OURS, *([[arguments.against]] if arguments.against else [])]
     timings = {}
-    with catalog.opened() as everything:
-        samples = [name for each in everything if each.family for name in each.family.sample]
-        for each in catalog.select(everything, arguments.schemes or samples, [IMPLEMENTATION]):
-            a_round = shipped_cycles().get((each.scheme, each.name), CYCLES)
-            rounds = arguments.iterations or max(1, round(CYCLES / a_round))
-            for is_fast in False, True:
-                build = BuildOptions(platforms()[DEFAULT], iterations=rounds, on_fast_clock=is_fast)
-                program = Builder(build).program(each, "speed")
-                timings[str(each), build.timed_mhz] = board_speed.measure(program, commands)
+    everything = options.everything(arguments)
+    samples = [name for each in everything if each.family for name in each.family.sample]
+    for each in catalog.select(everything, arguments.schemes or samples, [IMPLEMENTATION]):
+        a_round = shipped_cycles().get((each.scheme, each.name), CYCLES)
+        rounds = arguments.iterations or max(1, round(CYCLES / a_round))
+        for is_fast in False, True:
+            build = BuildOptions(platforms()[DEFAULT], iterations=rounds, on_fast_clock=is_fast)
+            program = Builder(build).program(each, "speed")
+            timings[str(each), build.timed_mhz] = board_speed.measure(program, commands)
     print(board_speed.table(timings))

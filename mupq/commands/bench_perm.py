@@ -5,7 +5,6 @@ from pathlib import Path
 
 from mupq.base import processor
 from mupq.base.outputs import Outputs
-from mupq.building import catalog
 from mupq.building.builder import Builder
 from mupq.commands import board_options, options, output_options
 from mupq.model.build_options import BuildOptions
@@ -15,13 +14,8 @@ from mupq.studies import perm_bench, perm_codes, perm_report
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "lengths",
-        nargs="*",
-        metavar="N",
-        type=options.whole_number(2, perm_codes.LONGEST),
-        help="default: 32, 64, ..., 4096 and PERK's six",
-    )
+    meaning = "default: 32, 64, ..., 4096 and PERK's six"
+    options.add_number(parser, "lengths N", 2, perm_codes.LONGEST, meaning, nargs="*")
     board_options.add_platform(parser, lambda each: each.has_cycles or each.is_host)
     output_options.add_folder(parser, "perm-<platform>.csv and .svg")
     output_options.add_force(parser)
@@ -35,7 +29,6 @@ def run(arguments: Namespace) -> None:
     platform = arguments.platform
     builder = Builder(BuildOptions(platform, opencm3=board_options.opencm3(arguments)))
     board = connection.board(builder.options, board_options.cables(arguments))
-    board_options.remark_on_idle_cables(arguments)
     place = f"the {platform.name} platform"
     unit = "modelled cycles" if platform.is_modelled else "cycles"
     if platform.is_host:
@@ -44,8 +37,9 @@ def run(arguments: Namespace) -> None:
     outputs, stem = Outputs(arguments.force), arguments.output / f"perm-{platform.name}"
     table = outputs.claim(Path(f"{stem}.csv"), perm_report.TIMINGS)
     chart = outputs.claim(Path(f"{stem}.svg"), CHART)
-    with catalog.opened() as everything:
-        timings = perm_bench.measure(builder, board, everything[0].tree, lengths, arguments.jobs)
+    timings = perm_bench.measure(
+        builder, board, options.everything(arguments)[0].tree, lengths, arguments.jobs
+    )
     table.write(perm_report.comma_separated(timings, unit).encode())
     perm_report.chart(chart, timings, unit)
     print(

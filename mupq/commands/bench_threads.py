@@ -16,26 +16,20 @@ THREADED = "avx2"
 
 
 def configure(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("schemes", nargs="*", metavar="SCHEME", help="default: all that have threads")
-    add(
-        "--threads",
-        metavar="N",
-        type=options.whole_number(1, 1024),
-        action="append",
-        help="may be repeated (default: 1, 2, 4, ... and all cores)",
-    )
-    options.add_iterations(parser, "rounds to take the median of (default: 15)", default=15)
+    parser.add_argument("schemes", nargs="*", metavar="SCHEME", help="default: all with threads")
+    meaning = "may be repeated (default: 1, 2, 4, ... and all cores)"
+    options.add_number(parser, "--threads N", 1, 1024, meaning, action="append")
+    options.add_iterations(parser, "rounds to take the median of", default=15)
 
 
 def run(arguments: Namespace) -> None:
     cores = len(os.sched_getaffinity(0))
     counts = sorted(set(arguments.threads or [cores, *(2**x for x in range(cores.bit_length()))]))
     builder = Builder(BuildOptions(HOST, openmp=True, iterations=arguments.iterations))
-    with catalog.opened() as everything:
-        usual = sorted({each.scheme for each in everything if each.offers(Offer.THREADS)})
-        chosen = catalog.select(everything, arguments.schemes or usual, [THREADED])
-        table = threads.table(builder, chosen, counts)
+    everything = options.everything(arguments)
+    usual = sorted({each.scheme for each in everything if each.offers(Offer.THREADS)})
+    chosen = catalog.select(everything, arguments.schemes or usual, [THREADED])
+    table = threads.table(builder, chosen, counts)
     print(f"Milliseconds, as the median of {arguments.iterations} rounds.")
     print(f"{processor.name()}, {cores} cores; {builder.compiler.version}.\n")
     print(table)

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from mupq.base import processor
 from mupq.base.errors import UsageError
 from mupq.base.outputs import Outputs
-from mupq.building import catalog, host_library
+from mupq.building import host_library
 from mupq.building.openssl import OpenSsl
 from mupq.commands import options, output_options
 from mupq.model.implementation import Implementation
@@ -19,13 +19,8 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("schemes", nargs="*", metavar="SCHEME", help="default: those of level 1")
     add("--seconds", type=options.seconds, default=10, help="for each figure (default: 10)")
-    add(
-        "--delay",
-        metavar="MS",
-        type=options.whole_number(0, 2000),
-        action="append",
-        help="each way; may be repeated (default: 0, 2, 20 and 120)",
-    )
+    meaning = "each way; may be repeated (default: 0, 2, 20 and 120)"
+    options.add_number(parser, "--delay MS", 0, 2000, meaning, action="append")
     add("--relay", action="store_true", help="use the relay even where netem is permitted")
     output_options.add_file(parser, "--output", "FILE", "default: tls.svg", default="tls.svg")
     output_options.add_force(parser)
@@ -47,16 +42,13 @@ def _offered(patterns: list[str], everything: list[Implementation]) -> list[Impl
 
 def run(arguments: Namespace) -> None:
     delays = sorted(set(arguments.delay or DELAYS))
-    with catalog.opened() as everything:
-        chosen = _offered(arguments.schemes, everything)
-        chart = Outputs(arguments.force).claim(arguments.output, CHART)
-        openssl = OpenSsl.find((3, 5), "ML-KEM and ML-DSA need")
-        built = host_library.build(
-            chosen, ["provider", "handshakes"], arguments.jobs, openssl.prefix
-        )
-        bench = tls.Bench(openssl, built, not arguments.relay and tls.netem_is_permitted())
-        runs = bench.run_all([each.scheme for each in chosen], arguments.seconds, delays)
-        version = " ".join(bench.openssl_says("version").split()[:2])
+    chosen = _offered(arguments.schemes, options.everything(arguments))
+    chart = Outputs(arguments.force).claim(arguments.output, CHART)
+    openssl = OpenSsl.find((3, 5), "ML-KEM and ML-DSA need")
+    built = host_library.build(chosen, ["provider", "handshakes"], arguments.jobs, openssl.prefix)
+    bench = tls.Bench(openssl, built, not arguments.relay and tls.netem_is_permitted())
+    runs = bench.run_all([each.scheme for each in chosen], arguments.seconds, delays)
+    version = " ".join(bench.openssl_says("version").split()[:2])
     network = "netem" if bench.uses_netem else "a relay, which leaves out TCP's slow start"
     print(f"Full handshakes a second, over {arguments.seconds:g} s, with ML-KEM-512.")
     print(f"The delay is each way, by {network}.")

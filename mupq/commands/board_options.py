@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from mupq.base.errors import UsageError
-from mupq.boards.flashers import FLASHERS
+from mupq.boards.flashers import FLASHERS, Flasher
+from mupq.boards.physical import PhysicalBoard
 from mupq.model.platforms import DEFAULT, DEFAULT_PHYSICAL, Platform, platforms
-from mupq.running.connection import Cables
 
 
 class StorePlatform(Action):
@@ -61,15 +61,13 @@ def add_opencm3(parser: ArgumentParser) -> None:
     )
 
 
-def cables(arguments: Namespace) -> Cables:
-    return Cables(arguments.uart, arguments.flasher, arguments.probe, arguments.openocd_config)
-
-
-def remark_on_idle_cables(arguments: Namespace) -> None:
-    """They are no error, since pqm4's scripts take a port with any platform."""
+def cables(arguments: Namespace) -> PhysicalBoard:
+    """Off a real board they are no error, since pqm4's scripts take a port with any platform."""
     platform = arguments.platform
-    if cables(arguments) != Cables() and not platform.is_physical:
+    flasher = Flasher(arguments.flasher, platform, arguments.probe, arguments.openocd_config)
+    if (arguments.uart or flasher != Flasher("openocd", platform)) and not platform.is_physical:
         print(f"The {platform.name} platform needs no port and no flasher", file=sys.stderr)
+    return PhysicalBoard(flasher, arguments.uart or "")
 
 
 def opencm3(arguments: Namespace) -> Path | None:

@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 
 from mupq.base.outputs import Outputs
-from mupq.building import catalog
 from mupq.building.builder import Builder
 from mupq.commands import options, output_options
 from mupq.running import products
@@ -17,8 +16,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> bool:
-    with catalog.opened(arguments.foreign) as everything:
-        chosen = options.chosen_to_build(arguments, everything)
-        builder = Builder(options.build_options(arguments))
-        tasks = products.tasks(builder, chosen, Outputs(arguments.force))
-        return Batch(arguments.jobs, arguments.schemes).run(tasks)
+    chosen = options.chosen_to_build(arguments)
+    builder = Builder(options.build_options(arguments))
+    tasks = products.tasks(builder, chosen, Outputs(arguments.force))
+    return Batch(arguments.jobs, arguments.schemes).run(tasks)

@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from mupq.base.errors import Failure
-from mupq.building import catalog
 from mupq.building.builder import Builder
-from mupq.commands import board_options
+from mupq.commands import board_options, options
 from mupq.model.build_options import BuildOptions
 from mupq.model.platforms import DEFAULT, platforms
 from mupq.running import connection
@@ -22,13 +21,11 @@ def run(arguments: Namespace) -> None:
     chosen, modelled = BuildOptions(arguments.platform), BuildOptions(platforms()[DEFAULT])
     cables = board_options.cables(arguments)
     board, loops = connection.board(chosen, cables), calibration.published()
-    board_options.remark_on_idle_cables(arguments)
     measured = {"Published hardware": calibration.hardware_of(loops)}
-    with catalog.opened() as everything:
-        program = calibration.build(Builder(chosen), everything[0].tree, loops)
-        model = calibration.measure(connection.board(modelled, cables), program, loops)
-        if chosen.platform.is_physical:
-            measured["Your board"] = calibration.measure(board, program, loops)
+    program = calibration.build(Builder(chosen), options.everything(arguments)[0].tree, loops)
+    model = calibration.measure(connection.board(modelled, cables), program, loops)
+    if chosen.platform.is_physical:
+        measured["Your board"] = calibration.measure(board, program, loops)
     print(calibration.table(model, measured))
     for source, cycles in measured.items():
         if misses := list(calibration.misses(model, cycles)):

@@ -12,7 +12,7 @@ import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from importlib import import_module
 from io import TextIOWrapper
 from itertools import takewhile
@@ -150,7 +150,8 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
 
 def passes(command: str, arguments: Namespace) -> bool:
     """Most commands raise what fails. One that goes on after a failure returns its verdict."""
-    verdict: bool | None = _module(command).run(arguments)
+    with ExitStack() as arguments.until_the_end:
+        verdict: bool | None = _module(command).run(arguments)
     return verdict is None or verdict
 
 

@@ -65,8 +65,7 @@ def run(arguments: Namespace) -> None:
         output.write(file.raw if form == "raw" else conversion.c_array(file, arguments.name))
     else:
         passphrase = key_options.new_passphrase(arguments, "new-passphrase")
-        with key_options.usage_errors():
-            output.write(conversion.to_file(thing, None if form == "text" else form, passphrase))
+        output.write(conversion.to_file(thing, None if form == "text" else form, passphrase))
     if was_encrypted and not encrypts:
         print(f"warning: the secret key in {output} is not encrypted", file=sys.stderr)
     if file.kind == "secret key":

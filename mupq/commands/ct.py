@@ -7,7 +7,6 @@ from pathlib import Path
 
 from mupq.base import compilers
 from mupq.base.errors import UsageError
-from mupq.building import catalog
 from mupq.building.toolchains import SMALL_CORES
 from mupq.commands import options, routine_options
 from mupq.model.families import SecretAddresses
@@ -87,12 +86,11 @@ def _check_schemes(arguments: Namespace, judge: Judge) -> bool:
         )
         for seed in range(arguments.seed, arguments.seed + build.iterations)
     ]
-    with catalog.opened(arguments.foreign) as everything:
-        chosen = options.native_ones(arguments, options.chosen_to_build(arguments, everything))
-        if build.cpu and not (chosen := [each for each in chosen if each.is_portable]):
-            raise UsageError(f"a {build.cpu} cannot run that assembly: use --impl ref")
-        tasks = [Task(each, "ct", partial(x.check, each)) for x in checkers for each in chosen]
-        return options.batch(arguments).run(tasks)
+    chosen = options.native_ones(arguments, options.chosen_to_build(arguments))
+    if build.cpu and not (chosen := [each for each in chosen if each.is_portable]):
+        raise UsageError(f"a {build.cpu} cannot run that assembly: use --impl ref")
+    tasks = [Task(each, "ct", partial(x.check, each)) for x in checkers for each in chosen]
+    return options.batch(arguments).run(tasks)
 
 
 def run(arguments: Namespace) -> bool:

@@ -55,7 +55,8 @@ def run(arguments: Namespace) -> None:
         arguments.image_checker or arguments.mcuboot,
         arguments.mcuboot,
     )
-    with catalog.opened() as everything:
-        chosen = catalog.select(everything, arguments.schemes, arguments.impl or ["m4"])
-        options.remark_on_scratch(arguments.scratch, chosen)
-        print(*exports.write(arguments.destination, chosen, how), sep="\n")
+    chosen = catalog.select(
+        options.everything(arguments), arguments.schemes, arguments.impl or ["m4"]
+    )
+    options.remark_on_scratch(arguments.scratch, chosen)
+    print(*exports.write(arguments.destination, chosen, how), sep="\n")

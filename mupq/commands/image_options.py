@@ -3,7 +3,6 @@ its field, without saying which, and pass over what it does not understand of a 
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
 from contextlib import suppress
 from operator import le
 from pathlib import Path
@@ -12,21 +11,12 @@ from imgtool.version import decode_version
 
 from mupq.base.errors import UsageError
 from mupq.commands import key_options
+from mupq.commands.options import whole_number
 from mupq.signing.image_classical import ClassicalKey
 
 HIGHEST_VERSION = "255.255.65535+4294967295"
 DEPENDENCY = r"\(\s*([^(),\s]+)\s*,\s*([^(),\s]+)\s*\)"
 KEY_PASSPHRASE = "key-passphrase"
-
-
-def number(least: int, most: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        with suppress(ValueError):
-            if least <= (value := int(text, 0)) <= most:
-                return value
-        raise ArgumentTypeError(f"{text[:40]!r} is not a number from {least} to {most:#x}")
-
-    return parse
 
 
 def version(text: str) -> str:
@@ -42,7 +32,7 @@ def dependencies(text: str) -> str:
     if not re.fullmatch(rf"\s*({DEPENDENCY}[\s,]*)+", text):
         raise ArgumentTypeError(f'{text[:40]!r} is not of the form "(1, 2.0.0), (2, 1.4.0)"')
     pairs = re.findall(DEPENDENCY, text)
-    return ",".join(f"({number(0, 255)(image)},{version(least)})" for image, least in pairs)
+    return ",".join(f"({whole_number(0, 255)(image)},{version(least)})" for image, least in pairs)
 
 
 def add_classical_key(parser: ArgumentParser, purpose: str) -> None:

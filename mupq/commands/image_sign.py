@@ -8,7 +8,7 @@ from pathlib import Path
 from mupq.base.errors import Failure, UsageError
 from mupq.base.outputs import Outputs
 from mupq.commands import image_options, key_options, output_options
-from mupq.commands.image_options import number
+from mupq.commands.options import whole_number
 from mupq.model.firmware_files import ADDRESSES, MCUBOOT_MAGIC, RECORDS, Form, form_named
 from mupq.signing import (
     InvalidSignature,
@@ -26,7 +26,7 @@ SWITCHES = {  # imgtool's, like the values
     "--confirm": "likewise, as one that is confirmed",
     "--overwrite-only": "MCUboot does not swap, so the slot's trailer is smaller",
 }
-WORD = number(0, 2**32 - 1)
+WORD = whole_number(0, 2**32 - 1)
 VALUES = {
     ("-v", "--version"): (image_options.version, "major.minor.revision+build"),
     ("-s", "--security-counter"): (
@@ -36,21 +36,24 @@ VALUES = {
     ("-d", "--dependencies"): (image_options.dependencies, 'on other images, as in "(1, 2.0.0)"'),
     ("-R", "--erased-val"): (str.lower, "what erased flash reads as: 0xff or 0"),
     ("-H", "--header-size"): (
-        number(image_format.HEADER.size, 0xFFFF),
+        whole_number(image_format.HEADER.size, 0xFFFF),
         "of the header with its padding",
     ),
     ("-S", "--slot-size"): (
-        number(1, image_files.MOST_BYTES),
+        whole_number(1, image_files.MOST_BYTES),
         "which the image and MCUboot's trailer must fit",
     ),
     ("--align",): (WORD, "the flash's unit of writing (default: 1)"),
     ("--max-align",): (WORD, "the largest such unit of both slots"),
-    ("-M", "--max-sectors"): (number(0, 1 << 20), "that the trailer allows for (default: 128)"),
+    ("-M", "--max-sectors"): (
+        whole_number(0, 1 << 20),
+        "that the trailer allows for (default: 128)",
+    ),
     ("-L", "--load-addr"): (WORD, "in RAM, for an image that is copied there"),
     ("-F", "--rom-fixed"): (WORD, "the address in flash that the image is built for"),
 }
 REQUIRED = "--version", "--header-size", "--slot-size"
-VENDOR_TYPE = number(0xA0, 0xFFFE)  # of a TLV
+VENDOR_TYPE = whole_number(0xA0, 0xFFFE)  # of a TLV
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -164,11 +167,10 @@ def run(arguments: Namespace) -> None:
     recipe = image_files.Recipe(
         firmware.data, public, list(_for_imgtool(arguments)), _custom_tlvs(arguments)
     )
-    with key_options.usage_errors():
-        made = statement = recipe.statement()
-        if not arguments.vector_to_sign:
-            signature = _signature(arguments, statement, public, secret)
-            made = _as_named(recipe.image(signature, classical), firmware, arguments)
+    made = statement = recipe.statement()
+    if not arguments.vector_to_sign:
+        signature = _signature(arguments, statement, public, secret)
+        made = _as_named(recipe.image(signature, classical), firmware, arguments)
     output.write(made)
     output_options.announce(output)
     if secret:

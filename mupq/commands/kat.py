@@ -5,7 +5,6 @@ from pathlib import Path
 
 from mupq.base.errors import UsageError
 from mupq.base.outputs import Outputs
-from mupq.building import catalog
 from mupq.commands import options, output_options
 from mupq.model.primitives import PRIMITIVES
 from mupq.running import nist
@@ -18,20 +17,11 @@ RECORDS_ON_A_BOARD = 2
 
 def configure(parser: ArgumentParser) -> None:
     options.add_running(parser)
-    which = parser.add_mutually_exclusive_group().add_argument
-    which(
-        "--records",
-        metavar="N",
-        type=options.whole_number(1, 10**6),
-        help=f"the first N (default: {RECORDS_ON_A_BOARD}; all on the host or with a .rsp file)",
-    )
-    which(
-        "--record",
-        metavar="COUNT",
-        type=options.whole_number(0, 10**6),
-        action="append",
-        help="only the record with this count, from 0; may be repeated",
-    )
+    which = parser.add_mutually_exclusive_group()
+    meaning = f"the first N (default: {RECORDS_ON_A_BOARD}; all on the host or with a .rsp file)"
+    options.add_number(which, "--records N", 1, 10**6, meaning)
+    meaning = "only the record with this count, from 0; may be repeated"
+    options.add_number(which, "--record COUNT", 0, 10**6, meaning, action="append")
     add = parser.add_argument
     output_options.add_file(parser, "--write-rsp", "FILE", "write the records that passed")
     add("--check-rsp", metavar="FILE", type=Path, help="take requests and answers from this file")
@@ -69,34 +59,32 @@ def run(arguments: Namespace) -> bool:
     output = arguments.write_rsp and outputs.claim(arguments.write_rsp, nist.RESPONSES)
     if output and arguments.resume:
         raise UsageError("--write-rsp needs every answer, so it cannot be resumed")
-    with catalog.opened(arguments.foreign) as everything:
-        chosen = options.chosen_to_build(arguments, everything)
-        if (output or arguments.check_rsp) and len({each.scheme for each in chosen}) > 1:
-            raise UsageError("a .rsp file is of one scheme: name just one")
-        runner = options.runner(arguments, options.build_options(arguments))
-        checker, batch = AnswerChecker(runner, everything, chosen), options.batch(arguments)
-        tasks: list[Task] = []
-        for primitive in dict.fromkeys(each.primitive for each in chosen):
-            if not (requests := by_primitive.get(primitive, [])):
-                raise UsageError(
-                    f"{responses} does not hold answers of a {primitive.folder} scheme"
-                )
-            shared = SharedRequests(
-                *(checker, requests, responses),
-                needs_all=bool(output),
-                stops_at_the_digests=is_host
-                and not (arguments.records or arguments.record or responses),
-                times=arguments.iterations or 1,
-            )
-            tasks += shared.tasks([x for x in chosen if x.primitive == primitive], batch.workers)
-        if arguments.pqm4_vectors:
-            tasks += map(checker.pqm4_task, chosen)
-        counts = ", ".join(str(record.count) for record in requests[:3])
-        counts += f" ... {requests[-1].count}" if len(requests) > 3 else ""
-        options.remark(f"Known answers {counts} on the {arguments.platform.name} platform")
-        passed = run_checks(
-            runner, batch, tasks, options.resumes(arguments), requests, shared.times
+    chosen = options.chosen_to_build(arguments)
+    if (output or arguments.check_rsp) and len({each.scheme for each in chosen}) > 1:
+        raise UsageError("a .rsp file is of one scheme: name just one")
+    runner = options.runner(arguments, options.build_options(arguments))
+    checker, batch = (
+        AnswerChecker(runner, options.everything(arguments), chosen),
+        options.batch(arguments),
+    )
+    tasks: list[Task] = []
+    for primitive in dict.fromkeys(each.primitive for each in chosen):
+        if not (requests := by_primitive.get(primitive, [])):
+            raise UsageError(f"{responses} does not hold answers of a {primitive.folder} scheme")
+        shared = SharedRequests(
+            *(checker, requests, responses),
+            needs_all=bool(output),
+            stops_at_the_digests=is_host
+            and not (arguments.records or arguments.record or responses),
+            times=arguments.iterations or 1,
         )
+        tasks += shared.tasks([x for x in chosen if x.primitive == primitive], batch.workers)
+    if arguments.pqm4_vectors:
+        tasks += map(checker.pqm4_task, chosen)
+    counts = ", ".join(str(record.count) for record in requests[:3])
+    counts += f" ... {requests[-1].count}" if len(requests) > 3 else ""
+    options.remark(f"Known answers {counts} on the {arguments.platform.name} platform")
+    passed = run_checks(runner, batch, tasks, options.resumes(arguments), requests, shared.times)
     if passed and output:
         output.write(shared.response_text(chosen[0].scheme).encode())
     return passed

@@ -5,26 +5,17 @@ import os
 import sys
 import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 from mupq.base.errors import UsageError
-from mupq.base.files import MIB, read_at_most, text_of
+from mupq.base.files import MIB, read_text
 from mupq.signing import PrivateKey, key_files
 from mupq.signing.passphrases import LINE_ENDS, Passphrase
 
 MOST_CONTEXT_BYTES = 255
 Loaded = TypeVar("Loaded")
-
-
-@contextmanager
-def usage_errors() -> Iterator[None]:
-    try:
-        yield
-    except ValueError as cause:
-        raise UsageError(cause) from None
 
 
 def _context(value: str | bytes) -> bytes:
@@ -93,12 +84,7 @@ def source_of(arguments: Namespace, name: str) -> Path | str | None:
 
 def _from_file(path: Path) -> bytes:
     """Its one line, as OpenSSL takes the first."""
-    data = read_at_most(path, MIB)
-    try:
-        data = text_of(data).encode()
-    except UnicodeError:
-        raise UsageError(f"{path} is not text, so it holds no passphrase") from None
-    first, *more = data.splitlines() or [b""]
+    first, *more = read_text(path, MIB).encode().splitlines() or [b""]
     if any(map(bytes.strip, more)):
         raise UsageError(f"{path} has several lines, and a passphrase has one")
     if first != first.strip():  # which may or may not be meant

@@ -21,14 +21,12 @@ def run(arguments: Namespace) -> None:
         raise UsageError(f"{arguments.name!r} has no name for the two files, such as keys/release")
     secret, public = Path(f"{arguments.name}.key"), Path(f"{arguments.name}.pub")
     key_files.refuse_to_publish(secret)
-    with key_options.usage_errors():
-        key = PrivateKey.generate(arguments.scheme)
+    key = PrivateKey.generate(arguments.scheme)
     outputs = Outputs(arguments.force, [arguments.passphrase_file])
     claimed = outputs.claim(secret, key_files.kind_of("secret key"))
     # A public key that is there may be the last copy of another pair's.
     files = {claimed: b"", outputs.claim(public, IRREPLACEABLE): key.public_key().public_bytes()}
-    with key_options.usage_errors():
-        files[claimed] = key.private_bytes(key_options.new_passphrase(arguments, "passphrase"))
+    files[claimed] = key.private_bytes(key_options.new_passphrase(arguments, "passphrase"))
     write_together(files)
     output_options.announce(*files)
     key_files.warn_if_exposed(secret)

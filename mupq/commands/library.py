@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from mupq.base.outputs import Outputs
-from mupq.building import catalog, host_library, library_plan
+from mupq.building import host_library, library_plan
 from mupq.commands import options, output_options
 
 
@@ -22,7 +22,6 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     outputs = Outputs(arguments.force)
     installation = host_library.Installation(arguments.prefix, host_library.LIBRARY_FILES, outputs)
-    with catalog.opened() as everything:
-        chosen = host_library.sets(everything, arguments.schemes)
-        installation.fill(host_library.build(chosen, ["library"], arguments.jobs))
+    chosen = host_library.sets(options.everything(arguments), arguments.schemes)
+    installation.fill(host_library.build(chosen, ["library"], arguments.jobs))
     print(arguments.prefix / library_plan.SHARED_LIBRARY)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from tabulate import tabulate
 
 from mupq.base.errors import Failure
-from mupq.building import catalog
 from mupq.building.sizes import api_sizes
 from mupq.commands import options
 from mupq.model.implementation import Implementation
@@ -28,13 +27,12 @@ def _line(each: Implementation, platform: Platform, rows: Sequence[Row]) -> list
 
 def run(arguments: Namespace) -> None:
     platform, tables = arguments.platform, []
-    with catalog.opened(arguments.foreign) as everything:
-        chosen = options.chosen(arguments, everything)
-        rows = rows_today(result_files.load_and_complain(options.RESULTS), everything)
-        for primitive in dict.fromkeys(each.primitive for each in chosen):
-            body = [_line(each, platform, rows) for each in chosen if each.primitive == primitive]
-            header = [*KEY, *(name for name, _ in primitive.sizes), f"Fits {platform.name}"]
-            tables.append(tabulate(body, header, intfmt=","))
+    chosen = options.chosen(arguments)
+    rows = rows_today(result_files.load(options.RESULTS), options.everything(arguments))
+    for primitive in dict.fromkeys(each.primitive for each in chosen):
+        body = [_line(each, platform, rows) for each in chosen if each.primitive == primitive]
+        header = [*KEY, *(name for name, _ in primitive.sizes), f"Fits {platform.name}"]
+        tables.append(tabulate(body, header, intfmt=","))
     print(*tables, sep="\n\n")
     if variants := {x.scheme.removeprefix(x.base_scheme) for x in chosen} - {""}:
         endings = " and ".join(sorted(variants))

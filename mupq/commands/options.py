@@ -2,12 +2,13 @@
 
 import os
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from mupq.base.errors import UsageError
 from mupq.base.installation import ROOT, SOURCE_FOLDERS
@@ -31,11 +32,20 @@ RESULTS = Path("benchmarks")
 def whole_number(least: int, most: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
         with suppress(ValueError):
-            if text.isdecimal() and least <= int(text) <= most:
-                return int(text)
+            if least <= (value := int(text, 10 if text.isdecimal() else 0)) <= most:
+                return value
         raise ArgumentTypeError(f"{text[:40]!r} is not a whole number from {least} to {most}")
 
     return parse
+
+
+def add_number(
+    parser: _ActionsContainer, usage: str, least: int, most: int, meaning: str, **more: Any
+) -> None:
+    """`usage` is the option's names and then its value's, as in "-j --jobs N"."""
+    *names, value = usage.split()
+    meaning += f" (default: {more['default']})" if "default" in more else ""
+    parser.add_argument(*names, metavar=value, type=whole_number(least, most), help=meaning, **more)
 
 
 def seconds(text: str) -> float:
@@ -72,37 +82,20 @@ def add_selection(parser: ArgumentParser) -> None:
 
 
 def add_seed(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--seed",
-        type=whole_number(0, 2**64 - 1),
-        default=0,
-        help="of the virtual board's RNG (default: 0)",
-    )
+    add_number(parser, "--seed N", 0, 2**64 - 1, "of the virtual board's RNG", default=0)
 
 
 def add_scratch(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--scratch",
-        metavar="BYTES",
-        type=whole_number(0, 1 << 26),
-        default=0,
-        help="more stack that a signer may spend on recomputing less",
-    )
+    meaning = "more stack that a signer may spend on recomputing less"
+    add_number(parser, "--scratch BYTES", 0, 1 << 26, meaning, default=0)
 
 
 def add_jobs(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "-j",
-        "--jobs",
-        type=whole_number(1, 1024),
-        default=os.cpu_count() or 1,
-        help="runs at once (default: all cores)",
-    )
+    add_number(parser, "-j --jobs N", 1, 1024, "runs at once", default=os.cpu_count() or 1)
 
 
-def add_iterations(parser: ArgumentParser, meaning: str, default: int | None = None) -> None:
-    rounds = whole_number(1, 10**6)
-    parser.add_argument("-i", "--iterations", type=rounds, default=default, help=meaning)
+def add_iterations(parser: ArgumentParser, meaning: str, **more: Any) -> None:
+    add_number(parser, "-i --iterations N", 1, 10**6, meaning, **more)
 
 
 def add_timeout(parser: ArgumentParser, meaning: str, default: float | None = None) -> None:
@@ -110,7 +103,7 @@ def add_timeout(parser: ArgumentParser, meaning: str, default: float | None = No
 
 
 def add_ram(parser: ArgumentParser, meaning: str) -> None:
-    parser.add_argument("--ram", metavar="KIB", type=whole_number(1, 1 << 16), help=meaning)
+    add_number(parser, "--ram KIB", 1, 1 << 16, meaning)
 
 
 def add_building(parser: ArgumentParser) -> None:
@@ -138,13 +131,9 @@ def add_building(parser: ArgumentParser) -> None:
 
 def add_clock(parser: ArgumentParser) -> None:
     usual = platforms()[DEFAULT]
-    parser.add_argument(
-        "--clock",
-        metavar="MHZ",
-        type=whole_number(1, 10**4),
-        help="at which cycles are counted: the board's benchmark clock (default), or its fast one, "
-        f"with wait states; on the {usual.chip}, {usual.benchmark_mhz} or {usual.fast_mhz}",
-    )
+    meaning = "at which cycles are counted: the board's benchmark clock (default), or its fast one"
+    meaning += f", with wait states; on the {usual.chip}, {usual.benchmark_mhz} or {usual.fast_mhz}"
+    add_number(parser, "--clock MHZ", 1, 10**4, meaning)
 
 
 def add_running(parser: ArgumentParser) -> None:
@@ -152,21 +141,27 @@ def add_running(parser: ArgumentParser) -> None:
     add_seed(parser)
     add = parser.add_argument
     add_timeout(parser, "for each round or record (default: by the work on a real board, else 300)")
-    add(
-        "--threads",
-        metavar="N",
-        type=whole_number(1, 1024),
-        help="with -p host: build with OpenMP, and give each run that many threads",
-    )
+    meaning = "with -p host: build with OpenMP, and give each run that many threads"
+    add_number(parser, "--threads N", 1, 1024, meaning)
     add("--watch", action="store_true", help="copy the raw serial output to stderr")
     add("--resume", action="store_true", help="leave out what an earlier run finished")
 
 
-def chosen(arguments: Namespace, everything: Sequence[Implementation]) -> list[Implementation]:
+def everything(arguments: Namespace) -> list[Implementation]:
+    """The catalog, with the folders of --from. What is built in it lasts until the command ends."""
+    if "catalog" not in arguments:
+        opened = catalog.opened(getattr(arguments, "foreign", ()))
+        arguments.catalog = arguments.until_the_end.enter_context(opened)
+    return list(arguments.catalog)
+
+
+def chosen(arguments: Namespace) -> list[Implementation]:
     """By the options of add_selection."""
     if arguments.exclude and not arguments.schemes:
         remark("--exclude names no scheme, so all run")
-    named = catalog.select(everything, arguments.schemes, arguments.impl, arguments.exclude)
+    named = catalog.select(
+        everything(arguments), arguments.schemes, arguments.impl, arguments.exclude
+    )
     return catalog.runnable_on(arguments.platform, named)
 
 
@@ -176,13 +171,11 @@ def remark_on_scratch(scratch: int, implementations: Sequence[Implementation]) -
         remark(f"--scratch changes nothing in {' and '.join(sorted(unmoved))}")
 
 
-def chosen_to_build(
-    arguments: Namespace, everything: Sequence[Implementation]
-) -> list[Implementation]:
+def chosen_to_build(arguments: Namespace) -> list[Implementation]:
     """By those of add_building."""
-    found = chosen(arguments, everything)
+    found = chosen(arguments)
     remark_on_scratch(arguments.scratch, found)
-    board_options.remark_on_idle_cables(arguments)
+    arguments.cables = board_options.cables(arguments)
     return found
 
 
@@ -218,7 +211,7 @@ def build_options(arguments: Namespace, usual_iterations: int = 1) -> BuildOptio
 
 
 def runner(arguments: Namespace, build: BuildOptions) -> Runner:
-    """From those of add_running."""
+    """From those of add_running, once `chosen_to_build` has read them."""
     build = replace(build, openmp=bool(arguments.threads))
     if arguments.threads and not build.platform.is_host:
         raise UsageError("--threads needs -p host")
@@ -226,8 +219,8 @@ def runner(arguments: Namespace, build: BuildOptions) -> Runner:
         raise UsageError(f"--seed needs -p {DEFAULT}")
     known_cycles = shipped_cycles() if build.platform.is_physical else {}
     deadline = partial(deadlines.deadline, build, arguments.timeout, known_cycles)
-    builder, cables = Builder(build), board_options.cables(arguments)
-    board = connection.board(build, cables, arguments.seed, arguments.threads)
+    builder = Builder(build)
+    board = connection.board(build, arguments.cables, arguments.seed, arguments.threads)
     return Runner(builder, board, deadline, arguments.watch)
 
 

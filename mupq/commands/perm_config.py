@@ -10,12 +10,9 @@ from mupq.studies import perm_codes
 
 def configure(parser: ArgumentParser) -> None:
     add, longest = parser.add_argument, perm_codes.LONGEST
-    add("length", metavar="N", type=options.whole_number(2, longest), help="of the permutations")
-    add(
-        "--words",
-        type=options.whole_number(1, longest),
-        help="how many runs to cut (default: the least multiple of 8 that will do)",
-    )
+    options.add_number(parser, "length N", 2, longest, "of the permutations")
+    meaning = "how many runs to cut (default: the least multiple of 8 that will do)"
+    options.add_number(parser, "--words N", 1, longest, meaning)
     add("--smallest", action="store_true", help="the fewest bits, however uneven the runs are")
     add("--prefix", default="", help="for the functions' linker names")
 

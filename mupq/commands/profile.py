@@ -6,7 +6,6 @@ from pathlib import Path
 
 from mupq.base.errors import UsageError
 from mupq.base.outputs import Outputs
-from mupq.building import catalog
 from mupq.building.builder import Builder
 from mupq.commands import options, output_options, routine_options
 from mupq.model.call_tree import Call, Line
@@ -32,13 +31,7 @@ def configure(parser: ArgumentParser) -> None:
         help="also list its instructions, with their cycles and the rule behind each stall",
     )
     options.add_timeout(parser, f"default: {PATIENT_SECONDS}", PATIENT_SECONDS)
-    add(
-        "--top",
-        metavar="N",
-        type=options.whole_number(1, 10**6),
-        default=12,
-        help="rows of each table (default: 12)",
-    )
+    options.add_number(parser, "--top N", 1, 10**6, "rows of each table", default=12)
     output_options.add_folder(parser, "the flame graphs")
     output_options.add_file(parser, "--summary", "FILE.csv", "also write each operation's totals")
     add("--unaligned", action="store_true", help="also list the unaligned accesses")
@@ -74,19 +67,17 @@ def run(arguments: Namespace) -> bool:
     if not arguments.schemes:
         raise UsageError("name a scheme to profile, or give --elf")
     board = VirtualBoard(build.platform, arguments.seed).with_room_for(build.ram_kib)
-    with catalog.opened(arguments.foreign) as everything:
-        chosen = options.chosen_to_build(arguments, everything)
-        runner = Runner(Builder(build), board, lambda _, __: Deadline(arguments.timeout))
-        profiler = Profiler(runner, arguments.instructions)
-        arguments.output.mkdir(parents=True, exist_ok=True)
-        outputs = Outputs(arguments.force, options.source_folders(arguments))
-        summary = arguments.summary and outputs.claim(arguments.summary, profile_report.SUMMARY)
-        graphs = {
-            x: outputs.claim(arguments.output / _graph_name(x, fast_mhz), charts.CHART)
-            for x in chosen
-        }
-        tasks = [Task(each, "profile", partial(profiler.measure, each)) for each in chosen]
-        passed = Batch(arguments.jobs, arguments.schemes).run(tasks)
+    chosen = options.chosen_to_build(arguments)
+    runner = Runner(Builder(build), board, lambda _, __: Deadline(arguments.timeout))
+    profiler = Profiler(runner, arguments.instructions)
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    outputs = Outputs(arguments.force, options.source_folders(arguments))
+    summary = arguments.summary and outputs.claim(arguments.summary, profile_report.SUMMARY)
+    graphs = {
+        x: outputs.claim(arguments.output / _graph_name(x, fast_mhz), charts.CHART) for x in chosen
+    }
+    tasks = [Task(each, "profile", partial(profiler.measure, each)) for each in chosen]
+    passed = Batch(arguments.jobs, arguments.schemes).run(tasks)
     profiles = {each: profiler.measured[each] for each in chosen if each in profiler.measured}
     if summary and passed:
         summary.write(profile_report.summary(profiles, build.timed_mhz))

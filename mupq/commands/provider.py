@@ -4,8 +4,9 @@ import shlex
 from argparse import Namespace
 
 from mupq.base.outputs import Outputs
-from mupq.building import catalog, host_library
+from mupq.building import host_library
 from mupq.building.openssl import CONFIGURATION_FILE, OpenSsl
+from mupq.commands import options
 from mupq.commands.library import configure
 
 __all__ = ["configure", "run"]
@@ -17,8 +18,7 @@ def run(arguments: Namespace) -> None:
     installation = host_library.Installation(prefix, host_library.PROVIDER_FILES, outputs)
     configuration = outputs.claim(prefix / "openssl.cnf", CONFIGURATION_FILE, makes_folders=True)
     text = openssl.configuration(prefix)
-    with catalog.opened() as everything:
-        chosen = host_library.provided_sets(everything, arguments.schemes)
-        installation.fill(host_library.build(chosen, ["provider"], arguments.jobs, openssl.prefix))
+    chosen = host_library.provided_sets(options.everything(arguments), arguments.schemes)
+    installation.fill(host_library.build(chosen, ["provider"], arguments.jobs, openssl.prefix))
     configuration.write(text)
     print(f"export OPENSSL_CONF={shlex.quote(str(configuration.target))}")

@@ -4,7 +4,6 @@ import os
 import re
 import socket
 from argparse import ArgumentParser, Namespace
-from contextlib import ExitStack
 from pathlib import Path
 
 from mupq.base.errors import Failure, UsageError
@@ -20,7 +19,7 @@ USUAL_SECONDS, SECONDS_UNDER_GDB = 600, 1e8
 
 
 def configure(parser: ArgumentParser) -> None:
-    add, chip, number = parser.add_argument, platforms()[DEFAULT], options.whole_number
+    add, chip, number = parser.add_argument, platforms()[DEFAULT], options.add_number
     parser.epilog = (
         "Firmware that uses a part of the chip that is not modelled is stopped, with that part's "
         "name. docs/running-firmware.md lists what is modelled."
@@ -39,7 +38,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_ram(
         parser, f"of SRAM (default: the chip's, which for the {chip.chip} is {chip.sram_kib})"
     )
-    add("--baud", type=number(50, 10_500_000), help=f"of the serial line (default: {chip.baud})")
+    number(parser, "--baud N", 50, 10_500_000, f"of the serial line (default: {chip.baud})")
     add(
         "--console",
         type=str.upper,
@@ -48,14 +47,9 @@ def configure(parser: ArgumentParser) -> None:
     )
     add("--flash", metavar="FILE", type=Path, help="load the flash from this, and keep it there")
     output_options.add_force(parser)
-    add(
-        "--cut-power",
-        metavar="N",
-        type=number(1, 2**63),
-        default=0,
-        help="during the Nth erasure or programmed word; the exit status is then 3",
-    )
-    add("--gdb", metavar="PORT", type=number(0, 65535), help=f"wait for gdb at {LOOPBACK}:PORT")
+    meaning = "during the Nth erasure or programmed word; the exit status is then 3"
+    number(parser, "--cut-power N", 1, 2**63, meaning)
+    number(parser, "--gdb PORT", 0, 65535, f"wait for gdb at {LOOPBACK}:PORT")
     add("--time", action="store_true", help="say how long the run would take on the chip")
     add("--rng-fault", choices=RNG_FAULTS, default="none", help="a hardware error to show")
     add("--deliver-faults", action="store_true", help="enter the HardFault handler, not stop")
@@ -83,33 +77,33 @@ def run(arguments: Namespace) -> None:
         raise UsageError("name an image to run, or a flash file with --flash")
     platform, has_gdb = arguments.platform, arguments.gdb is not None
     images = [_image(word, platform) for word in arguments.firmware]
-    with ExitStack() as stack:
-        board = VirtualBoard(
-            platform,
-            seed=arguments.seed,
-            sram_kib=arguments.ram,
-            rng_fault=arguments.rng_fault,
-            deliver_faults=arguments.deliver_faults,
-            stdin=None,
-            baud=arguments.baud,
-            console=arguments.console,
-            flash=arguments.flash,
-            force=arguments.force,
-            power_cut=arguments.cut_power,
-            ends_at_hash=not has_gdb,
-            tells_time=arguments.time,
-            gdb=stack.enter_context(_listener(arguments.gdb)) if has_gdb else None,
-        )
-        link = stack.enter_context(board.load(images))
-        if board.gdb:
-            with board.gdb:
-                options.remark(
-                    f"Waiting for gdb: target remote {LOOPBACK}:{board.gdb.getsockname()[1]}"
-                )
-        seconds = arguments.timeout or (SECONDS_UNDER_GDB if has_gdb else USUAL_SECONDS)
-        try:
-            console.until_the_end(link, seconds)
-        except (Failure, UsageError) as failure:
-            raise type(failure)("; ".join([str(failure), *link.remarks()])) from None
-        for remark in link.remarks():
-            options.remark(remark[0].upper() + remark[1:])
+    stack = arguments.until_the_end
+    board = VirtualBoard(
+        platform,
+        seed=arguments.seed,
+        sram_kib=arguments.ram,
+        rng_fault=arguments.rng_fault,
+        deliver_faults=arguments.deliver_faults,
+        stdin=None,
+        baud=arguments.baud,
+        console=arguments.console,
+        flash=arguments.flash,
+        force=arguments.force,
+        power_cut=arguments.cut_power or 0,
+        ends_at_hash=not has_gdb,
+        tells_time=arguments.time,
+        gdb=stack.enter_context(_listener(arguments.gdb)) if has_gdb else None,
+    )
+    link = stack.enter_context(board.load(images))
+    if board.gdb:
+        with board.gdb:
+            options.remark(
+                f"Waiting for gdb: target remote {LOOPBACK}:{board.gdb.getsockname()[1]}"
+            )
+    seconds = arguments.timeout or (SECONDS_UNDER_GDB if has_gdb else USUAL_SECONDS)
+    try:
+        console.until_the_end(link, seconds)
+    except (Failure, UsageError) as failure:
+        raise type(failure)("; ".join([str(failure), *link.remarks()])) from None
+    for remark in link.remarks():
+        options.remark(remark[0].upper() + remark[1:])

@@ -34,10 +34,9 @@ def run(arguments: Namespace) -> None:
     path = message.signature_path(arguments.output, "--output")
     message.refuse_to_share(arguments.key, *filter(None, [arguments.passphrase_file]))
     key = key_options.secret_key(arguments.key, arguments)
-    with key_options.usage_errors():
-        signer = key.signer(arguments.context)
-        if arguments.deterministic:  # to refuse before a long message is read
-            key.sign(b"", deterministic=True)
+    signer = key.signer(arguments.context)
+    if arguments.deterministic:  # to refuse before a long message is read
+        key.sign(b"", deterministic=True)
     # Raw bytes are known to be a signature only once they hold for this message.
     kind = key_files.kind_of("signature")
     earlier = b"" if arguments.force else _raw_signature_at(path, key.public_key())

@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 
 from mupq.base.errors import Failure
 from mupq.base.names import matching
-from mupq.building import catalog
 from mupq.commands import options
 from mupq.reporting import latex, report, result_files
 from mupq.reporting.rows import left_out, rows_today
@@ -33,9 +32,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    results = result_files.load_and_complain(options.RESULTS)
-    with catalog.opened(arguments.foreign) as everything:
-        rows = rows_today(results, everything)
+    results = result_files.load(options.RESULTS)
+    rows = rows_today(results, options.everything(arguments))
     if not rows:
         raise Failure(f"there are no results in {options.RESULTS}/: run `sigm4 bench` first")
     wanted = matching("scheme", arguments.schemes or ["*"], {row.scheme for row in rows})

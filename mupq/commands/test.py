@@ -2,10 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from functools import partial
 
-from mupq.building import catalog
 from mupq.commands import options
-from mupq.running import checks
+from mupq.running.batch import Task
+from mupq.running.checks import run_checks
+from mupq.running.jobs import RoundTrips
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -13,12 +15,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> bool:
-    with catalog.opened(arguments.foreign) as everything:
-        chosen = options.chosen_to_build(arguments, everything)
-        build = options.build_options(arguments)
-        round_trips = arguments.iterations or build.round_trips
-        runner = options.runner(arguments, replace(build, round_trips=round_trips))
-        tasks = checks.round_trips(runner, chosen)
-        return checks.run_checks(
-            runner, options.batch(arguments), tasks, options.resumes(arguments), round_trips
-        )
+    chosen = options.chosen_to_build(arguments)
+    build = options.build_options(arguments)
+    round_trips = arguments.iterations or build.round_trips
+    runner = options.runner(arguments, replace(build, round_trips=round_trips))
+    test = partial(runner.run, main="test", work=RoundTrips(round_trips))
+    tasks = [Task(x, "test", partial(test, x), build.limit(x).what_ran) for x in chosen]
+    return run_checks(
+        runner, options.batch(arguments), tasks, options.resumes(arguments), round_trips
+    )

@@ -27,8 +27,7 @@ def run(arguments: Namespace) -> None:
     key = key_files.read(arguments.key, PublicKey.load)
     with message.opened() as file:
         signature = key_files.read_signature(path, key, arguments.raw)
-        with key_options.usage_errors():
-            verifier = key.verifier(signature.raw, arguments.context)
+        verifier = key.verifier(signature.raw, arguments.context)
         message.feed(file, verifier.update)
         try:
             verifier.verify()

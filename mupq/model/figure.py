@@ -12,22 +12,17 @@ from mupq.model.spread import Spread
 
 
 class Quantity(StrEnum):
-    CYCLES = "cycles"
+    """Its value is the kind of result that gives it."""
+
+    CYCLES = "speed"
     STACK = "stack"
-    NANOSECONDS = "median nanoseconds"
+    NANOSECONDS = "host"
     SIZE = "size"
     SKIPPED = "skipped"
     FAILED = "failed"
 
 
-QUANTITIES = {  # by the kind of result that gives each
-    "speed": Quantity.CYCLES,
-    "stack": Quantity.STACK,
-    "host": Quantity.NANOSECONDS,
-    "size": Quantity.SIZE,
-    "skipped": Quantity.SKIPPED,
-    "failed": Quantity.FAILED,
-}
+WORDS = {Quantity.CYCLES: "cycles", Quantity.NANOSECONDS: "median nanoseconds"}
 
 
 class Measure(NamedTuple):
@@ -36,7 +31,8 @@ class Measure(NamedTuple):
     fast_mhz: int = 0
 
     def __str__(self) -> str:
-        return at_clock(f"{self.of} {self.quantity}".lstrip(), self.fast_mhz)
+        word = WORDS.get(self.quantity, self.quantity)
+        return at_clock(f"{self.of} {word}".lstrip(), self.fast_mhz)
 
     @property
     def unit(self) -> tuple[Quantity, int]:

@@ -37,7 +37,7 @@ class Tree:
 
     def files(self, *patterns: str) -> list[str]:
         """Each pattern's, by name. pqm4 has links that dangle unless its submodules are there."""
-        found = (sorted(glob.glob(x, root_dir=self.path)) for x in patterns)  # noqa: PTH207
+        found = (sorted(glob.glob(x, root_dir=self.path, recursive=True)) for x in patterns)  # noqa: PTH207
         return [name for names in found for name in names if (self.path / name).exists()]
 
     def common_sources(self) -> list[str]:

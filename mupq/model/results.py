@@ -19,6 +19,8 @@ KERNEL_UNIT = " picoseconds"
 HOST_PREFIX = "host ("  # and then the processor
 MOST_PRINTED = 10_000  # values in a result, under labels of the user's own
 LONGEST_LABEL = 60
+# Their figures are 0 only for an operation that was not run.
+MAIN_LABEL = re.compile(rf"\w+ (cycles|stack usage|{STATISTICS[0]})|\.total bytes")
 NUMBER = r"[-+]?[0-9]{1,20}"
 
 Printed = tuple[tuple[str, int], ...]  # such labels and their values, in the order they came
@@ -54,10 +56,6 @@ class Provenance:
     code: str = UNRECORDED  # a digest of the machine code
     usual_flags: str = ""  # those of the setting, if `flags` are others
 
-    @property
-    def setting(self) -> Setting:
-        return Setting(self.platform, self.placement, self.compiler, self.usual_flags or self.flags)
-
 
 @dataclass(frozen=True)
 class Round:
@@ -89,8 +87,14 @@ class Result:
         return self.time or datetime.min.replace(tzinfo=UTC), self.file_name
 
     @property
+    def setting(self) -> Setting:
+        origin = self.provenance
+        flags = origin.usual_flags or origin.flags
+        return Setting(origin.platform, origin.placement, origin.compiler, flags)
+
+    @property
     def whose(self) -> tuple[str, str, Setting]:
-        return self.scheme, self.implementation, self.provenance.setting
+        return self.scheme, self.implementation, self.setting
 
     @property
     def population(self) -> tuple[object, ...]:
@@ -140,13 +144,16 @@ def figures_in(lines: Sequence[str], labels: Sequence[str]) -> dict[str, int]:
 
 def measurements_in(lines: Sequence[str], kind: str, primitive: Primitive) -> dict[str, int]:
     """Likewise, for all the labels of a kind."""
-    if kind == "size" and f"{VERIFIER} bytes:" in lines:
-        return figures_in(lines, [*labels_of(kind, primitive), f"{VERIFIER} bytes"])
+    labels = [line[:-1] for line in lines if line.endswith(f"{KERNEL_UNIT}:")]
     if kind != "kernels":
-        return figures_in(lines, labels_of(kind, primitive))
-    if not (labels := [line[:-1] for line in lines if line.endswith(f"{KERNEL_UNIT}:")]):
+        labels = labels_of(kind, primitive)
+    elif not labels:
         raise ValueError("no kernel is there")
-    return figures_in(lines, labels)
+    if kind == "size" and f"{VERIFIER} bytes:" in lines:
+        labels.append(f"{VERIFIER} bytes")
+    figures = figures_in(lines, labels)
+    check_what_ran({label: figures[label] for label in labels if MAIN_LABEL.fullmatch(label)})
+    return figures
 
 
 def printed_in(lines: Sequence[str], known: Collection[str]) -> tuple[Printed, tuple[str, ...]]:
@@ -173,5 +180,5 @@ def printed_in(lines: Sequence[str], known: Collection[str]) -> tuple[Printed, t
 def check_what_ran(values: Mapping[str, int]) -> None:
     """A board may leave out key generation, and then signing too. Such figures are 0."""
     ran = [value > 0 for value in values.values()]
-    if ran != sorted(ran) or not any(ran):
+    if ran != sorted(ran) or False in ran[-1:]:
         raise ValueError(f"there is no figure for {[x for x in values if not values[x]][-1]!r}")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mupq.base.errors import UsageError
 from mupq.base.installation import ROOT
-from mupq.model.figure import QUANTITIES, Figure, Measure, Quantity
+from mupq.model.figure import Figure, Measure, Quantity
 from mupq.model.results import STATISTICS
 from mupq.model.spread import Spread
 from mupq.reporting import result_files
@@ -24,13 +24,13 @@ def _values(row: Row) -> dict[str, int]:
         case "speed" | "stack":
             return {x: y for x, y in zip(operations, row.numbers(), strict=True) if y}
         case "host":
-            return {x: row.latest.figures[f"{x} {STATISTICS[0]}"] for x in operations}
+            return {x: row.figures[f"{x} {STATISTICS[0]}"] for x in operations}
         case "size":
             return {"": row.numbers()[-1]}
         case "skipped":
             return {"": 0}
         case "failed":
-            return {row.latest.measurement: 0}
+            return {row.measurement: 0}
     return {}
 
 
@@ -41,14 +41,14 @@ def _with_rounds(figure: Figure, row: Row) -> Figure:
 
 
 def _figures_in_tree(path: Path, must_be_whole: bool) -> Iterator[Figure]:
-    results = result_files.load_and_complain(path, must_be_whole)
+    results = result_files.load(path, must_be_whole)
     rows = rows_of(results, {})
     for line in left_out(results, rows):
         print(f"{path}: {line}", file=sys.stderr)
     for row in rows:
-        scheme, name, setting = row.latest.whose
+        scheme, name, setting = row.whose
         for of, value in _values(row).items():
-            measure = Measure(QUANTITIES[row.kind], of, row.fast_mhz)
+            measure = Measure(Quantity(row.kind), of, row.fast_mhz)
             figure = Figure(setting, scheme, name, measure, value, own_flags=row.own_flags)
             yield _with_rounds(figure, row) if row.kind == "speed" else figure
 

@@ -46,8 +46,8 @@ def _line(row: Row) -> list[str]:
 def _main_tables(block: Sequence[Row]) -> Iterator[Table]:
     for kind, title in TITLES.items():
         alike = [row for row in block if row.kind == kind]
-        for rows in grouped(alike, lambda row: (row.primitive.folder, row.latest.provenance.clock)):
-            primitive, clock = rows[0].primitive, rows[0].latest.provenance.clock
+        for rows in grouped(alike, lambda row: (row.primitive.folder, row.provenance.clock)):
+            primitive, clock = rows[0].primitive, rows[0].provenance.clock
             names = report.SIZE_COLUMNS if kind == "size" else primitive.headings
             header = [*KEY, "Rounds", *names] if kind == "speed" else [*KEY, *names]
             has_a_clock = kind in TIMED_KINDS and clock != UNRECORDED
@@ -94,7 +94,5 @@ def tables(rows: Sequence[Row], with_statistics: bool = False) -> str:
             pages = (body[at : at + ROWS_A_PAGE] for at in range(0, len(body), ROWS_A_PAGE))
             parts += [_float(caption, header, page) for page in pages]
         absent = [row for row in block if row.kind in TROUBLE_KINDS]
-        parts += [
-            f"% {x.kind}: {escaped(f'{x.scheme} {x.label}: {x.latest.reason}')}\n" for x in absent
-        ]
+        parts += [f"% {x.kind}: {escaped(f'{x.scheme} {x.label}: {x.reason}')}\n" for x in absent]
     return "\n".join(parts)

@@ -25,13 +25,13 @@ def fit(each: Implementation, platform: Platform, rows: Sequence[Row]) -> str:
     own = [
         row
         for row in rows
-        if (row.scheme, row.latest.implementation, row.stale) == (each.scheme, each.name, False)
+        if (row.scheme, row.implementation, row.stale) == (each.scheme, each.name, False)
         and row.kind != "failed"
         and row.setting.platform in alike
         and row.setting.placement == usual.placement(each)
     ]
     if skips := [row for row in own if row.kind == "skipped"]:
-        return f"no: {skips[0].latest.reason}"
+        return f"no: {skips[0].reason}"
     is_shipped = DEFAULT in alike and (each.base_scheme, each.name) in shipped_cycles()
     if not is_shipped and all(row.kind == "size" for row in own):
         return "not measured"

@@ -50,18 +50,18 @@ def _by_kind(rows: Sequence[Row], fact: Callable[[Row], str], kind: Callable[[Ro
 def _sources(rows: Sequence[Row]) -> Table:
     def key(row: Row) -> tuple[str, ...]:
         revisions = "; ".join(sorted({result.provenance.revision for result in row.results}))
-        return row.scheme, row.label, revisions, row.latest.provenance.source
+        return row.scheme, row.label, revisions, row.provenance.source
 
     header, body = [*KEY, "Revision", "Source digest", "Clock"], []
-    has_codes = any(row.latest.provenance.code != UNRECORDED for row in rows)
+    has_codes = any(row.provenance.code != UNRECORDED for row in rows)
     for group in grouped(rows, key):
         measured = [row for row in group if row.kind not in TROUBLE_KINDS]
         ran = [row for row in measured if row.kind != "size"]
         line = [
             *key(group[0]),
-            _by_kind(ran, lambda x: x.latest.provenance.clock, lambda x: x.kind),
+            _by_kind(ran, lambda x: x.provenance.clock, lambda x: x.kind),
         ]
-        codes = _by_kind(measured, lambda x: x.latest.provenance.code, lambda x: x.clocked_kind)
+        codes = _by_kind(measured, lambda x: x.provenance.code, lambda x: x.clocked_kind)
         body.append([*line, codes] if has_codes else line)
     return Table("Sources", [*header, "Machine code"] if has_codes else header, body)
 
@@ -94,15 +94,15 @@ def _sections(block: Sequence[Row]) -> Iterable[tuple[str, str]]:
 def host_tables(rows: Sequence[Row]) -> Iterator[Table]:
     for kind, tables in ("host", host_report.times), ("kernels", host_report.kernels):
         for primitive in PRIMITIVES.values():
-            latest = {(x.scheme, x.label): x.latest.figures for x in _of(rows, kind, primitive)}
+            latest = {(x.scheme, x.label): x.figures for x in _of(rows, kind, primitive)}
             yield from tables(latest, primitive)
 
 
 def _absentees(rows: Sequence[Row]) -> Iterator[Table]:
-    skips = [[x.scheme, x.label, x.latest.reason] for x in rows if x.kind == "skipped"]
+    skips = [[x.scheme, x.label, x.reason] for x in rows if x.kind == "skipped"]
     yield Table("Skipped", [*KEY, "Reason"], skips)
     failures = [row for row in rows if row.kind == "failed"]
-    body = [[x.scheme, x.clocked_label, x.latest.measurement, x.latest.reason] for x in failures]
+    body = [[x.scheme, x.clocked_label, x.measurement, x.reason] for x in failures]
     yield Table("Failed", [*KEY, "Measurement", "Reason"], body)
 
 
@@ -113,7 +113,7 @@ def details(rows: Sequence[Row], with_statistics: bool, grouping: str = ",") -> 
 
 
 def verifiers(rows: Sequence[Row], grouping: str = ",") -> Table:
-    sizes = ((x, x.latest.figures.get(f"{VERIFIER} bytes")) for x in rows if x.kind == "size")
+    sizes = ((x, x.figures.get(f"{VERIFIER} bytes")) for x in rows if x.kind == "size")
     body = [[row.scheme, row.label, f"{size:{grouping}}"] for row, size in sizes if size]
     return Table("Flash of a verifier at -Os", [*KEY, "Verifier [bytes]"], body)
 
@@ -262,6 +262,6 @@ def omissions(rows: Sequence[Row], is_summary: bool) -> Iterator[str]:
     if is_summary and kinds:
         yield f"The text form leaves out {' and '.join(kinds)}, which the other forms have"
     for block in blocks(rows):
-        timed = {(x.scheme, x.label): x.latest.figures for x in block if x.kind == "kernels"}
+        timed = {(x.scheme, x.label): x.figures for x in block if x.kind == "kernels"}
         for scheme, name in host_report.unpaired(timed):
             yield f"{scheme} - {name}: its kernels are left out, as their table is of ref and avx2"

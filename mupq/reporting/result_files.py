@@ -24,9 +24,7 @@ from mupq.model.results import (
     TIMED_KINDS,
     Provenance,
     Result,
-    check_what_ran,
     figures_in,
-    labels_of,
     measurements_in,
     printed_in,
 )
@@ -77,16 +75,6 @@ def store(root: Path, rounds: Sequence[Result]) -> None:
             write_whole(folder / f"{name:%Y%m%d%H%M%S}{suffix}", _text(result, time))
 
 
-def _main_figures(kind: str, primitive: Primitive, figures: dict[str, int]) -> dict[str, int]:
-    """Those that are 0 only for an operation that was not run."""
-    labels = {
-        "stack": list(figures),
-        "size": labels_of("size", primitive)[-1:],
-        "host": [label for label in figures if "median" in label],
-    } | dict.fromkeys(TIMED_KINDS, labels_of("speed", primitive))
-    return {label: figures[label] for label in labels.get(kind, [])}
-
-
 def _fast_mhz(kind: str, provenance: Provenance, of_the_folder: int) -> int:
     """A file that was moved in among those of the benchmark clock is still none of them."""
     if of_the_folder and provenance.clock != f"{of_the_folder} MHz":
@@ -125,8 +113,6 @@ def _read(
     values = _our_values(lines)
     provenance = Provenance(**{name: values[x] for x, name in FIELDS.items() if x in values})
     figures = measurements_in(lines, kind, primitive)
-    if main := _main_figures(kind, primitive, figures):
-        check_what_ran(main)
     for label in {"skipped": ["reason"], "failed": ["reason", "measurement"]}.get(kind, []):
         if label not in values:
             raise ValueError(f"it has no '{label}'")
@@ -154,14 +140,14 @@ def _files(folder: Path, depth: int = 0) -> Iterator[Path]:
             yield path
 
 
-def load(root: Path, must_be_whole: bool = False) -> tuple[list[Result], list[str]]:
-    """All results, and a line about each file that was left out."""
-    results, complaints = [], []
+def load(root: Path, must_be_whole: bool = False) -> list[Result]:
+    """Each file that is left out is named on stderr."""
+    results = []
 
     def damaged(path: Path, cause: object) -> None:
         if must_be_whole:
             raise UsageError(f"{path} is damaged: {cause}")
-        complaints.append(f"{path} is left out: {cause}")
+        print(f"{path} is left out: {cause}", file=sys.stderr)
 
     for path in _files(root) if root.is_dir() else ():
         match path.relative_to(root).parts:
@@ -172,19 +158,10 @@ def load(root: Path, must_be_whole: bool = False) -> tuple[list[Result], list[st
             ):
                 try:
                     results.append(_read(path, place, PRIMITIVES[folder], scheme, name))
-                except UnicodeDecodeError:
-                    damaged(path, "it is not text")
                 except (TooLarge, ValueError, OSError) as error:
                     damaged(path, error)
             case _ if not path.exists():
                 damaged(path, "it is a link to nothing")
             case _:
-                complaints.append(f"{path} is left out: a result has another name or place")
-    return results, complaints
-
-
-def load_and_complain(root: Path, must_be_whole: bool = False) -> list[Result]:
-    results, complaints = load(root, must_be_whole)
-    for complaint in complaints:
-        print(complaint, file=sys.stderr)
+                print(f"{path} is left out: a result has another name or place", file=sys.stderr)
     return results

@@ -8,12 +8,10 @@ from statistics import fmean
 
 from mupq.model.implementation import Implementation
 from mupq.model.platforms import is_modelled
-from mupq.model.primitives import Primitive
 from mupq.model.results import (
     TROUBLE_KINDS,
     UNRECORDED,
     Result,
-    Setting,
     at_clock,
     labels_of,
     milliseconds,
@@ -30,43 +28,22 @@ Digests = Mapping[tuple[str, str, bool], str]
 
 
 @dataclass(frozen=True)
-class Row:
-    """One population of results, under one implementation's name in one setting."""
+class Row(Result):
+    """The latest result of one implementation in one setting, with its whole population."""
 
-    latest: Result  # of those that have this name and setting
-    results: Sequence[Result]
-    stale: bool
-
-    @property
-    def kind(self) -> str:
-        return self.latest.kind
-
-    @property
-    def scheme(self) -> str:
-        return self.latest.scheme
-
-    @property
-    def setting(self) -> Setting:
-        return self.latest.provenance.setting
-
-    @property
-    def fast_mhz(self) -> int:
-        return self.latest.fast_mhz
-
-    @property
-    def primitive(self) -> Primitive:
-        return self.latest.primitive
+    results: Sequence[Result] = ()
+    stale: bool = False
 
     def _marked(self, name: str) -> str:
         return f"{name} ({STALE})" if self.stale else name
 
     @property
     def label(self) -> str:
-        return self._marked(self.latest.implementation)
+        return self._marked(self.implementation)
 
     @property
     def clocked_label(self) -> str:
-        return self._marked(at_clock(self.latest.implementation, self.fast_mhz))
+        return self._marked(at_clock(self.implementation, self.fast_mhz))
 
     @property
     def clocked_kind(self) -> str:
@@ -74,7 +51,7 @@ class Row:
 
     @property
     def own_flags(self) -> str:
-        origin = self.latest.provenance
+        origin = self.provenance
         return origin.flags if origin.usual_flags and self.kind not in TROUBLE_KINDS else ""
 
     def values(self, label: str) -> list[int]:
@@ -110,7 +87,7 @@ def blocks(rows: Iterable[Row]) -> list[list[Row]]:
 
 
 def _source_key(result: Result) -> tuple[str, str, bool]:
-    return result.scheme, result.implementation, result.provenance.setting.is_host
+    return result.scheme, result.implementation, result.setting.is_host
 
 
 def _counted(latest: Result, population: Sequence[Result]) -> Sequence[Result]:
@@ -128,19 +105,19 @@ def _counted(latest: Result, population: Sequence[Result]) -> Sequence[Result]:
 
 
 def _best(rivals: Iterable[Row]) -> Row:
-    return max(rivals, key=lambda row: (not row.stale, row.latest.recency))
+    return max(rivals, key=lambda row: (not row.stale, row.recency))
 
 
 def _is_overtaken(row: Row, others: Sequence[Row]) -> bool:
     """For a skip or a failure, by what else its implementation has in that setting."""
-    again = [x for x in others if (x.kind, x.fast_mhz) == (row.latest.measurement, row.fast_mhz)]
-    has_worked_since = any(x.latest.recency > row.latest.recency for x in again)
+    again = [x for x in others if (x.kind, x.fast_mhz) == (row.measurement, row.fast_mhz)]
+    has_worked_since = any(x.recency > row.recency for x in again)
     return has_worked_since or (row.stale and not all(other.stale for other in others))
 
 
 def _shown(rows: Sequence[Row]) -> list[Row]:
     """Of one implementation in one setting. One skip stands for those of all its measurements."""
-    rivals = grouped(rows, lambda x: (x.kind, x.latest.measurement, x.latest.provenance.clock))
+    rivals = grouped(rows, lambda x: (x.kind, x.measurement, x.provenance.clock))
     best = list(map(_best, rivals))
     standing = [x for x in best if not (x.kind in TROUBLE_KINDS and _is_overtaken(x, best))]
     skips = [row for row in standing if row.kind == "skipped"]
@@ -155,8 +132,9 @@ def rows_of(results: Sequence[Result], digests: Digests) -> list[Row]:
         latest = max(own, key=lambda result: result.recency)
         today = digests.get(_source_key(latest))
         stale = bool(today) and all(x.provenance.source not in (today, UNRECORDED) for x in own)
-        rows.append(Row(latest, _counted(latest, populations[latest.population]), stale))
-    return [row for same in grouped(rows, lambda row: row.latest.whose) for row in _shown(same)]
+        counted = _counted(latest, populations[latest.population])
+        rows.append(Row(**vars(latest), results=counted, stale=stale))
+    return [row for same in grouped(rows, lambda row: row.whose) for row in _shown(same)]
 
 
 def rows_today(results: Sequence[Result], catalog: Iterable[Implementation]) -> list[Row]:
@@ -173,8 +151,8 @@ def rows_today(results: Sequence[Result], catalog: Iterable[Implementation]) -> 
 
 def left_out(results: Iterable[Result], rows: Sequence[Row]) -> Iterator[str]:
     """A line for each implementation and cause, which together cover all that the rows lack."""
-    counted = {id(x) for row in rows for x in row.results if x.whose == row.latest.whose}
-    shown = {(row.latest.whose, row.latest.population) for row in rows}
+    counted = {id(x) for row in rows for x in row.results if x.whose == row.whose}
+    shown = {(row.whose, row.population) for row in rows}
     lost: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for x in (result for result in results if id(result) not in counted):
         if x.kind in TROUBLE_KINDS:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mupq.base.files import MIB, read_at_most, text_of
-from mupq.model.figure import QUANTITIES, Figure, Measure, Quantity
+from mupq.model.figure import Figure, Measure, Quantity
 from mupq.model.primitives import PRIMITIVES
 from mupq.model.results import HOST_PREFIX, Setting, check_what_ran
 from mupq.model.spread import Spread
@@ -123,8 +123,7 @@ class _Table:
             return {Measure(Quantity.FAILED, "".join(rest[:1]).lower(), fast_mhz): 0}
         cells = zip(self.measures, [*rest, *[""] * len(self.measures)], strict=False)
         values = {measure: _value(cell, measure) for measure, cell in cells if measure}
-        if values:
-            check_what_ran({str(measure): value for measure, value in values.items()})
+        check_what_ran({str(measure): value for measure, value in values.items()})
         return {x._replace(fast_mhz=fast_mhz): value for x, value in values.items() if value}
 
     def _spread(
@@ -150,7 +149,7 @@ class _Table:
         if self.headings[:2] == OWN_FLAGS:
             kinds, flags, *_ = *rest, "", ""
             for kind, clock in map(_without_clock, kinds.split(", ")):
-                self.own_flags[setting, scheme, name, (QUANTITIES.get(kind), clock)] = flags
+                self.own_flags[setting, scheme, name, (kind, clock)] = flags
         for measure, value in self._values(rest, fast_mhz).items():
             if not (scheme and name):
                 raise ValueError(f"its {'implementation' if scheme else 'scheme'} is empty")

@@ -4,19 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from mupq.model.implementation import Implementation
 from mupq.running.batch import Batch, Task
-from mupq.running.jobs import RoundTrips
 from mupq.running.journal import Journal
 from mupq.running.runner import Runner
-
-
-def round_trips(runner: Runner, chosen: Sequence[Implementation]) -> list[Task]:
-    options = runner.builder.options
-    test = partial(runner.run, main="test", work=RoundTrips(options.round_trips))
-    return [
-        Task(each, "test", partial(test, each), options.limit(each).what_ran) for each in chosen
-    ]
 
 
 def run_checks(

@@ -2,10 +2,8 @@
 
 import sys
 import time
-from typing import NoReturn
 
 from mupq.base.errors import Failure, UsageError
-from mupq.base.links import Link
 from mupq.running.protocol import error_in, last_output, line_of
 from mupq.virtual.board import VirtualLink
 
@@ -35,9 +33,3 @@ def until_the_end(link: VirtualLink, seconds: float) -> None:
         raise Failure(f"{error}; {ending}" if ending else error)
     if ending:
         raise UsageError(ending) if data is not None and link.has_no_verdict() else ending
-
-
-def for_ever(link: Link) -> NoReturn:
-    while True:
-        sys.stdout.buffer.write(link.read(60) or b"")
-        sys.stdout.buffer.flush()

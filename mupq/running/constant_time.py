@@ -8,7 +8,7 @@ from tqdm import tqdm
 from mupq.base import processes
 from mupq.base.elf import Program
 from mupq.base.errors import Failure
-from mupq.boards.host import Host
+from mupq.boards.process import host
 from mupq.building.builder import Builder
 from mupq.model.build_options import BuildOptions
 from mupq.model.families import SecretAddresses
@@ -46,7 +46,7 @@ class Checker:
         self.rule, self.judge = rule, judge.judge
         if options.platform.is_host:
             processes.require("valgrind", "valgrind")
-            runner = Runner(Builder(replace(options, valgrind=True)), Host())
+            runner = Runner(Builder(replace(options, valgrind=True)), host())
         else:
             roomy = replace(options, other_ram_kib=AMPLE_RAM_KIB)
             runner = Runner(Builder(roomy), VirtualBoard(options.platform))

@@ -25,11 +25,7 @@ class Acceptance:
 
 def read_acceptances(path: Path) -> Iterator[Acceptance]:
     """From lines "KIND FUNCTION: REASON", and comments that start with #."""
-    try:
-        lines = read_lines(path, MIB)
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is not text in UTF-8 or UTF-16") from None
-    for line in (x for x in lines if not x.startswith("#")):
+    for line in (x for x in read_lines(path, MIB) if not x.startswith("#")):
         if not (parts := re.fullmatch(r"(\S+)\s+([^\s:]+)\s*:\s*(.+)", line)):
             raise UsageError(f"{path}: {line[:80]!r} is not of the form KIND FUNCTION: REASON")
         if (kind := parts[1].lower()) not in KINDS:

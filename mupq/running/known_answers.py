@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mupq.base.errors import Failure, Skipped, UsageError
 from mupq.base.files import read_lines
-from mupq.boards.host import Host
+from mupq.boards.process import host
 from mupq.building.builder import Builder
 from mupq.model.build_options import BuildOptions
 from mupq.model.implementation import Implementation
@@ -34,10 +34,7 @@ def _pinned(each: Implementation, catalog: Sequence[Implementation]) -> tuple[st
     for owner in of_its_scheme(each, catalog):
         if (file := pinned_file(owner)).exists():
             name = str(Path(owner.folder, file.name))
-            try:
-                digests = [x.lower() for x in read_lines(file) if not x.startswith("#")]
-            except UnicodeDecodeError:
-                raise UsageError(f"{name} is not a text file") from None
+            digests = [x.lower() for x in read_lines(file) if not x.startswith("#")]
             if other := next((x for x in digests if not re.fullmatch("[0-9a-f]{64}", x)), None):
                 raise UsageError(f"{name} has the line {other[:80]!r}, which is no SHA-256")
             return name, digests
@@ -67,7 +64,7 @@ class AnswerChecker:
     @cached_property
     def host(self) -> Runner:
         is_there = self.runner.builder.options.platform.is_host
-        return self.runner if is_there else Runner(Builder(BuildOptions(HOST)), Host())
+        return self.runner if is_there else Runner(Builder(BuildOptions(HOST)), host())
 
     def answers(
         self, runner: Runner, each: Implementation, requests: Sequence[Record]

@@ -16,6 +16,10 @@ MEASURED_KINDS = ["stack", "speed", "hashing", "size"]
 PRINTING = "it prints, and its cycles include the time that this takes"
 
 
+def main_of(kind: str) -> str:
+    return "speed" if kind == "host" else kind
+
+
 def _trouble(blank: Result, cause: Failure) -> Result:
     """A skip or a failure is a result too, or it would look like a row not asked for."""
     kind = "skipped" if isinstance(cause, Skipped) else "failed"
@@ -31,9 +35,6 @@ class Measurements:
     earlier: Sequence[Result] = ()  # what need not be measured again
     known_spreads: variation.KnownSpreads = field(default_factory=dict)
     taken: list[Result] = field(default_factory=list)
-
-    def main_of(self, kind: str) -> str:
-        return kind
 
     def printed(self, each: Implementation, rounds: Sequence[Round]) -> Printed:
         """The code's own figures, for the one result of these rounds."""
@@ -62,7 +63,7 @@ class Measurements:
 
         def attempt(runner: Runner) -> list[Round]:
             nonlocal blank
-            builder, main = runner.builder, self.main_of(kind)
+            builder, main = runner.builder, main_of(kind)
             sizes = builder.code_size(each) if kind == "size" else {}
             product = builder.archive(each) if sizes else runner.product(each, main)
             origin = provenance.with_product(unbuilt.provenance, product, builder.options, each)
@@ -79,7 +80,7 @@ class Measurements:
             runner = self.runner
             rounds = attempt(runner) if kind == "size" else runner.in_place_or_apart(each, attempt)
         except Failure as cause:
-            if not processes.is_cancelled():  # which is else the cause
+            if not processes.cancelled.is_set():  # which is else the cause
                 self.keep([_trouble(blank, cause)])
             raise
         if not rounds:
@@ -95,7 +96,7 @@ class Measurements:
 
     def task(self, each: Implementation, blank: Result) -> Task:
         note = self.runner.builder.options.limit(each).what_ran
-        return Task(each, self.main_of(blank.kind), partial(self._measure, each, blank), note)
+        return Task(each, main_of(blank.kind), partial(self._measure, each, blank), note)
 
     def _blank(
         self, each: Implementation, kind: str, origin: Provenance, seed: int | None

@@ -8,7 +8,7 @@ from pathlib import Path
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from mupq.base.errors import UsageError
-from mupq.base.files import MIB, read_at_most, read_lines, text_of
+from mupq.base.files import MIB, read_lines, read_text
 from mupq.base.outputs import Kind, same_words
 from mupq.model.primitives import PRIMITIVES, SIGNATURE, Primitive
 
@@ -105,10 +105,7 @@ def _parse_record(lines: Sequence[str], primitive: Primitive) -> Record:
 
 
 def read_responses(path: Path) -> list[Record]:
-    try:
-        lines = [line for line in read_lines(path, MOST_FILE_BYTES) if not line.startswith("#")]
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is not a text file") from None
+    lines = [line for line in read_lines(path, MOST_FILE_BYTES) if not line.startswith("#")]
     if not lines:
         raise UsageError(f"{path} holds no record")
     records: dict[int, Record] = {}
@@ -126,7 +123,7 @@ def read_responses(path: Path) -> list[Record]:
 
 def _is_a_response_file(path: Path) -> bool:
     """The reader passes over comments, which would be lost."""
-    title, _, body = text_of(read_at_most(path, MOST_FILE_BYTES)).partition("\n")
+    title, _, body = read_text(path, MOST_FILE_BYTES).partition("\n")
     records = "".join(record.text() for record in read_responses(path))
     return title.startswith("# ") and same_words(body, records)
 

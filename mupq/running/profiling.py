@@ -1,6 +1,7 @@
 """One round of the speed firmware on the virtual board, or one routine, with its call tree."""
 
 import re
+import tempfile
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,8 +14,8 @@ from mupq.model.primitives import Primitive
 from mupq.running.jobs import Job
 from mupq.running.protocol import read_rounds
 from mupq.running.runner import Runner
-from mupq.virtual import profile_file
 from mupq.virtual.board import VirtualBoard
+from mupq.virtual.profile_file import ProfileFile
 from mupq.virtual.routine import Routine
 
 FRAMEWORK = re.compile(r"(hal|send)_\w+|mem(cpy|cmp|set)|(PQCLEAN_)?randombytes|timer_setup")
@@ -53,13 +54,13 @@ class Profiling:
     def carry_out(self, job: Job[object], program: Path) -> tuple[Call, list[Line], list[str]]:
         """The call tree, the listing, and the board's remarks."""
         assert isinstance(job.board, VirtualBoard)
-        with profile_file.prepared(Program(program), self.listed) as file:
-            with replace(job, board=replace(job.board, profile=file.path)).started(program) as run:
-                read_rounds(run, "speed", self.primitive, 1)
-                while run.link.read(run.seconds):  # the file is written as the run ends
-                    pass
-                remarks = run.link.remarks()
-            return *file.read(), remarks
+        file = ProfileFile(program.with_name("profile"), Program(program), self.listed)
+        with replace(job, board=replace(job.board, profile=file.path)).started(program) as run:
+            read_rounds(run, "speed", self.primitive, 1)
+            while run.link.read(run.seconds):  # the file is written as the run ends
+                pass
+            remarks = run.link.remarks()
+        return *file.read(), remarks
 
 
 @dataclass
@@ -85,7 +86,8 @@ def time_routine(
     routine: Routine, build: BuildOptions, listed: str | None
 ) -> tuple[Call, list[Line]]:
     """From its first instruction up to and with its return."""
-    with profile_file.prepared(routine.program, listed) as file:
+    with tempfile.TemporaryDirectory(prefix="sigm4-") as folder:
+        file = ProfileFile(Path(folder, "profile"), routine.program, listed)
         timing = f"chip={build.platform.chip_description}", f"megahertz={build.timed_mhz}"
         routine.call(timing=[*timing, f"profile={file.path}"], is_in_flash=build.on_fast_clock)
         root, listing = file.read()

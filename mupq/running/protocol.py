@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from mupq.base.errors import Failure, NotGivenBack, OutOfMemory
 from mupq.base.links import Link
 from mupq.model.primitives import Primitive
-from mupq.model.results import Round, check_what_ran, figures_in, measurements_in, printed_in
+from mupq.model.results import Round, figures_in, measurements_in, printed_in
 from mupq.running.nist import Drbg, Record
 
 OPENING = re.compile(r"={5,}$")
@@ -130,8 +130,6 @@ def read_rounds(run: Run, kind: str, primitive: Primitive, count: int) -> list[R
         sent = figures_in([run.line(), run.line()], ["sum"])["sum"]
         if sent != sum(sum(each.values()) for each in figures):
             raise ValueError("the figures do not add up to the sum sent after them")
-        for each in figures if kind != "kernels" else []:
-            check_what_ran({label: x for label, x in each.items() if " hash " not in label})
         return rounds
     except ValueError as error:
         raise Failure(f"the firmware's output is damaged: {error}") from None

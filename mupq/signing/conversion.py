@@ -1,5 +1,6 @@
 """Keys and signatures in each of their forms."""
 
+from mupq.base.errors import BadValue
 from mupq.signing import armour, forms, standard_keys
 from mupq.signing.armour import Armoured
 from mupq.signing.keys import PrivateKey, PublicKey
@@ -49,7 +50,7 @@ def to_file(thing: Thing, form: standard_keys.Form | None, passphrase: bytes | N
     if isinstance(thing, PublicKey):
         return thing.public_bytes_standard(form) if form else thing.public_bytes()
     if form:
-        raise ValueError("a signature has no PEM or DER; other programs take it raw")
+        raise BadValue("a signature has no PEM or DER; other programs take it raw")
     return bytes(thing)
 
 

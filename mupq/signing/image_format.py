@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from mupq.base.errors import BadValue
 from mupq.model.firmware_files import MCUBOOT_MAGIC
 from mupq.signing.keys import PublicKey
 
@@ -42,7 +43,7 @@ class Tlv(NamedTuple):
 
 def signer_of(key: PublicKey) -> bytes:
     if len(name := key.scheme.encode()) > SIGNER.size - 17:
-        raise ValueError(f"the name {key.scheme} is too long for an image")
+        raise BadValue(f"the name {key.scheme} is too long for an image")
     return SIGNER.pack(bytes.fromhex(key.fingerprint), name)
 
 

@@ -8,7 +8,7 @@ from mupq.signing import armour, forms, native, sealing, standard_keys
 from mupq.signing.armour import Armoured
 from mupq.signing.native import ffi
 from mupq.signing.passphrases import Passphrase
-from mupq.signing.pieces import Buffer, Signer, Verifier, sign_whole, verify_whole
+from mupq.signing.pieces import Buffer, Signer, Verifier
 
 
 def _room_for(kind: armour.KeyOrSignature, scheme: str) -> bytearray:
@@ -65,11 +65,9 @@ class PublicKey:
 
     def verify(self, signature: Buffer, data: Buffer, context: Buffer = b"") -> None:
         """Raises InvalidSignature unless it holds."""
-        if context == b"":
-            return verify_whole(native.scheme(self.scheme), signature, data, self._raw)
         verifier = self.verifier(signature, context)
         verifier.update(data)
-        return verifier.verify()
+        verifier.verify()
 
     def verifier(self, signature: Buffer, context: Buffer = b"") -> Verifier:
         """For a message in pieces."""
@@ -159,8 +157,6 @@ class PrivateKey:
 
     def sign(self, data: Buffer, context: Buffer = b"", *, deterministic: bool = False) -> bytes:
         """The raw signature, as the device's crypto_sign_verify takes it."""
-        if context == b"" and not deterministic:
-            return sign_whole(native.scheme(self.scheme), data, self._raw)
         signer = self.signer(context)
         signer.update(data)
         return signer.finalize(deterministic=deterministic)

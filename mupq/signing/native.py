@@ -10,7 +10,7 @@ from typing import Any
 
 from cffi import FFI
 
-from mupq.base.errors import Failure, UnknownName, UsageError
+from mupq.base.errors import BadValue, Failure, UsageError
 from mupq.base.installation import ROOT
 from mupq.building import catalog, host_library
 from mupq.building.library_plan import SHARED_LIBRARY, STAGE
@@ -54,12 +54,12 @@ def _library_of(name: str) -> bytes:
 def _own_library(name: str) -> str:
     """The path of a copy in memory, which nothing can change or evict while it is mapped."""
     if not re.fullmatch(r"[\w-]{1,64}", name, re.ASCII):
-        raise ValueError(f"{name[:64]!r} is not the name of one scheme")
+        raise BadValue(f"{name[:64]!r} is not the name of one scheme")
     try:
         with _locks[name]:
             code = _library_of(name)
-    except UnknownName as cause:
-        raise ValueError(str(cause)) from None
+    except BadValue:
+        raise
     except (UsageError, Failure) as cause:
         raise OSError(str(cause)) from None
     libc: Any = ffi.dlopen(None)
@@ -79,5 +79,5 @@ def scheme(name: str) -> Scheme:
         raise OSError(f"{path} has no {lacking[0]}: build it with `sigm4 library`")
     handle = library.sigm4_find(name.encode(errors="replace"))
     if handle == ffi.NULL or "\0" in name:
-        raise ValueError(f"{path} has no scheme {name[:64]!r}")
+        raise BadValue(f"{path} has no scheme {name[:64]!r}")
     return Scheme(name, library, handle)

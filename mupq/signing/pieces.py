@@ -8,32 +8,11 @@ from typing import NoReturn
 
 from cryptography.exceptions import AlreadyFinalized, InvalidSignature
 
+from mupq.base.errors import BadValue
 from mupq.signing import armour, native
 from mupq.signing.native import ffi
 
 Buffer = bytes | bytearray | memoryview | mmap.mmap  # used where it lies
-
-
-def sign_whole(scheme: native.Scheme, data: Buffer, sk: bytes) -> bytes:
-    signature = bytearray(armour.size_of("signature", scheme.name))
-    with ffi.from_buffer(data) as message:
-        _check_signed(scheme.call("sign", ffi.from_buffer(signature), message, len(message), sk))
-    return bytes(signature)
-
-
-def verify_whole(scheme: native.Scheme, signature: Buffer, data: Buffer, pk: bytes) -> None:
-    with ffi.from_buffer(signature) as raw, ffi.from_buffer(data) as message:
-        _check_verified(scheme.call("verify", raw, len(raw), message, len(message), pk))
-
-
-def _check_signed(status: str) -> None:
-    if status != "SIGM4_OK":
-        raise ValueError("the key is damaged")
-
-
-def _check_verified(status: str) -> None:
-    if status != "SIGM4_OK":
-        raise InvalidSignature
 
 
 class _Operation:
@@ -55,10 +34,13 @@ class _Operation:
         scheme, call = self._scheme, getattr(self._scheme.library, f"sigm4_{function}")
         status = scheme.name_of(call(self._state, *arguments))
         if status == "SIGM4_UNSUPPORTED":
-            raise ValueError(f"{scheme.name} {otherwise}")
+            raise BadValue(f"{scheme.name} {otherwise}")
         if status == "SIGM4_CONTEXT_TOO_LONG":
-            raise ValueError("the context is too long: it may have 255 bytes")
+            raise BadValue("the context is too long: it may have 255 bytes")
         return status
+
+    def _whole(self) -> tuple[object, int]:
+        return (message := ffi.from_buffer(self._gathered or b"")), len(message)
 
     def __reduce__(self) -> NoReturn:
         raise TypeError(f"a {type(self).__name__} cannot be copied or pickled")
@@ -94,13 +76,16 @@ class Signer(_Operation):
             signature = bytearray(armour.size_of("signature", scheme.name))
             room = ffi.from_buffer(signature)
             if deterministic:
-                lack = "cannot sign deterministically"
-                _check_signed(self._require("sign_final_deterministic", lack, room))
+                status = self._require(
+                    "sign_final_deterministic", "cannot sign deterministically", room
+                )
             elif self._gathered is None:
-                _check_signed(scheme.name_of(scheme.library.sigm4_sign_final(self._state, room)))
+                status = scheme.name_of(scheme.library.sigm4_sign_final(self._state, room))
             else:
-                return sign_whole(scheme, self._gathered, self._sk)
-            return bytes(signature)
+                status = scheme.call("sign", room, *self._whole(), self._sk)
+        if status != "SIGM4_OK":
+            raise BadValue("the key is damaged")
+        return bytes(signature)
 
 
 class Verifier(_Operation):
@@ -112,9 +97,11 @@ class Verifier(_Operation):
 
     def verify(self) -> None:
         """Raises InvalidSignature unless the signature is one of all the pieces in a row."""
-        scheme = self._scheme
+        scheme, signature = self._scheme, self._signature
         with self._step(is_last=True):
-            if self._gathered is not None:
-                verify_whole(scheme, self._signature, self._gathered, self._pk)
+            if self._gathered is None:
+                status = scheme.name_of(scheme.library.sigm4_verify_final(self._state))
             else:
-                _check_verified(scheme.name_of(scheme.library.sigm4_verify_final(self._state)))
+                status = scheme.call("verify", signature, len(signature), *self._whole(), self._pk)
+        if status != "SIGM4_OK":
+            raise InvalidSignature

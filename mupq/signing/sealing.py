@@ -9,6 +9,7 @@ from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
+from mupq.base.errors import BadValue
 from mupq.signing import passphrases
 from mupq.signing.armour import Armoured
 
@@ -28,7 +29,7 @@ def _associated(file: Armoured) -> bytes:
 
 def sealed(file: Armoured, passphrase: bytes) -> Armoured:
     if not (passphrase := passphrases.canonical(passphrase)):
-        raise ValueError("the passphrase is empty")
+        raise BadValue("the passphrase is empty")
     salt, file = secrets.token_bytes(SALT_BYTES), replace(file, encryption=METHOD.format(LOG_COST))
     body = _cipher(passphrase, salt, LOG_COST).encrypt(NONCE, file.raw, _associated(file))
     return replace(file, raw=salt + body)

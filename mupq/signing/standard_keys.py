@@ -14,6 +14,7 @@ from Cryptodome.Util.asn1 import DerBitString, DerObject, DerObjectId, DerOctetS
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import mldsa
 
+from mupq.base.errors import BadValue
 from mupq.base.installation import ROOT
 from mupq.signing import armour, foreign, passphrases
 
@@ -174,7 +175,7 @@ def read_secret(key: Encoded, passphrase: passphrases.Passphrase) -> tuple[str, 
 
 def _standard(scheme: str) -> Standard:
     if scheme not in STANDARDS:
-        raise ValueError(f"{scheme} is no standard, so it has no standard PEM or DER")
+        raise BadValue(f"{scheme} is no standard, so it has no standard PEM or DER")
     return STANDARDS[scheme]
 
 
@@ -186,7 +187,7 @@ def write_public(scheme: str, raw: bytes, form: Form) -> bytes:
 def write_secret(scheme: str, seed: bytes, form: Form, passphrase: bytes | None) -> bytes:
     standard = _standard(scheme)
     if not seed:
-        raise ValueError("this key came without its seed, from which PKCS#8 is written")
+        raise BadValue("this key came without its seed, from which PKCS#8 is written")
     encryption = (
         serialization.NoEncryption()
         if passphrase is None

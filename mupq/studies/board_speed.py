@@ -24,10 +24,8 @@ class Timing:
 
 def _timed(command: Sequence[str], program: Path) -> Timing:
     started = time.monotonic()
-    passed, output = processes.capture([*command, "run", program])
+    output = processes.output_of([*command, "run", program], Failure(f"{command[0]} run failed"))
     seconds = time.monotonic() - started
-    if not passed:
-        raise Failure(f"{' '.join(command)} run failed: {output.strip()[-200:]}")
     return Timing(seconds, sum(map(int, re.findall(r"cycles:\s+(\d+)", output))))
 
 

@@ -12,10 +12,9 @@ from mupq.model.implementation import Implementation
 from mupq.model.results import HOST_PREFIX, Result, Round, labels_of
 from mupq.running import provenance
 from mupq.running.batch import Task
-from mupq.running.measurements import Measurements
+from mupq.running.measurements import Measurements, main_of
 
 ROUNDS = 21
-MAINS = {"host": "speed", "kernels": "kernels"}
 
 
 def _statistics(times: Sequence[int]) -> list[int]:
@@ -24,9 +23,6 @@ def _statistics(times: Sequence[int]) -> list[int]:
 
 
 class HostMeasurements(Measurements):
-    def main_of(self, kind: str) -> str:
-        return MAINS[kind]
-
     def results(self, each: Implementation, blank: Result, rounds: Sequence[Round]) -> list[Result]:
         columns = {
             name: _statistics([x.figures[name] for x in rounds]) for name in rounds[0].figures
@@ -39,7 +35,7 @@ class HostMeasurements(Measurements):
 
     def _build(self, each: Implementation, kind: str) -> None:
         with suppress(Failure):  # which its task will meet again, and report
-            self.runner.builder.program(each, MAINS[kind])
+            self.runner.builder.program(each, main_of(kind))
 
     def built_tasks(
         self, chosen: Sequence[Implementation], threads: int, builders: int

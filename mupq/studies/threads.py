@@ -5,7 +5,7 @@ from statistics import median
 
 from tqdm import tqdm
 
-from mupq.boards.host import Host
+from mupq.boards.process import host
 from mupq.building.builder import Builder
 from mupq.model.implementation import Implementation
 from mupq.model.results import labels_of
@@ -14,7 +14,7 @@ from mupq.running.runner import Runner
 
 
 def _milliseconds(builder: Builder, each: Implementation, threads: int) -> list[float]:
-    rounds = Runner(builder, Host(threads)).measure(each, "speed")
+    rounds = Runner(builder, host(threads)).measure(each, "speed")
     return [
         median(x.figures[label] for x in rounds) / 1e6
         for label in labels_of("speed", each.primitive)

@@ -8,7 +8,6 @@ from pathlib import Path
 from tqdm import tqdm
 
 from mupq.base import processes
-from mupq.base.compilers import first_error
 from mupq.base.errors import Failure
 from mupq.building.library_plan import STAGE
 from mupq.building.openssl import OpenSsl
@@ -58,13 +57,13 @@ class Bench:
         (built / "openssl.cnf").write_bytes(
             openssl.configuration(built / STAGE) + OFFER_EVERY_SET.encode()
         )
-        self.environment = openssl.environment(built / "openssl.cnf")
+        self.variables = openssl.environment(built / "openssl.cnf")
 
-    def _output_of(self, command: list[str], folder: Path | None, seconds: float = 600) -> str:
-        passed, output = processes.capture(command, folder, self.environment, seconds=seconds)
-        if not passed:
-            raise Failure(f"{folder.name if folder else command[0]}: {first_error(output)}")
-        return output
+    def _output_of(self, command: list[str], folder: Path | None, **how: float) -> str:
+        failure = Failure(folder.name if folder else command[0])
+        return processes.output_of(
+            command, failure, folder=folder, environment=self.variables, **how
+        )
 
     def openssl_says(self, *words: str, folder: Path | None = None) -> str:
         return self._output_of([self.openssl.program, *words], folder)
@@ -94,7 +93,7 @@ class Bench:
             *(str(seconds), str(0 if self.uses_netem else delay)),
         ]
         count, nanoseconds, client, server = map(
-            int, self._output_of(command, chain, seconds + 600).split()
+            int, self._output_of(command, chain, seconds=seconds + 600).split()
         )
         return Handshakes(count / nanoseconds * 1e9, (client, server))
 

@@ -1,75 +1,52 @@
-"""Compiles the emulator on first use, and keeps it in the user's cache."""
+"""Builds the emulator on first use, as any other program is built."""
 
 import atexit
 import os
 import shutil
 import tempfile
 import threading
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache as once
-from functools import partial
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from mupq.base import cache, compilers, processes
-from mupq.base.errors import UsageError
+from mupq.base import compilers, processes
+from mupq.base.errors import Failure, UsageError
 from mupq.base.installation import ROOT
+from mupq.building.builder import built
+from mupq.building.plan import Toolchain
+from mupq.model.implementation import Tree
 
 SOURCES = ROOT / "virtual-board"
-PROGRAM = "virtual-board"
-# A package, its library, and the name that the dynamic linker will look for.
-LIBRARIES = [
-    ("unicorn", "lib/libunicorn.so.2", "libunicorn.so.2"),
-    ("capstone", "lib/libcapstone.so", "libcapstone.so.5"),
-]
+UNICORN, CAPSTONE = (
+    Path(str(metadata.distribution(name).locate_file(name))) for name in ("unicorn", "capstone")
+)
+LIBRARIES = {  # by the names that the dynamic linker will look for
+    "libunicorn.so.2": UNICORN / "lib/libunicorn.so.2",
+    "libcapstone.so.5": CAPSTONE / "lib/libcapstone.so",
+}
+HEADERS = "-Isources", f"-isystem{UNICORN}/include", f"-isystem{CAPSTONE}/include"
 
 _lock = threading.Lock()
 
 
-@once
-def _folder_of(package: str) -> Path:
-    return Path(str(metadata.distribution(package).locate_file(package)))
-
-
-def include_flags() -> list[str]:
-    libraries = (f"-isystem{_folder_of(package) / 'include'}" for package, _, _ in LIBRARIES)
-    return [f"-I{SOURCES}", *libraries]
-
-
-def _run(command: list[str], folder: Path) -> None:
-    passed, output = processes.capture(command, folder)
-    if not passed:
-        raise UsageError(f"the virtual board does not compile: {compilers.first_error(output)}")
-
-
-def _compile(compiler: list[str], sources: list[Path], folder: Path) -> bytes:
-    objects = [f"{number}.o" for number in range(len(sources))]
-    commands = [
-        [*compiler, *include_flags(), "-c", str(source), "-o", name]
-        for source, name in zip(sources, objects, strict=True)
-    ]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(partial(_run, folder=folder), commands))
-    libraries = [name for _, _, name in LIBRARIES]
-    _run([*compiler, "-Wl,-rpath,$ORIGIN", *objects, *libraries, "-o", "compiled"], folder)
-    return (folder / "compiled").read_bytes()
-
-
-@once
+@cache
 def _program() -> Path:
     """It lies beside links to its libraries, in a folder that lasts as long as this process."""
-    compiler, folder = compilers.host(), Path(tempfile.mkdtemp(prefix="sigm4-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    for package, library, name in LIBRARIES:
-        (folder / name).symlink_to(_folder_of(package) / library)
-    files = sorted(SOURCES.rglob("*.[ch]"))
-    options = [*compiler.words, "-std=gnu11", "-O2", "-pipe"]
-    versions = [metadata.version(package) for package, _, _ in LIBRARIES]
-    inputs = compiler.identity, options, versions, [(x.name, x.read_bytes()) for x in files]
-    sources = [x for x in files if x.suffix == ".c"]
-    code = cache.remembered(inputs, lambda: _compile(options, sources, folder))
-    processes.write_program(folder / PROGRAM, code)
-    return folder / PROGRAM
+    tree = Tree(Path(tempfile.mkdtemp(prefix="sigm4-")))
+    atexit.register(shutil.rmtree, tree.path, ignore_errors=True)
+    for name, target in {**LIBRARIES, "sources": SOURCES}.items():
+        (tree.path / name).symlink_to(target)
+    linking = "-Wl,-rpath,$ORIGIN"
+    tools = Toolchain(
+        compilers.host(), "", ("-std=gnu11", "-O2"), HEADERS, (linking,), (*LIBRARIES,)
+    )
+    plan = tools.link(SOURCES.name, tools.objects(tree.files("sources/**/*.c")))
+    try:
+        code = built(tree, plan, jobs=os.cpu_count() or 1).read_bytes()
+    except Failure as cause:  # which is no verdict on a scheme
+        raise UsageError(f"the virtual board does not compile: {cause}") from None
+    processes.write_program(tree.path / SOURCES.name, code)
+    return tree.path / SOURCES.name
 
 
 def emulator() -> Path:

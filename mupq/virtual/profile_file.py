@@ -1,9 +1,6 @@
 """The file through which profiler/profiler.h is told the functions, and gives its counts."""
 
-import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from mupq.base.elf import Program
@@ -40,25 +37,14 @@ def _listing(text: str, program: Program, start: int, end: int) -> Iterator[Line
         )
 
 
-@dataclass(frozen=True)
 class ProfileFile:
-    path: Path
-    program: Program
-    names: Mapping[int, str]
-    listed: tuple[int, int]
+    def __init__(self, path: Path, program: Program, listed: str | None) -> None:
+        """`listed` is the function whose instructions are to be counted."""
+        self.path, self.program, self.names = path, program, program.functions() | {RETURN: ""}
+        self.extent = program.extent_of(listed) if listed else (0, 0)
+        path.write_text("".join(f"{address}\n" for address in (*self.extent, *sorted(self.names))))
 
     def read(self) -> tuple[Call, list[Line]]:
         tree, _, listing = self.path.read_text().partition("listing\n")
-        lines = list(_listing(listing, self.program, *self.listed)) if listing else []
+        lines = list(_listing(listing, self.program, *self.extent)) if listing else []
         return _call_tree(tree, self.names), lines
-
-
-@contextmanager
-def prepared(program: Program, listed: str | None) -> Iterator[ProfileFile]:
-    """`listed` is the function whose instructions are to be counted."""
-    names = program.functions() | {RETURN: ""}
-    extent = program.extent_of(listed) if listed else (0, 0)
-    with tempfile.TemporaryDirectory(prefix="sigm4-") as folder:
-        path = Path(folder, "profile")
-        path.write_text("".join(f"{address}\n" for address in (*extent, *sorted(names))))
-        yield ProfileFile(path, program, names, extent)

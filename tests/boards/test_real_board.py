@@ -6,15 +6,16 @@ import re
 import select
 import signal
 import subprocess
+from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 import serial
 from bench_top import BenchTop
-from support import SIGM4, TESTS, VIRTUAL, call, check, refused, sigm4, toy_tree
+from support import SIGM4, TESTS, VIRTUAL, call, check, loaded, refused, sigm4, toy_tree
 
-from mupq.base.errors import BoardLost, UsageError
+from mupq.base.errors import BoardLost, Failure, UsageError
 from mupq.boards import ports
 from mupq.boards.flashers import IMAGE, Flasher
 from mupq.model.build_options import BuildOptions
@@ -59,7 +60,7 @@ def test_a_real_board_is_calibrated_and_timed_at_the_fast_clock(top):
     assert re.search(r"^call .* 35,00\d .* 35,002 .* 35,00\d ", done.stdout, re.MULTILINE)
     assert "Your board" in done.stdout
     assert top.run("bench", *ONLY_SPEED, "--clock", "168").returncode == 0
-    (result,) = result_files.load(Path("benchmarks"))[0]
+    (result,) = result_files.load(Path("benchmarks"))
     assert (result.fast_mhz, result.provenance.clock) == (168, "168 MHz")
 
 
@@ -83,14 +84,14 @@ def test_noise_an_earlier_run_and_a_late_start_are_skipped(top, monkeypatch):
     ]
     top.noise, top.delay = b"\xff\0ERROR old\n#\n\xfe", 3
     assert top.run("bench", *ONLY_SPEED).returncode == 0
-    first, second = result_files.load(Path("benchmarks"))[0]
+    first, second = result_files.load(Path("benchmarks"))
     assert first.figures == second.figures
     assert first.figures["keypair cycles"] > 1
     assert "modelled" not in check(*SIGM4, "tables")
 
 
 def kinds_kept():
-    stored, complaints = result_files.load(Path("benchmarks"))
+    stored, complaints = loaded(Path("benchmarks"))
     assert complaints == []
     return [result.kind for result in stored]
 
@@ -203,7 +204,7 @@ def test_unplugging_keeps_finished_results_and_resume_goes_on(top, command):
     top.plug_in()
     assert check(*SIGM4, *command, *top.words, "--resume").count("SUCCESSFUL") == 2
     assert len(top.flashes()) == 3
-    assert len(result_files.load(Path("benchmarks"))[0]) == (2 if "bench" in command else 0)
+    assert len(result_files.load(Path("benchmarks"))) == (2 if "bench" in command else 0)
 
 
 def test_a_port_that_is_missing_busy_or_not_a_port(top):
@@ -317,7 +318,8 @@ def test_the_real_openocd_takes_a_users_own_configuration(here):
     with pytest.raises(BoardLost, match="OpenOCD init failed"):
         flasher.flash(bytes(8))
     (folder / "pins.cfg").write_text("error {my pins are wrong}\n")
-    assert "my pins are wrong" in flasher.probe_trouble()
+    with pytest.raises(Failure, match="my pins are wrong"):
+        flasher.probe_answers()
     for config in "absent.cfg", "a/b}; exec rm {":
         with pytest.raises(UsageError, match="there is no file"):
             Flasher("openocd", DISCOVERY, None, config)
@@ -358,5 +360,5 @@ def test_a_probe_passes_only_if_st_flash_could_use_it(here, monkeypatch, probe, 
     Path("st-info").write_text(f"#!/bin/sh\necho '{listing}'\n")
     Path("st-info").chmod(0o700)
     monkeypatch.setenv("PATH", f"{here}:{os.environ['PATH']}")
-    trouble = Flasher("st-flash", DISCOVERY, probe).probe_trouble()
-    assert trouble is None if cause is None else cause in trouble
+    with pytest.raises(Failure, match=re.escape(cause)) if cause else nullcontext():
+        Flasher("st-flash", DISCOVERY, probe).probe_answers()

@@ -83,7 +83,7 @@ def test_an_export_never_replaces_the_sources_that_it_is_made_of(here):
 
 def test_the_emulator_compiles_without_warnings():
     sources = emulators.SOURCES.rglob("*.c")
-    check("cc", "-fsyntax-only", *STRICT, *emulators.include_flags(), *sources)
+    check("cc", "-fsyntax-only", *STRICT, f"-I{emulators.SOURCES}", *emulators.HEADERS, *sources)
 
 
 def test_the_wheel_works_anywhere_and_leaves_its_installation_alone(here):

@@ -21,7 +21,7 @@ def test_qemu_gives_the_known_answers(here, scheme):
 def test_qemus_cycles_reach_no_table_and_its_faults_are_reported(here):
     toys = "--from", toy_tree(here, "ref", "faults"), "-p", "mps2-an386"
     check(*SIGM4, "bench", "toy", "--impl", "ref", *toys)
-    assert {result.kind for result in result_files.load(Path("benchmarks"))[0]} == {"stack", "size"}
+    assert {result.kind for result in result_files.load(Path("benchmarks"))} == {"stack", "size"}
     refused(sigm4("bench", "toy", "--nostack", "--nosize", *toys), 2, "mean nothing")
     refused(sigm4("test", "toy", "--impl", "faults", *toys), 1, "ERROR fault: pc 0x")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from in_process import refusal
-from support import ROOT, SIGM4, call, check, refused, sigm4, toy_tree
+from support import ROOT, SIGM4, call, check, loaded, refused, sigm4, toy_tree
 
 from mupq.model.results import UNRECORDED
 from mupq.reporting import result_files
@@ -207,7 +207,7 @@ def test_response_files_are_written_and_checked(here):
 def test_results_have_provenance_and_go_stale_with_their_source(here):
     toys = with_toys(here, "ref")
     assert "Modelled cycles" in check(*SIGM4, "bench", "toy", "-i", "3", *toys)
-    stored, complaints = result_files.load(here / "benchmarks")
+    stored, complaints = loaded(here / "benchmarks")
     assert sorted(result.kind for result in stored) == ["hashing"] * 3 + ["size"] + [
         "speed"
     ] * 3 + ["stack"]
@@ -242,7 +242,7 @@ def test_two_runs_at_once_keep_their_results_apart(here):
         subprocess.Popen([*bench, level], stdout=subprocess.DEVNULL) for level in ("speed", "debug")
     ]
     assert [run.wait() for run in runs] == [0, 0]
-    stored, _ = result_files.load(here / "benchmarks")
+    stored = result_files.load(here / "benchmarks")
     assert len(stored) == 4
     assert len({(result.file_name, result.provenance.flags) for result in stored}) == 2
     cycles = {"-O0" in result.provenance.flags: result.figures["sign cycles"] for result in stored}
@@ -313,7 +313,7 @@ def test_the_users_flags_are_not_overridden(here, monkeypatch):
     )
     monkeypatch.setenv("EXTRA_CFLAGS", "-mcpu=cortex-m33 -std=gnu17")
     check(*SIGM4, "bench", "toy", "--nospeed", "--nohashing", "--nostack", *toys)
-    (result,), _ = result_files.load(here / "benchmarks")
+    (result,) = result_files.load(here / "benchmarks")
     flags = result.provenance.flags.split()
     chosen = sorted(x for x in flags if x.startswith(("-mcpu", "-std")))
     assert chosen == ["-mcpu=cortex-m33", "-std=gnu17"]
@@ -323,11 +323,11 @@ def test_a_round_of_the_virtual_board_counts_once(here):
     toys = with_toys(here, "ref")
     for more, count in ("-i3", 3), ("-i3", 3), ("-i4", 4), ("--seed=7", 5):
         check(*SIGM4, "bench", "toy", *ONLY_SPEED, more, *toys)
-        (row,) = rows_of(result_files.load(here / "benchmarks")[0], {})
+        (row,) = rows_of(result_files.load(here / "benchmarks"), {})
         assert len(row.results) == count
     assert "1 executions" not in check(*SIGM4, "tables")
     check(*SIGM4, "bench", "toy", *ONLY_SPEED, "--seed=8", "--resume", *toys)
-    assert {x.seed for x in result_files.load(here / "benchmarks")[0]} == {0, 7, 8}
+    assert {x.seed for x in result_files.load(here / "benchmarks")} == {0, 7, 8}
 
 
 def test_a_failure_is_recorded_until_a_later_run_works(here):

@@ -102,7 +102,7 @@ def test_a_folder_may_have_subfolders(here):
     (nested / "top.c").write_text("int top;\n")
     check(*SIGM4, "kat", "toy", "--from", here)
     check(*SIGM4, "bench", "toy", "--from", here, "--nospeed", "--nohashing", "--nostack")
-    text_bytes = [x.figures[".text bytes"] for x in result_files.load(Path("benchmarks"))[0]]
+    text_bytes = [x.figures[".text bytes"] for x in result_files.load(Path("benchmarks"))]
     assert text_bytes == 2 * [max(*text_bytes, 1)]
     (nested / "src/deep/part.c").write_text("")
     assert "| nested (older than its source) |" in check(*SIGM4, "tables", "--from", here)
@@ -129,7 +129,7 @@ def test_a_checkouts_own_common_can_take_the_place_of_ours(here):
     check(*SIGM4, *words, "--pqm4-common")
     assert {
         ("the checkout's common/" in x.provenance.flags, x.figures["sign stack usage"] > 3000)
-        for x in result_files.load(Path("benchmarks"))[0]
+        for x in result_files.load(Path("benchmarks"))
     } == {(False, False), (True, True)}
     Path("mupq/common/sum.c").unlink()
     refused(sigm4(*words, "--pqm4-common"), 2, "lacks mupq/common/sum.c")

@@ -16,6 +16,7 @@ from support import (
     VIRTUAL,
     Replay,
     check,
+    loaded,
     refused,
     result,
     seeded,
@@ -94,7 +95,7 @@ def test_a_damaged_result_is_read_or_named(here):
     (path,) = here.rglob("2*")
     for data in damaged(path.read_bytes()):
         path.write_bytes(data)
-        stored, complaints = result_files.load(here)
+        stored, complaints = loaded(here)
         assert len(stored) + len(complaints) == 1
         rows = rows_of(stored, {})
         assert ("toy" in report.markdown(rows) + report.comma_separated(rows)) == bool(stored)

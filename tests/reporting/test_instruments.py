@@ -74,7 +74,7 @@ def tree(name, cycles=20000, stack=500, **changes):
 
 
 def table_of(name):
-    text = report.comma_separated(rows_of(result_files.load(Path(name))[0], {}))
+    text = report.comma_separated(rows_of(result_files.load(Path(name)), {}))
     return list(csv.reader(text.splitlines()))
 
 
@@ -89,7 +89,7 @@ def test_growth_beyond_the_threshold_is_a_regression(here):
 
 
 def saved(name, old="", new=""):
-    text = report.comma_separated(rows_of(result_files.load(Path(name))[0], {}))
+    text = report.comma_separated(rows_of(result_files.load(Path(name)), {}))
     assert old in text
     Path("new.csv").write_text(text.replace(old, new))
     return Path("new.csv")

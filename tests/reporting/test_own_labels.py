@@ -24,7 +24,7 @@ def heard(output):
 
 def stored(printed):
     result_files.store(Path("benchmarks"), [replace(result("speed", 1, 2, 3), printed=printed)])
-    return result_files.load(Path("benchmarks"), must_be_whole=True)[0]
+    return result_files.load(Path("benchmarks"), must_be_whole=True)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_bench_keeps_and_tabulates_them_and_says_what_it_leaves(here):
         "such as 'share: 1.5'",
         "toy - prints: it prints, and its cycles include the time that this takes",
     ]
-    assert {x.seed for x in result_files.load(Path("benchmarks"))[0]} == {9, None}
+    assert {x.seed for x in result_files.load(Path("benchmarks"))} == {9, None}
     Path("table.csv").write_text(table := check(*SIGM4, "tables", "csv"))
     assert re.findall(r"^toy,prints,(speed,.*\d),+$", table, re.MULTILINE) == [
         "speed,ntt_& cycles,6,800,700,900",

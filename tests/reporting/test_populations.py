@@ -28,7 +28,7 @@ def keep(*results):
 
 
 def stored():
-    return result_files.load(RESULTS, must_be_whole=True)[0]
+    return result_files.load(RESULTS, must_be_whole=True)
 
 
 def speed(cycles, seed=0, name="m4", **changes):

@@ -6,7 +6,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from support import ROOT, SCHEMES, SIGM4, TESTS, VARIANTS, check, refused, result, sigm4
+from support import ROOT, SCHEMES, SIGM4, TESTS, VARIANTS, check, loaded, refused, result, sigm4
 
 from mupq.building import catalog
 from mupq.model.figure import Quantity
@@ -35,7 +35,7 @@ def files_in(root):
 
 
 def table(root, formatter=report.markdown):
-    stored, complaints = result_files.load(root)
+    stored, complaints = loaded(root)
     return formatter(rows_of(stored, {})), complaints
 
 
@@ -237,7 +237,7 @@ def test_results_go_stale_with_the_keccak_that_they_ran(here, changed, stale):
         shutil.copytree(ROOT / "common", common)
         with (common / "keccak" / changed).open("a") as source:
             source.write("/* changed */")
-        assert {x.latest.implementation for x in rows_today(stored, chosen) if x.stale} == stale
+        assert {x.implementation for x in rows_today(stored, chosen) if x.stale} == stale
 
 
 def test_results_are_kept_where_there_are_no_hard_links(root, monkeypatch):

@@ -158,7 +158,7 @@ def test_a_tables_extremes_tell_how_much_one_round_may_differ(here):
 def test_bench_says_when_the_rounds_are_too_few(here):
     words = "bench", "toy", "--from", toy_tree(here, "ref", "varies"), *ONLY_SPEED
     refused(sigm4(*words), 0, "toy - varies: its sign time varies by", "1 round is too few")
-    assert len(result_files.load(Path("benchmarks"))[0]) == 2
+    assert len(result_files.load(Path("benchmarks"))) == 2
     done = sigm4(*words, "--impl", "varies", "-i", 6)
     refused(done, 0, "6 rounds are too few")
     assert re.search(r"Sign +6 +[\d,]+ +n/a( +[\d,]+){5}\n", done.stdout)

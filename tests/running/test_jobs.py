@@ -10,7 +10,7 @@ from dataclasses import replace
 from support import VIRTUAL, toy_tree
 
 from mupq.base.errors import Failure
-from mupq.boards.host import Host
+from mupq.boards.process import host
 from mupq.building import catalog
 from mupq.building.builder import Builder
 from mupq.model.build_options import BuildOptions
@@ -34,7 +34,7 @@ pickle.dump([x.exception() or x.result() for x in futures], sys.stdout.buffer)
 
 def test_an_unpickled_job_gives_the_same_outcome_in_another_process(here):
     board = Runner(Builder(BuildOptions(VIRTUAL, iterations=3)), VirtualBoard(VIRTUAL, seed=7))
-    host = Runner(Builder(BuildOptions(HOST)), Host())
+    native = Runner(Builder(BuildOptions(HOST)), host())
     once = replace(board, builder=Builder(BuildOptions(VIRTUAL)))
     with catalog.opened([toy_tree(here, "varies")]) as everything:
         (toy,) = catalog.select(everything, ["toy"])
@@ -47,7 +47,7 @@ def test_an_unpickled_job_gives_the_same_outcome_in_another_process(here):
             once.job(toy, "speed", Profiling(SIGNATURE, None)),
             once.job(toy, "secrets", Tracing(may_index_the_stack=False)),
             once.job(toy, "kat", Answers(nist.standard_requests()[:2])),
-            host.job(toy, "testvectors", Pqm4Vectors(SIGNATURE)),
+            native.job(toy, "testvectors", Pqm4Vectors(SIGNATURE)),
         ]
         with ThreadPoolExecutor(1) as pool:
             futures = [pool.submit(job.run) for job in jobs]

@@ -1,6 +1,5 @@
 """Known answers with other flags and compilers, a smaller processor and the other byte order."""
 
-from contextlib import contextmanager
 from itertools import cycle, product
 
 import pytest
@@ -15,7 +14,7 @@ from support import (
     flags_of,
 )
 
-from mupq.base.links import ProcessLink, start_process
+from mupq.boards.process import ProcessBoard
 from mupq.running import nist
 from mupq.running.known_answers import pinned_file
 from mupq.running.protocol import KnownAnswers, Run
@@ -114,12 +113,6 @@ def test_that_build_has_no_unaligned_access_which_the_m4_would_forgive(workshop,
     assert {line.split()[6] for line in paths} == {"0"}
 
 
-@contextmanager
-def on_s390x(program):
-    with start_process(["qemu-s390x", program]) as (process, errors):
-        yield ProcessLink(process, errors)
-
-
 @pytest.mark.parametrize("scheme", SETS)
 def test_ref_on_a_big_endian_host(workshop, tmp_path, scheme):
     ref, program = workshop.implementation(scheme, "ref"), tmp_path / "kat"
@@ -130,4 +123,4 @@ def test_ref_on_a_big_endian_host(workshop, tmp_path, scheme):
         cwd=workshop.tree.path,
     )
     assert program.read_bytes()[5] == 2  # ELFDATA2MSB
-    assert_known_answer(ref, on_s390x(program))
+    assert_known_answer(ref, ProcessBoard(["qemu-s390x"]).start(program))

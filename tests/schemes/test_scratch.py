@@ -45,7 +45,7 @@ def test_on_the_board_scratch_is_all_that_it_costs(here, scheme, name):
     check(*SIGM4, "kat", *words, "60000", "--record", "2")
     for scratch in ("0", "60000"):
         check(*SIGM4, "bench", *words, scratch, "--nospeed", "--nohashing", "--nosize")
-    stored = result_files.load(Path("benchmarks"))[0]
+    stored = result_files.load(Path("benchmarks"))
     stack = {"SCRATCH" in x.provenance.flags: x.figures["sign stack usage"] for x in stored}
     assert 58000 < stack[True] - stack[False] <= 60000
 

@@ -2,7 +2,9 @@
 
 import socket
 import subprocess
+import tempfile
 from itertools import combinations
+from pathlib import Path
 
 import pytest
 from gdb_packets import exchange
@@ -71,9 +73,10 @@ def observed(routine, names):
     plan = [*routine.plan(is_in_flash=True), *secrets.plan(routine), ""]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with (
-        profile_file.prepared(routine.program, "inner") as profile,
+        tempfile.NamedTemporaryFile() as file,
         socket.create_server(("127.0.0.1", 0)) as listener,
     ):
+        profile = profile_file.ProfileFile(Path(file.name), routine.program, "inner")
         values = {"profile": profile.path, "secrets": 1, "gdb": listener.fileno()}
         command = [emulator(), "call", "chip=STM32F407", "megahertz=168"]
         command += [f"{name}={values[name]}" for name in names]
