@@ -57,12 +57,12 @@ class Bench:
         (built / "openssl.cnf").write_bytes(
             openssl.configuration(built / STAGE) + OFFER_EVERY_SET.encode()
         )
-        self.variables = openssl.environment(built / "openssl.cnf")
+        self.environment = openssl.environment(built / "openssl.cnf")
 
     def _output_of(self, command: list[str], folder: Path | None, **how: float) -> str:
         failure = Failure(folder.name if folder else command[0])
         return processes.output_of(
-            command, failure, folder=folder, environment=self.variables, **how
+            command, failure, folder=folder, environment=self.environment, **how
         )
 
     def openssl_says(self, *words: str, folder: Path | None = None) -> str:
