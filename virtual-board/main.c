@@ -4,9 +4,11 @@
  * The first runs a chip from its reset, with the serial line on stdin and stdout. It is told
  *
  *     chip=NAME  seed=N  rng-fault=NAME  baud=N  cut-power=N  [console=USART]
- *     deliver-faults=0|1  ends-at-hash=0|1  tell-time=0|1
- *     flash=BASE,BYTES,FILE      which is changed in place
+ *     deliver-faults=0|1  ends-at-hash=0|1  tell-time=0|1  [until=TEXT]  [max-ms=N]
+ *     flash=BASE,BYTES,FILE      which has the option words next, and is changed in place
  *     sram=BASE,BYTES,TIMED      as often as there are banks; ccm= likewise
+ *
+ * With terminal=MASTER and probe=LISTENING_SOCKET, it is on a desk, by probe/desk.h.
  *
  * The second calls one routine by routine/plan.h, timed as on that chip. With secrets=1, the lines
  * of tracer/tracer.h follow the plan. Both take [profile=FILE] and [gdb=LISTENING_SOCKET].
@@ -24,6 +26,7 @@
 #include "cortex_m4/cortex_m4.h"
 #include "gdb/server.h"
 #include "machine/clock.h"
+#include "probe/desk.h"
 #include "profiler/profiler.h"
 #include "routine/call.h"
 #include "routine/plan.h"
@@ -71,12 +74,14 @@ static void add_flash(struct machine *machine, const char *value) {
     const uint32_t base = (uint32_t)strtoul(value, &name, 0);
     const off_t bytes = (off_t)strtoul(name + 1, &name, 0);
     const int file = open(name + 1, O_RDWR);
-    uint8_t *data = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (data == MAP_FAILED || bytes > lseek(file, 0, SEEK_END) || bytes > MOST_FLASH_BYTES ||
+    const off_t kept = bytes + (off_t)(OPTION_WORDS * sizeof *machine->options);
+    void *data = mmap(NULL, (size_t)kept, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (data == MAP_FAILED || kept > lseek(file, 0, SEEK_END) || bytes > MOST_FLASH_BYTES ||
         bytes % PAGE_BYTES != 0) {
         give_up("%s cannot be used as the flash", name + 1);
     }
     memory_add(machine, MEMORY_FLASH, base, (uint32_t)bytes, data);
+    machine->options = (uint32_t *)data + bytes / 4;
 }
 
 static void add_ram(struct machine *machine, char **words, const char *name, enum memory_kind kind,
@@ -107,6 +112,9 @@ static struct machine *chip_at_reset(char **words) {
         .console = optional(words, "console"),
         .power_cut = number(words, "cut-power"),
         .ends_at_hash = number(words, "ends-at-hash"),
+        .until = optional(words, "until"),
+        .most_seconds = optional(words, "max-ms") ? 1e-3 * (double)number(words, "max-ms") : 0,
+        .is_on_a_desk = optional(words, "probe") != NULL,
         .deliver_faults = number(words, "deliver-faults"),
     };
     struct machine *machine = cortex_m4_new(chip_named(required(words, "chip")), settings);
@@ -154,7 +162,10 @@ int main(int count, char **words) {
     const struct profiler *profiler = profile ? profiler_attach(machine, profile) : NULL;
     const struct tracer *tracer = optional(words, "secrets") ? tracer_attach(machine) : NULL;
     const struct halt *halt =
-        listener ? gdb_serve(machine, atoi(listener)) : cortex_m4_run(machine);
+        machine->settings.is_on_a_desk
+            ? desk_run(machine, (int)number(words, "terminal"), (int)number(words, "probe"))
+        : listener ? gdb_serve(machine, atoi(listener))
+                   : cortex_m4_run(machine);
     if (profiler != NULL) {
         profiler_write(profiler, profile);
     }

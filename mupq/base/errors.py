@@ -42,4 +42,4 @@ class DoesNotFit(Skipped):
 
 
 class BoardLost(Exception):
-    """The board, its probe or its port is out of reach, so the batch ends, with status 1."""
+    """The board, its probe or its port is out of reach, so the batch ends, with status 2."""

@@ -40,7 +40,7 @@ class Board(Protocol):
 class ProcessLink(Link):
     """To a process whose stdin and stdout are the serial port."""
 
-    def __init__(self, process: processes.Process, errors: IO[bytes]) -> None:
+    def __init__(self, process: processes.Process, errors: IO[bytes] | None = None) -> None:
         self.process = process
         self.errors = errors
 
@@ -58,7 +58,7 @@ class ProcessLink(Link):
 
     def last_words(self) -> str:
         self.process.terminate()
-        assert self.process.stdout
+        assert self.errors
         while self.read(1):  # it may be waiting for room in the pipe
             if self.process.poll() is not None:
                 break

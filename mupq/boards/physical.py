@@ -18,6 +18,7 @@ from mupq.model.images import elf_image, flash_holding
 
 # More than the longest start-up, 2^24 cycles at 16 MHz.
 SETTLING_SECONDS = 1.5
+QUIET_SECONDS = 0.05  # more than an adapter holds bytes back
 MARKER = b"=====\n"
 
 
@@ -43,12 +44,20 @@ class SerialLink(Link):
         self.heard = (self.heard + data)[:40]
         return data or None
 
+    def _gather(self, quiet_seconds: float) -> bytes:
+        data, deadline = b"", time.monotonic() + SETTLING_SECONDS
+        while more := self._receive(min(quiet_seconds, deadline - time.monotonic())):
+            data += more
+        return data
+
+    def forget(self) -> None:
+        """While no firmware runs: all that has come is from before."""
+        self._gather(QUIET_SECONDS)
+        self.heard = b""
+
     def skip_earlier_runs(self) -> None:
         """Until the flasher stopped it, the old firmware may have been opening a run too."""
-        deadline = time.monotonic() + SETTLING_SECONDS
-        data = b""
-        while more := self._receive(deadline - time.monotonic()):
-            data += more
+        data = self._gather(SETTLING_SECONDS)
         self._waiting = data[max(data.rfind(MARKER), 0) :]
 
     def read(self, seconds: float) -> bytes | None:
@@ -70,11 +79,16 @@ class SerialLink(Link):
 class PhysicalBoard:
     flasher: Flasher
     device: str  # if empty, it is still to be found
+    is_a_model: bool = False
 
     def connected(self) -> "PhysicalBoard":
-        """So that a missing tool, bad arguments or a wrong port are reported once."""
+        """So that a missing tool, bad arguments or a wrong cable are reported once, and early."""
         processes.require(self.flasher.command()[0], FLASHERS[self.flasher.name])
-        return replace(self, device=ports.usable(self.flasher.platform, self.device))
+        device = ports.usable(self.flasher.platform, self.device)
+        try:
+            return replace(self, device=device, is_a_model=self.flasher.finds_a_model())
+        except Failure as cause:
+            raise UsageError(f"no board answers: {cause}; see `sigm4 doctor`") from None
 
     @contextmanager
     def start(self, program: Path) -> Iterator[Link]:
@@ -85,7 +99,9 @@ class PhysicalBoard:
         except UsageError as error:  # it did open when the command began
             raise BoardLost(str(error)) from None
         with port:
-            self.flasher.flash(image)
             link = SerialLink(port, board.wiring_advice)
-            link.skip_earlier_runs()
+            if self.flasher.flash(image, link.forget) != self.is_a_model:
+                raise BoardLost("a virtual board and a real one have been exchanged")
+            if not self.flasher.pauses:
+                link.skip_earlier_runs()
             yield link

@@ -26,9 +26,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     lengths = sorted(set(arguments.lengths or perm_bench.SURVEY_LENGTHS + perm_bench.PERK_LENGTHS))
-    platform = arguments.platform
-    builder = Builder(BuildOptions(platform, opencm3=board_options.opencm3(arguments)))
+    builder = Builder(BuildOptions(arguments.platform, opencm3=board_options.opencm3(arguments)))
     board = connection.board(builder.options, board_options.cables(arguments))
+    platform = connection.recorded_as(arguments.platform, board)
     place = f"the {platform.name} platform"
     unit = "modelled cycles" if platform.is_modelled else "cycles"
     if platform.is_host:

@@ -4,13 +4,23 @@ import os
 import sys
 from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from mupq.base.errors import UsageError
 from mupq.boards.flashers import FLASHERS, Flasher
 from mupq.boards.physical import PhysicalBoard
-from mupq.model.platforms import DEFAULT, DEFAULT_PHYSICAL, Platform, platforms
+from mupq.model.platforms import (
+    DEFAULT,
+    DEFAULT_PHYSICAL,
+    OPENOCD_CONFIG,
+    SERIAL_PORT,
+    Platform,
+    platforms,
+)
+
+BOARD_VARIABLE = "SIGM4_BOARD"  # names a folder such as `sigm4 board` makes
 
 
 class StorePlatform(Action):
@@ -61,13 +71,28 @@ def add_opencm3(parser: ArgumentParser) -> None:
     )
 
 
+def _in_the_boards_folder(name: str) -> str | None:
+    folder = os.environ.get(BOARD_VARIABLE)
+    if folder and not Path(folder, name).exists():
+        advice = f"is `sigm4 board {folder}` running?"
+        raise UsageError(f"{BOARD_VARIABLE} is {folder}, which has no {name}: {advice}")
+    return str(Path(folder, name)) if folder else None
+
+
+def port(arguments: Namespace) -> str:
+    return arguments.uart or _in_the_boards_folder(SERIAL_PORT) or ""
+
+
 def cables(arguments: Namespace) -> PhysicalBoard:
     """Off a real board they are no error, since pqm4's scripts take a port with any platform."""
     platform = arguments.platform
     flasher = Flasher(arguments.flasher, platform, arguments.probe, arguments.openocd_config)
-    if (arguments.uart or flasher != Flasher("openocd", platform)) and not platform.is_physical:
+    if platform.is_physical:
+        config = flasher.config or _in_the_boards_folder(OPENOCD_CONFIG)
+        return PhysicalBoard(replace(flasher, config=config), port(arguments))
+    if arguments.uart or flasher != Flasher("openocd", platform):
         print(f"The {platform.name} platform needs no port and no flasher", file=sys.stderr)
-    return PhysicalBoard(flasher, arguments.uart or "")
+    return PhysicalBoard(flasher, "")
 
 
 def opencm3(arguments: Namespace) -> Path | None:

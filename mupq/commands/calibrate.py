@@ -25,7 +25,9 @@ def run(arguments: Namespace) -> None:
     program = calibration.build(Builder(chosen), options.everything(arguments)[0].tree, loops)
     model = calibration.measure(connection.board(modelled, cables), program, loops)
     if chosen.platform.is_physical:
-        measured["Your board"] = calibration.measure(board, program, loops)
+        is_a_model = connection.recorded_as(chosen.platform, board).is_modelled
+        source = "Your virtual board, modelled" if is_a_model else "Your board"
+        measured[source] = calibration.measure(board, program, loops)
     print(calibration.table(model, measured))
     for source, cycles in measured.items():
         if misses := list(calibration.misses(model, cycles)):

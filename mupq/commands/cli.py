@@ -26,7 +26,7 @@ from mupq.base.installation import VERSION
 COMMANDS_BY_JOB = {
     "check the schemes": ["list", "test", "kat", "ct"],
     "measure them": ["bench", "tables", "compare", "chart", "profile"],
-    "put them in firmware": ["export", "build", "run"],
+    "put them in firmware": ["export", "build", "run", "board"],
     "use keys and signatures": ["keygen", "pubkey", "sign", "verify", "convert"],
     "sign firmware images": ["image sign", "image verify", "image show", "image keys"],
     "install them on the host": ["library", "provider"],
@@ -184,7 +184,7 @@ def main(words: Sequence[str] | None = None) -> NoReturn:
     except Failure as failure:
         _fail(1, failure)
     except BoardLost as loss:
-        _fail(1, f"{loss}. Finished results are kept, and --resume goes on from them")
+        _fail(2, f"{loss}. Finished results are kept, and --resume goes on from them")
     except UsageError as error:
         _fail(2, error)
     except BrokenPipeError:  # the reader has left, as `head` does

@@ -12,6 +12,7 @@ from mupq.commands import board_options, options
 from mupq.model.build_options import BuildOptions
 
 TOOLCHAIN = "sudo apt-get install make gcc-arm-none-eabi libnewlib-arm-none-eabi"
+ANSWERS = {False: "it answers", True: "it answers, for a virtual board, whose cycles are modelled"}
 PLUGGING = (
     "Plug in the board's ST-LINK USB socket, and plug it in again after installing the flasher, "
     "whose udev rules give access. With several, choose by --probe."
@@ -46,7 +47,7 @@ def run(arguments: Namespace) -> bool:
     met = [
         _is_met("compiler", lambda: _compiler(arguments), TOOLCHAIN),
         _is_met("flasher", lambda: processes.require(name, FLASHERS[name])),
-        _is_met("probe", board.flasher.probe_answers, PLUGGING),
+        _is_met("probe", lambda: ANSWERS[board.flasher.finds_a_model()], PLUGGING),
         _is_met(
             f"port at {platform.baud} baud", lambda: ports.usable(platform, board.device), wiring
         ),

@@ -83,7 +83,7 @@ def run(arguments: Namespace) -> bool:
         tasks += map(checker.pqm4_task, chosen)
     counts = ", ".join(str(record.count) for record in requests[:3])
     counts += f" ... {requests[-1].count}" if len(requests) > 3 else ""
-    options.remark(f"Known answers {counts} on the {arguments.platform.name} platform")
+    options.remark(f"Known answers {counts} on the {runner.platform.name} platform")
     passed = run_checks(runner, batch, tasks, options.resumes(arguments), requests, shared.times)
     if passed and output:
         output.write(shared.response_text(chosen[0].scheme).encode())

@@ -221,7 +221,10 @@ def runner(arguments: Namespace, build: BuildOptions) -> Runner:
     deadline = partial(deadlines.deadline, build, arguments.timeout, known_cycles)
     builder = Builder(build)
     board = connection.board(build, arguments.cables, arguments.seed, arguments.threads)
-    return Runner(builder, board, deadline, arguments.watch)
+    runner = Runner(builder, board, deadline, arguments.watch)
+    if runner.platform != build.platform:
+        remark(f"The board is a virtual one, so all counts as of -p {runner.platform.name}")
+    return runner
 
 
 def batch(arguments: Namespace) -> Batch:

@@ -16,7 +16,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     platform = arguments.platform
-    with ports.open_port(ports.usable(platform, arguments.uart), platform.baud) as port:
+    with ports.open_port(
+        ports.usable(platform, board_options.port(arguments)), platform.baud
+    ) as port:
         link = SerialLink(port, platform.wiring_advice)
         try:
             while True:

@@ -15,6 +15,7 @@ from mupq.base.files import read_lines
 from mupq.base.installation import ROOT
 
 KIB = 1024
+SERIAL_PORT, OPENOCD_CONFIG = "serial", "openocd.cfg"  # in the folder of a board
 
 
 class RunsOn(StrEnum):
@@ -49,6 +50,7 @@ class Platform:
     defines: str = ""
     openocd_board: str = ""
     openocd_commands: str = ""
+    openocd_target: str = ""  # for the probe of a virtual board
     qemu_machine: str = ""
     virtual_chip: str = ""  # the description that the virtual board takes
     baud: int = 0
@@ -135,6 +137,11 @@ def platforms() -> dict[str, Platform]:
             raise UsageError(f"{path}: {cause}") from None
     in_order = sorted([*found, HOST], key=lambda each: list(RunsOn).index(each.runs_on))
     return {each.name: each for each in in_order}
+
+
+def model_of(platform: Platform) -> Platform | None:
+    alike = (x for x in (platform, *platforms().values()) if x.board == platform.board)
+    return next((each for each in alike if each.is_modelled), None)
 
 
 def is_modelled(name: str) -> bool:

@@ -22,7 +22,7 @@ def run_checks(
     def unless_passed(task: Task) -> None:
         whose = task.implementation
         code = runner.product(whose, task.step).code
-        entry = platform.name, code, str(whose), task.step, task.note, facts
+        entry = runner.platform.name, code, str(whose), task.step, task.note, facts
         journal.unless_passed(entry, task.work)
 
     passed = batch.run([replace(task, work=partial(unless_passed, task)) for task in tasks])

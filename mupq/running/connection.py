@@ -1,11 +1,12 @@
 """From a platform's record to a board of its kind."""
 
 from mupq.base import processes
+from mupq.base.errors import UsageError
 from mupq.base.links import Board
 from mupq.boards.physical import PhysicalBoard
 from mupq.boards.process import QEMU, QEMU_OPTIONS, ProcessBoard, host
 from mupq.model.build_options import BuildOptions
-from mupq.model.platforms import RunsOn
+from mupq.model.platforms import Platform, RunsOn, model_of
 from mupq.virtual.board import VirtualBoard
 from mupq.virtual.emulators import emulator
 
@@ -26,3 +27,12 @@ def board(
             return ProcessBoard([QEMU, "-M", platform.qemu_machine, *QEMU_OPTIONS])
         case RunsOn.HOST:
             return host(threads)
+
+
+def recorded_as(platform: Platform, board: Board) -> Platform:
+    """Figures from a virtual board are modelled, by whichever cables they came."""
+    if not (isinstance(board, PhysicalBoard) and board.is_a_model):
+        return platform
+    if not (model := model_of(platform)):
+        raise UsageError(f"the board is a virtual one, and there is no virtual {platform.name}")
+    return model

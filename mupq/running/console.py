@@ -1,17 +1,35 @@
-"""Copies a firmware's serial output to stdout."""
+"""Copies a firmware's serial output to stdout, and judges it by its marks."""
 
+import os
 import sys
 import time
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from mupq.base.errors import Failure, UsageError
 from mupq.running.protocol import error_in, last_output, line_of
-from mupq.virtual.board import VirtualLink
+from mupq.virtual.board import Ending, VirtualLink
 
 LONGEST_LINE_KEPT = 1 << 16
+LONGEST_MARK = 256  # as in machine/host.h
 
 
-def until_the_end(link: VirtualLink, seconds: float) -> None:
-    """Returns if the firmware has passed. An ERROR is a Failure, however the run then ends."""
+@dataclass(frozen=True)
+class Marks:
+    until: str | None = None  # in place of a line "#"
+    fail_on: Sequence[str] = ()  # in place of ERROR
+
+    def failure_in(self, line: bytes) -> Failure | None:
+        """The pass mark is never a failure, whatever it has in it."""
+        others = line.replace(os.fsencode(self.until), b"\n") if self.until else line
+        if any(os.fsencode(mark) in others for mark in self.fail_on):
+            return Failure(f"the firmware reports {line_of(line)[:200]!r}")
+        return error_in(line_of(line)) if b"ERROR" in others and not self.fail_on else None
+
+
+def until_the_end(link: VirtualLink, seconds: float, marks: Marks) -> None:
+    """Returns if the firmware has passed. A failure mark counts however the run then ends, and one
+    of the user's own ends it with its line."""
     error: Failure | None = None
     latest, unfinished, deadline = b"", b"", time.monotonic() + seconds
     while data := link.read(deadline - time.monotonic()):
@@ -19,17 +37,22 @@ def until_the_end(link: VirtualLink, seconds: float) -> None:
         sys.stdout.buffer.flush()
         *lines, unfinished = (unfinished + data).split(b"\n")
         if len(unfinished) > LONGEST_LINE_KEPT:
-            lines, unfinished = [*lines, unfinished], unfinished[-len("ERROR") :]
-        error = error or next(filter(None, map(error_in, map(line_of, lines))), None)
+            lines, unfinished = [*lines, unfinished], unfinished[-LONGEST_MARK:]
+        error = error or next(filter(None, map(marks.failure_in, lines)), None)
+        if error and marks.fail_on:
+            raise error
         latest = latest[-LONGEST_LINE_KEPT:] + data
-    error, ending = error or error_in(line_of(unfinished)), None
+    error, ending = error or marks.failure_in(unfinished), None
     if data is None:
         ending = link.failure(
             f"the firmware missed its deadline of {seconds:g} s{last_output(latest)}"
         )
-    elif not link.has_succeeded():
-        ending = link.failure("the firmware stopped")
+    elif link.ending() != (Ending.PASSED if marks.until else Ending.SUCCESS):
+        before = f" before it had printed {marks.until!r}" if marks.until else ""
+        ending = link.failure(f"the firmware stopped{before}")
     if error:
         raise Failure(f"{error}; {ending}" if ending else error)
     if ending:
-        raise UsageError(ending) if data is not None and link.has_no_verdict() else ending
+        status = link.ending()
+        has_no_verdict = status in (Ending.HOST_AT_FAULT, Ending.BY_GDB) or status < 0
+        raise UsageError(ending) if data is not None and has_no_verdict else ending

@@ -114,7 +114,7 @@ class Measurements:
         self, chosen: Sequence[Implementation], kinds: Sequence[str], seed: int | None
     ) -> list[Task]:
         """`seed` is that of the board, if it has one."""
-        origins = provenance.before_building(self.runner.builder, chosen)
+        origins = provenance.before_building(self.runner, chosen)
         return [
             self.task(each, self._blank(each, kind, origins[each], seed))
             for each in chosen

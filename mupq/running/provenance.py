@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mupq.building.builder import Builder
 from mupq.building.tree import revision
 from mupq.model.build_options import BuildOptions
 from mupq.model.implementation import Implementation
 from mupq.model.product import Product
 from mupq.model.results import Provenance
+from mupq.running.runner import Runner
 
 SIGNING_APART = "signing with separate buffers"
 
@@ -24,14 +24,15 @@ def described(flags: Sequence[str], options: BuildOptions, each: Implementation)
 
 
 def before_building(
-    builder: Builder, chosen: Sequence[Implementation]
+    runner: Runner, chosen: Sequence[Implementation]
 ) -> dict[Implementation, Provenance]:
     """This is all that a failed build records: it has no code, and no flags made any."""
-    options, trees = builder.options, {each.tree for each in chosen}
+    builder, trees = runner.builder, {each.tree for each in chosen}
+    options = builder.options
     revisions = {tree: revision(tree) for tree in trees}
     return {
         each: Provenance(
-            platform=options.platform.name,
+            platform=runner.platform.name,
             placement=options.placement(each),
             compiler=builder.compiler.version,
             revision=revisions[each.tree],

@@ -9,12 +9,13 @@ from mupq.base.errors import DoesNotFit, Failure, NotGivenBack, OutOfMemory
 from mupq.base.links import Board
 from mupq.building.builder import Builder
 from mupq.model.implementation import Implementation
-from mupq.model.platforms import DEFAULT, platforms
+from mupq.model.platforms import DEFAULT, Platform, model_of, platforms
 from mupq.model.primitives import SIGNATURE
 from mupq.model.product import Product
 from mupq.model.results import TIMED_KINDS, Round, labels_of
 from mupq.running import plausibility
 from mupq.running.batch import Remarks
+from mupq.running.connection import recorded_as
 from mupq.running.jobs import Deadline, Job, Rounds, Work
 from mupq.virtual.board import VirtualBoard
 
@@ -31,6 +32,11 @@ class Runner:
     is_watched: bool = False
     remarks: Remarks = field(default_factory=Remarks)
     signing_apart: set[Implementation] = field(default_factory=set)
+
+    @property
+    def platform(self) -> Platform:
+        """That its figures are of."""
+        return recorded_as(self.builder.options.platform, self.board)
 
     def job(self, each: Implementation, main: str, work: Work[T]) -> Job[T]:
         product = self.builder.product(each, main)
@@ -82,7 +88,7 @@ class Runner:
             yield
         except OutOfMemory as failure:
             options = self.builder.options
-            virtual = options.platform if options.platform.is_modelled else platforms()[DEFAULT]
+            virtual = model_of(options.platform) or platforms()[DEFAULT]
             roomy = replace(options, platform=virtual, other_ram_kib=AMPLE_RAM_KIB, opencm3=None)
             runner = Runner(Builder(roomy), VirtualBoard(virtual, sram_kib=AMPLE_RAM_KIB))
             work = Rounds("stack", each.primitive, range(0))

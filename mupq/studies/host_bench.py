@@ -47,7 +47,7 @@ class HostMeasurements(Measurements):
         stacks = f"the stacks of {threads} threads" if threads > 1 else "the stacks of one thread"
         origins = {
             each: replace(origin, platform=platform, placement=stacks, clock="monotonic")
-            for each, origin in provenance.before_building(self.runner.builder, chosen).items()
+            for each, origin in provenance.before_building(self.runner, chosen).items()
         }
         return [
             self.task(x, Result(kind, x.scheme, x.name, origins[x], {}, primitive=x.primitive))

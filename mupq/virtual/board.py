@@ -41,6 +41,7 @@ class Ending(IntEnum):
     POWER_CUT = 5
     EXIT_WITH_FAILURE = 6
     BY_GDB = 8
+    PASSED = 9
 
 
 class VirtualLink(ProcessLink):
@@ -80,16 +81,13 @@ class VirtualLink(ProcessLink):
                 return OutOfMemory(f"{symptom}: {cause}, {place}")
         return Failure(f"{symptom}: {cause}, {place}")
 
-    def has_succeeded(self) -> bool:
-        """Once its output has ended."""
+    def ending(self) -> int:
+        """Once its output has ended. A signal makes it negative."""
         self.last_words()
-        return self.process.returncode == Ending.SUCCESS
+        return self.process.returncode
 
-    def has_no_verdict(self) -> bool:
-        """Likewise: what ended the run was not the firmware."""
-        self.last_words()
-        status = self.process.returncode
-        return status in (Ending.HOST_AT_FAULT, Ending.BY_GDB) or status < 0
+    def has_succeeded(self) -> bool:
+        return self.ending() == Ending.SUCCESS
 
     def remarks(self) -> list[str]:
         return re.findall(r"^remark: (.*)", self.last_words(), re.MULTILINE)
@@ -110,6 +108,8 @@ class VirtualBoard:
     force: bool = False  # even if that is no flash file
     power_cut: int = 0  # at this flash operation, counted from 1
     ends_at_hash: bool = False
+    until: str | None = None  # the output that ends the run
+    most_ms: int | None = None
     tells_time: bool = False
     gdb: socket.socket | None = None  # on which it listens
 
@@ -138,6 +138,8 @@ class VirtualBoard:
             "deliver-faults": int(self.deliver_faults),
             "ends-at-hash": int(self.ends_at_hash),
             "tell-time": int(self.tells_time),
+            "until": self.until,
+            "max-ms": self.most_ms,
             "console": self.console,
             "profile": self.profile,
             "gdb": self.gdb and self.gdb.fileno(),

@@ -53,7 +53,7 @@ def status(actor, script, packets=""):
             for packet in packets:
                 exchange(client, packet.encode())
         try:
-            console.until_the_end(link, 300)
+            console.until_the_end(link, 300, console.Marks())
         except (Failure, UsageError) as error:
             return {PowerCut: 3, UsageError: 2}.get(type(error), 1)
     return 0

@@ -135,7 +135,7 @@ def test_a_file_that_is_no_flash_or_is_in_use_is_left_alone(here, counting):
     shutil.copy(counting, "app.elf")
     run("run app.elf --flash chip")
     ours = Path("chip").read_bytes()
-    assert ours[FLASH_BYTES:] == b"\nsigm4 flash file 2, of the STM32F407\n"
+    assert ours[FLASH_BYTES:] == b"\xff" * 64 + b"\nsigm4 flash file 2, of the STM32F407\n"
     files = {
         "notes": b"mine",
         "longer": ours + b"mine",

@@ -38,8 +38,8 @@ STOPS = {
     "LPUART1 is configured while it is enabled": f"{SERIAL} R(0x4000800C) = 800;",
     "LPUART1 runs at 153598": f"{SUPPLY} {SERIAL} {CR} |= BIT(8); R(0x40021088) = 2 << 10; {SEND}",
     "the RNG is used without its clock": "R(0x4002104C) = ~0; R(0x50060800) = 4; R(0x50060804);",
-    "FLASH's erasing and programming": "R(0x40022008) = 0x45670123;",
-    "whose programming is not modelled": "R(0x08100000) = 0;",
+    "FLASH's register at 0x40022024 is not modelled": "R(0x40022024);",
+    "by firmware that has never unlocked it": "R(0x08100000) = 0;",
     "SPI1 is not modelled": "R(0x40013000);",
     "unmapped address 0x200A0000": "R(0x200A0000);",
 }

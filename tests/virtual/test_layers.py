@@ -16,7 +16,7 @@ LAYERS = [
     ["cortex_m4"],
     ["stm32"],
     ["stm32/f4", "stm32/l4"],
-    ["gdb", "profiler", "routine", "tracer"],
+    ["gdb", "probe", "profiler", "routine", "tracer"],
     ["."],
 ]
 HEIGHTS = {folder: height for height, layer in enumerate(LAYERS) for folder in layer}
@@ -53,7 +53,7 @@ def test_no_include_goes_upwards_or_in_a_ring():
         ({"machine/a.c": "cortex_m4/b.h", "cortex_m4/b.h": "stdio.h"}, "machine/a.c includes"),
         ({"gdb/a.c": "../tracer/b.h", "tracer/b.h": "stdio.h"}, "gdb/a.c includes"),
         ({"machine/a.h": "b.h", "machine/b.h": "a.h"}, "cycle"),
-        ({"probe/a.c": "stdio.h"}, "no layer"),
+        ({"radio/a.c": "stdio.h"}, "no layer"),
     ],
 )
 def test_each_offence_is_noticed(tmp_path, files, complaint):

@@ -6,13 +6,14 @@
 
 #define STIR 0xE000EF00u
 #define PRIVATE_BUS_BYTES 0x100000u
-#define FIRST_RETURN_CODE 0xF0000000u
 
 void core_reset(struct machine *machine) {
     struct core *core = machine->core;
     uint32_t stack = 0, start = 0;
-    *core = (struct core){
-        .ccr = CCR_STKALIGN, .fpccr = FPCCR_ASPEN | FPCCR_LSPEN, .mpu.view = core->mpu.view + 1};
+    *core = (struct core){.ccr = CCR_STKALIGN,
+                          .fpccr = FPCCR_ASPEN | FPCCR_LSPEN,
+                          .dfsr = core->dfsr,
+                          .mpu.view = core->mpu.view + 1};
     core->enabled[0] = BIT(NMI) | BIT(HARD_FAULT) | BIT(SVCALL) | BIT(PENDSV) | BIT(SYSTICK);
     mpu_follow_mode(machine);
     bus_read(machine, 0, 4, &stack);
@@ -183,9 +184,9 @@ void core_after_exit(struct machine *machine, enum engine_exit exit) {
         core_call_supervisor(machine);
         break;
     case ENGINE_BKPT:
-        if (semihosting_serve(machine)) {
+        if (!machine->settings.is_on_a_desk && semihosting_serve(machine)) { /* or the probe does */
             debug_stepped(machine);
-        } else if (machine->debug != NULL) {
+        } else if (debug_is_on(machine)) {
             machine_halt(machine, HALT_BKPT, "BKPT instruction");
         } else {
             core_raise(machine, FAULT_BKPT, "breakpoint with no debugger");

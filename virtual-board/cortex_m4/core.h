@@ -56,6 +56,11 @@ enum fault {
 #define FPCCR_LSPEN BIT(30)
 #define FPCCR_ASPEN BIT(31)
 #define PRIVATE_BUS 0xE0000000u
+#define FIRST_RETURN_CODE 0xF0000000u
+#define DFSR_HALTED BIT(0)
+#define DFSR_BKPT BIT(1)
+#define DFSR_DWTTRAP BIT(2)
+#define DFSR_VCATCH BIT(3)
 #define MPU_REGIONS 8
 #define FLOAT_FRAME_WORDS 18 /* s0 to s15, FPSCR and a gap */
 

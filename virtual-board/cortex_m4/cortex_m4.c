@@ -74,10 +74,10 @@ const struct halt *cortex_m4_run(struct machine *machine) {
         }
         blocks_update(machine);
         clock_update(machine);
-        if (core_take_exception(machine)) {
+        if (machine->core_state == CORE_RUNS && core_take_exception(machine)) {
             continue;
         }
-        if (core_stays_asleep(machine)) {
+        if (machine->core_state != CORE_RUNS || core_stays_asleep(machine)) {
             clock_idle(machine, "the firmware sleeps with no interrupt to wake it");
         } else {
             run_the_engine(machine);

@@ -12,7 +12,9 @@
 
 struct debug {
     struct observer observer;
+    struct debug_modes modes;
     bool has_stepped;
+    struct halt refusal; /* of the latest transfer */
     struct watchpoint watchpoints[MOST_WATCHPOINTS];
     size_t watchpoint_count;
 };
@@ -20,8 +22,9 @@ struct debug {
 static void on_split(void *self, const struct block *block) {
     struct machine *machine = self;
     if (!debug_is_stepping(machine)) {
-        if (block->memory->code_flags[(block->timed.address - block->memory->base) / 2] &
-            CODE_BREAKPOINT) {
+        if (debug_is_on(machine) &&
+            block->memory->code_flags[(block->timed.address - block->memory->base) / 2] &
+                CODE_BREAKPOINT) {
             machine_halt(machine, HALT_BREAKPOINT, "breakpoint");
         }
     } else if (machine->debug->has_stepped) {
@@ -41,7 +44,7 @@ static bool overlaps(const struct watchpoint *point, uint32_t address, uint32_t 
 
 static void on_access(void *self, uint32_t address, unsigned bytes, enum access access) {
     struct machine *machine = self;
-    for (uint32_t i = 0; i < machine->debug->watchpoint_count; i++) {
+    for (uint32_t i = 0; debug_is_on(machine) && i < machine->debug->watchpoint_count; i++) {
         const struct watchpoint *point = &machine->debug->watchpoints[i];
         if (point->accesses & access && overlaps(point, address, bytes)) {
             machine->halt.detail = i;
@@ -64,10 +67,21 @@ void debug_attach(struct machine *machine) {
     machine->debug = allocate(sizeof *machine->debug);
     machine->debug->observer = (struct observer){.self = machine,
                                                  .at_split = on_split,
-                                                 .access = on_access,
                                                  .watches_page = watches_page,
                                                  .abandoned = on_abandoned};
     observer_add(machine, &machine->debug->observer);
+}
+
+struct debug_modes *debug_modes(struct machine *machine) {
+    return &machine->debug->modes;
+}
+
+bool debug_is_on(const struct machine *machine) {
+    return machine->debug != NULL && !machine->debug->modes.is_off;
+}
+
+bool debug_masks_interrupts(const struct machine *machine) {
+    return machine->debug != NULL && machine->debug->modes.masks_interrupts;
 }
 
 void debug_detach(struct machine *machine) {
@@ -116,56 +130,54 @@ void debug_set(struct machine *machine, unsigned number, uint32_t value) {
     }
 }
 
-static bool transfer_part(struct machine *machine, uint32_t address, uint8_t *bytes, unsigned size,
-                          bool writes) {
-    const struct memory *memory = memory_at(machine, address);
-    uint32_t value = 0;
-    if (memory != NULL && writes) {
-        memcpy(memory->data + (address - memory->base), bytes, size);
-        memory_changed(machine, memory, address - memory->base, size);
-        return true;
+const char *debug_use_the_bus(struct machine *machine, uint32_t address, unsigned bytes,
+                              uint32_t *value, enum access access) {
+    struct halt *refusal = &machine->debug->refusal;
+    polling_disturb(machine);
+    if (setjmp(machine->unwind_to) == 0) {
+        *refusal = machine->halt;
+        const bool is_there = access == ACCESS_WRITE ? bus_write(machine, address, bytes, *value)
+                                                     : bus_read(machine, address, bytes, value);
+        return is_there ? NULL : "nothing is there";
     }
-    if (writes) {
-        memcpy(&value, bytes, size);
-        return bus_write(machine, address, size, value);
+    if (machine->is_to_reset) {
+        cortex_m4_reset(machine, machine->reset_cause);
+        return NULL;
     }
-    const bool is_there = bus_read(machine, address, size, &value);
-    memcpy(bytes, &value, size);
-    return is_there;
+    const struct halt before = *refusal;
+    *refusal = machine->halt;
+    machine->halt = before;
+    return refusal->cause;
 }
 
-static bool transfer_parts(struct machine *machine, uint32_t address, uint8_t *bytes, size_t count,
-                           bool writes) {
+static bool transfer(struct machine *machine, uint32_t address, uint8_t *bytes, size_t count,
+                     enum access access) {
     for (unsigned size; count > 0; address += size, bytes += size, count -= size) {
+        const struct memory *memory = memory_at(machine, address);
+        uint32_t value = 0;
         size = address % 4 == 0 && count >= 4 ? 4 : address % 2 == 0 && count >= 2 ? 2 : 1;
-        if (!transfer_part(machine, address, bytes, size, writes)) {
+        if (access == ACCESS_WRITE) {
+            memcpy(&value, bytes, size);
+        }
+        if (access == ACCESS_WRITE && memory != NULL) {
+            memcpy(memory->data + (address - memory->base), bytes, size);
+            memory_changed(machine, memory, address - memory->base, size);
+        } else if (debug_use_the_bus(machine, address, size, &value, access) != NULL) {
             return false;
+        } else if (access == ACCESS_READ) {
+            memcpy(bytes, &value, size);
         }
     }
     return true;
 }
 
-static bool transfer(struct machine *machine, uint32_t address, uint8_t *bytes, size_t count,
-                     bool writes) {
-    const struct halt halt = machine->halt;
-    volatile bool is_done = false;
-    if (setjmp(machine->unwind_to) == 0) {
-        is_done = transfer_parts(machine, address, bytes, count, writes);
-    } else if (machine->is_to_reset) {
-        cortex_m4_reset(machine, machine->reset_cause);
-        is_done = true;
-    }
-    machine->halt = halt;
-    return is_done;
-}
-
 bool debug_read(struct machine *machine, uint32_t address, uint8_t *bytes, size_t count) {
-    return transfer(machine, address, bytes, count, false);
+    return transfer(machine, address, bytes, count, ACCESS_READ);
 }
 
 bool debug_write(struct machine *machine, uint32_t address, const uint8_t *bytes, size_t count) {
     polling_disturb(machine);
-    return transfer(machine, address, (uint8_t *)bytes, count, true);
+    return transfer(machine, address, (uint8_t *)bytes, count, ACCESS_WRITE);
 }
 
 bool debug_breakpoint(struct machine *machine, uint32_t address, bool is_set) {
@@ -190,7 +202,9 @@ bool debug_watchpoint(struct machine *machine, struct watchpoint point, bool is_
     } else if (!is_set && i < debug->watchpoint_count) {
         debug->watchpoints[i] = debug->watchpoints[--debug->watchpoint_count];
     }
-    engine_forget_pages(machine->engine);
+    observer_remove(machine, &debug->observer); /* since watching accesses slows all down */
+    debug->observer.access = debug->watchpoint_count > 0 ? on_access : NULL;
+    observer_add(machine, &debug->observer);
     return !is_set || i < MOST_WATCHPOINTS;
 }
 
@@ -202,11 +216,15 @@ bool debug_is_stepping(const struct machine *machine) {
     return machine->watched_traits & BLOCK_STEPPED;
 }
 
-const struct halt *debug_step(struct machine *machine) {
-    machine->debug->has_stepped = false;
+const struct halt *debug_step(struct machine *machine, bool masks_interrupts) {
+    struct debug *debug = machine->debug;
+    const bool masked = debug->modes.masks_interrupts;
+    debug->has_stepped = false;
+    debug->modes.masks_interrupts = masks_interrupts;
     machine->watched_traits |= BLOCK_STEPPED;
     const struct halt *halt = cortex_m4_run(machine);
     machine->watched_traits &= ~BLOCK_STEPPED;
+    debug->modes.masks_interrupts = masked;
     return halt;
 }
 

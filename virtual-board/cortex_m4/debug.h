@@ -22,6 +22,13 @@ struct watchpoint {
     unsigned accesses; /* a set of ACCESS_READ and ACCESS_WRITE */
 };
 
+/* A probe changes these, and gdb leaves them as they start. */
+struct debug_modes {
+    bool is_off;           /* so that BKPT faults, and no breakpoint or watchpoint halts */
+    bool masks_interrupts; /* and PendSV and SysTick */
+};
+struct debug_modes *debug_modes(struct machine *);
+
 /* From now on faults and BKPT halt. To break into a run, a debugger halts it from the `poll` of
  * an observer, with HALT_INTERRUPTED. */
 void debug_attach(struct machine *);
@@ -35,16 +42,23 @@ void debug_set(struct machine *, unsigned number, uint32_t value);
 bool debug_read(struct machine *, uint32_t address, uint8_t *bytes, size_t count);
 bool debug_write(struct machine *, uint32_t address, const uint8_t *bytes, size_t count);
 
+/* As the firmware's own access of 1, 2 or 4 bytes, but past the MPU and watchpoints. It returns
+ * NULL, or why it failed. */
+const char *debug_use_the_bus(struct machine *, uint32_t address, unsigned bytes, uint32_t *value,
+                              enum access);
+
 /* Both halt before the instruction. A run that starts at a breakpoint halts there at once, and a
  * step does not. False if there is no memory at the address, or no room for another watchpoint. */
 bool debug_breakpoint(struct machine *, uint32_t address, bool is_set);
 bool debug_watchpoint(struct machine *, struct watchpoint, bool is_set);
 const struct watchpoint *debug_watchpoint_hit(const struct machine *);
 
-/* One instruction, during which interrupts wait. After HALT_FAULT, the entry to its handler. */
-const struct halt *debug_step(struct machine *);
+/* One instruction, or the entry to a handler, as after HALT_FAULT. */
+const struct halt *debug_step(struct machine *, bool masks_interrupts);
 
 /* For the core, with or without a debugger. */
+bool debug_is_on(const struct machine *);
+bool debug_masks_interrupts(const struct machine *);
 bool debug_is_stepping(const struct machine *);
 void debug_stepped(struct machine *); /* a step is done other than by the engine */
 

@@ -102,11 +102,15 @@ static void enter_handler(struct machine *machine, uint32_t return_code,
     machine->latest_interrupt = machine->meter.cycles;
     polling_disturb(machine);
     debug_stepped(machine);
+    if (vector >= FIRST_RETURN_CODE) { /* as in erased flash; only a branch there would return */
+        core_raise(machine, FAULT_FETCH_DENIED, "the vector of exception %u is 0x%08X", exception,
+                   vector);
+    }
 }
 
 static bool may_preempt(const struct machine *machine) {
     const unsigned exception = core_most_urgent(machine->core);
-    return exception != THREAD && !(exception >= PENDSV && debug_is_stepping(machine)) &&
+    return exception != THREAD && !(exception >= PENDSV && debug_masks_interrupts(machine)) &&
            core_can_take(machine->core, exception);
 }
 

@@ -9,7 +9,6 @@
 #define BFARVALID BIT(15)
 #define HFSR_FORCED BIT(30)
 #define HFSR_DEBUGEVT BIT(31)
-#define DFSR_BKPT BIT(1)
 
 static bool is_for_the_firmware(const struct machine *machine, unsigned exception) {
     return machine->settings.deliver_faults ||

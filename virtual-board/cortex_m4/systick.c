@@ -41,7 +41,7 @@ static uint64_t next_zero(const struct systick *timer) {
 
 static uint64_t advance(struct device *device) {
     struct systick *timer = device->state;
-    if (next_zero(timer) == NEVER) {
+    if (next_zero(timer) == NEVER || device->machine->core_state == CORE_HALTED) {
         timer->counted_to = device->now;
         return NEVER;
     }

@@ -92,6 +92,7 @@ static void report(struct server *server, const struct halt *halt) {
         answer(server, "W%02x", halt->detail & 0xFF);
         server->state = ENDED;
         break;
+    case HALT_PASSED:
     case HALT_POWER_CUT:
     case HALT_BY_THE_HOST:
         say(server, "The run has ended: %s.\n", halt->cause);
@@ -136,7 +137,7 @@ static void resume(struct server *server, char action) {
     if (action == 'c' || action == 'C') {
         report(server, cortex_m4_run(machine));
     } else if (machine->registers[PC] == pc) {
-        report(server, debug_step(machine));
+        report(server, debug_step(machine, true));
     } else {
         answer(server, "S%02x", TRAP);
     }

@@ -7,7 +7,7 @@
 
 struct chip {
     const char *name; /* VIRTUAL_CHIP in the platform's record */
-    uint32_t cpuid;
+    uint32_t cpuid, boundary_scan_id;
     unsigned interrupts, priority_bits;
     double reset_hertz;
     unsigned flash_megahertz; /* for each cycle of a read */

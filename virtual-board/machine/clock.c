@@ -5,6 +5,7 @@
 #include "host.h"
 
 #define HOST_CHECK_SECONDS 0.05
+#define DESK_CHECK_SECONDS 0.002
 #define LONGEST_TICK_SECONDS 0.05
 
 double clock_seconds_at(const struct machine *machine, uint64_t cycle) {
@@ -15,11 +16,20 @@ uint64_t clock_cycles_in(const struct machine *machine, double seconds) {
     return (uint64_t)(seconds * machine->hertz) + 1;
 }
 
+static uint64_t next_check(const struct machine *machine, uint64_t now) {
+    const struct settings *settings = &machine->settings;
+    const double usual = settings->is_on_a_desk ? DESK_CHECK_SECONDS : HOST_CHECK_SECONDS;
+    const double left = settings->most_seconds - clock_seconds_at(machine, now);
+    const bool ends_first = settings->most_seconds > 0 && left < usual;
+    return now + clock_cycles_in(machine, !ends_first ? usual : left > 0 ? left : 0);
+}
+
 void clock_set_hertz(struct machine *machine, double hertz) {
     const uint64_t now = meter_now(&machine->meter);
     machine->seconds_before = clock_seconds_at(machine, now);
     machine->hertz_since = now;
     machine->hertz = hertz;
+    machine->next_host_check = sooner(machine->next_host_check, next_check(machine, now));
     machine->next_event = 0;
 }
 
@@ -28,7 +38,11 @@ void clock_update(struct machine *machine) {
     devices_advance(machine);
     machine->is_idle = false;
     if (now >= machine->next_host_check) {
-        machine->next_host_check = now + clock_cycles_in(machine, HOST_CHECK_SECONDS);
+        const double limit = machine->settings.most_seconds;
+        if (limit > 0 && clock_seconds_at(machine, now) >= limit) {
+            machine_stop(machine, "it had not passed after %.10g modelled ms", 1e3 * limit);
+        }
+        machine->next_host_check = next_check(machine, now);
         host_check(machine);
     }
     machine->next_event = sooner(devices_due(machine), machine->next_host_check);
@@ -36,7 +50,7 @@ void clock_update(struct machine *machine) {
 
 void clock_idle(struct machine *machine, const char *hopeless) {
     const uint64_t due = devices_due(machine);
-    if (due == NEVER) {
+    if (due == NEVER && !machine->settings.is_on_a_desk) {
         machine_halt(machine, HALT_IDLE, "%s", hopeless);
     }
     machine->meter.cycles = later(machine->meter.cycles, sooner(due, machine->next_host_check));

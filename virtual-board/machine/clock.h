@@ -13,7 +13,8 @@ void clock_set_hertz(struct machine *, double hertz);
 /* Brings the devices up to date, hears the host, and sets the next event. */
 void clock_update(struct machine *);
 
-/* Lets time pass up to the next event. If no device will ever act, it stops with that cause. */
+/* Lets time pass up to the next event. If no device will ever act, and no probe can, it stops with
+ * that cause. */
 void clock_idle(struct machine *, const char *hopeless);
 
 /* Whether a periodic interrupt of 20 Hz or more is running. */

@@ -11,9 +11,10 @@ struct device;
 
 enum reset_cause {
     RESET_POWER_ON,
-    RESET_PIN, /* by the debugger */
+    RESET_PIN, /* by a debugger */
     RESET_SOFTWARE,
     RESET_WATCHDOG,
+    RESET_FOR_OPTIONS,
     RESET_OF_THE_DEVICE, /* alone, by the clock controller */
 };
 

@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #define MILLISECONDS_BETWEEN_CHECKS 100
@@ -14,6 +15,7 @@ struct host {
     uint8_t input[4096];
     ssize_t length, position;
     bool has_closed, has_seen_hash;
+    char latest[LONGEST_MARK + 1]; /* of the output, as many bytes as settings.until has */
     enum {
         LINE_IS_BLANK,
         LINE_IS_HASH,
@@ -37,9 +39,19 @@ struct host *host_new(void) {
     return host;
 }
 
+static bool completes(struct host *host, const char *mark, uint8_t byte) {
+    const size_t length = strnlen(mark, LONGEST_MARK);
+    host->latest[length] = (char)byte;
+    memmove(host->latest, host->latest + 1, length);
+    return memcmp(host->latest, mark, length) == 0;
+}
+
 void host_send(struct machine *machine, uint8_t byte) {
     struct host *host = machine->host;
     putchar(byte);
+    if (machine->settings.until != NULL && completes(host, machine->settings.until, byte)) {
+        machine_halt(machine, HALT_PASSED, "it printed the text of --until");
+    }
     host->has_seen_hash |= byte == '\n' && host->line == LINE_IS_HASH;
     if (host->has_seen_hash && machine->settings.ends_at_hash) {
         machine_halt(machine, HALT_EXIT, "it closed its output");

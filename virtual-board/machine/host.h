@@ -1,4 +1,5 @@
-/* The PC at the other end of the serial line, which is stdin and stdout. */
+/* The PC at the other end of the serial line, which is stdin and stdout. On a desk the line is
+ * terminal.h's, and stdout has only what the ITM sends. */
 #ifndef HOST_H
 #define HOST_H
 
@@ -9,6 +10,7 @@ enum {
     HOST_CLOSED = -2
 };
 #define HOST_FOR_EVER (-1)
+#define LONGEST_MARK 256
 
 struct host *host_new(void);
 void host_send(struct machine *, uint8_t byte);

@@ -1,5 +1,6 @@
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "blocks.h"
 #include "engine.h"
@@ -54,11 +55,25 @@ void machine_request_reset(struct machine *machine, enum reset_cause cause) {
 }
 
 void machine_remark(struct machine *machine, const char *text) {
+    if (machine->settings.is_on_a_desk) {
+        return;
+    }
     for (size_t i = 0; i < MOST_REMARKS && machine->remarks[i] != text; i++) {
         if (machine->remarks[i] == NULL) {
             machine->remarks[i] = text;
             fprintf(stderr, "remark: %s\n", text);
             return;
         }
+    }
+}
+
+void machine_tell(struct machine *machine, const char *format, ...) {
+    char text[sizeof machine->told];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (strcmp(text, machine->told) != 0) {
+        fprintf(stderr, "remark: %s\n", strcpy(machine->told, text));
     }
 }

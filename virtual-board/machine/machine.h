@@ -11,6 +11,7 @@
 #include "timing/meter.h"
 
 #define MOST_REMARKS 16
+#define OPTION_WORDS 16
 
 /* What the user has chosen. */
 struct settings {
@@ -20,6 +21,9 @@ struct settings {
     const char *console;   /* the USART that has that line, or NULL for all */
     uint64_t power_cut;    /* at this flash operation, counted from 1; or 0 */
     bool ends_at_hash;     /* at a line "#" */
+    const char *until;     /* the output that ends the run with success, or NULL */
+    double most_seconds;   /* of modelled time, or 0 */
+    bool is_on_a_desk;     /* where it runs on, whatever the firmware does */
     bool deliver_faults;   /* enter HardFault's handler instead of stopping */
 };
 
@@ -33,6 +37,7 @@ enum halt_kind {
     HALT_EXIT_WITH_FAILURE,
     HALT_IDLE,   /* for ever */
     HALT_BY_GDB, /* before the firmware had passed or failed */
+    HALT_PASSED, /* by settings.until */
     /* These come only under a debugger. */
     HALT_FAULT,      /* going on delivers it to the firmware */
     HALT_HARD_FAULT, /* likewise, but without a debugger it would have stopped the run */
@@ -50,6 +55,14 @@ struct halt {
     char cause[400];
 };
 
+/* Only on a desk does time pass while the core does not run. */
+enum core_state {
+    CORE_RUNS,
+    CORE_HALTED,    /* by the probe */
+    CORE_LOCKED_UP, /* or stopped by a mistake */
+    CORE_IN_RESET,
+};
+
 struct machine {
     uint64_t next_event;     /* the first block from this cycle on asks what is due */
     uint32_t watched_traits; /* blocks.h */
@@ -59,6 +72,7 @@ struct machine {
     const struct core_type *core_type;
     struct core *core;   /* these two are the core's own */
     struct debug *debug; /* NULL without a debugger */
+    enum core_state core_state;
     struct observer *observers;
     bool are_accesses_observed, are_instructions_observed;
 
@@ -66,10 +80,12 @@ struct machine {
     struct settings settings;
     struct memory memories[MOST_MEMORIES], *flash;
     size_t memory_count;
+    uint32_t *options; /* OPTION_WORDS that are kept with the flash, and are erased when new */
     struct device *devices, *latest_device;
     size_t device_count;
     struct polling *polling;
     struct host *host;
+    struct terminal *terminal; /* which on a desk has the serial line */
 
     double hertz;          /* of the core */
     double seconds_before; /* up to the cycle at which that last changed */
@@ -84,6 +100,7 @@ struct machine {
     enum reset_cause reset_cause;
     jmp_buf unwind_to;
     const char *remarks[MOST_REMARKS];
+    char told[500];
 
     struct meter meter; /* meter.cycles counts on over resets */
 };
@@ -101,7 +118,11 @@ _Noreturn void machine_unwind(struct machine *); /* to the loop that runs the co
 /* Has that loop end when it is next unwound to. */
 void machine_note_halt(struct machine *, enum halt_kind, const char *cause);
 
-/* Tells the user, once, something that does not stop the run. The text must last. */
+/* Tells the user, once, something that does not stop the run. The text must last. On a desk,
+ * where nobody is told the time and a probe runs code of its own, it says nothing. */
 void machine_remark(struct machine *, const char *text);
+
+/* Tells the user at a desk, unless the same was told last. */
+void machine_tell(struct machine *, const char *format, ...) PRINTF_LIKE(2);
 
 #endif

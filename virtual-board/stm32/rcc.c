@@ -92,7 +92,8 @@ static void apply(struct machine *machine, const struct rcc *rcc) {
 static void reset(struct device *device, enum reset_cause cause) {
     static const uint32_t flags[] = {[RESET_PIN] = BIT(26),
                                      [RESET_SOFTWARE] = BIT(26) | BIT(28),
-                                     [RESET_WATCHDOG] = BIT(26) | BIT(29)};
+                                     [RESET_WATCHDOG] = BIT(26) | BIT(29),
+                                     [RESET_FOR_OPTIONS] = BIT(26) | BIT(25)};
     const struct clock_tree *tree = device->placement->parameters;
     struct rcc *rcc = device->state;
     const uint32_t causes = cause == RESET_POWER_ON

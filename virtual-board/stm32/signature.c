@@ -3,6 +3,7 @@
 
 enum {
     IDCODE = 0,
+    APB1_FREEZES = 8,
     DEBUG_WORDS = 5
 };
 
@@ -17,13 +18,21 @@ static uint32_t read_flash_size(struct device *device, uint32_t offset) {
     return device->machine->flash->bytes / 1024 * 0x10001;
 }
 
-/* The rest says what goes on while a debugger halts the core. Here nothing does. */
+bool debug_unit_freezes(struct device *device) {
+    const uint32_t slot = (device->placement->base - APB1) / SLOT;
+    return device->machine->core_state == CORE_HALTED && slot < 32 &&
+           ((uint32_t *)device_of_type(device->machine, &debug_unit_type)
+                ->state)[APB1_FREEZES / 4] &
+               BIT(slot);
+}
+
 static uint32_t read_debug(struct device *device, uint32_t offset) {
     return offset == IDCODE ? *(const uint32_t *)device->placement->parameters
                             : ((uint32_t *)device->state)[offset / 4];
 }
 
 static void write_debug(struct device *device, uint32_t offset, uint32_t value, uint32_t lanes) {
+    devices_advance(device->machine);
     ((uint32_t *)device->state)[offset / 4] = merged(read_debug(device, offset), value, lanes);
 }
 

@@ -8,6 +8,7 @@
 extern const struct device_type rcc_type, gpio_type, timer_type, watchdog_type, rng_type,
     unique_id_type, flash_size_type, debug_unit_type, fpu_interrupt_type;
 
+#define APB1 0x40000000
 #define SLOT 0x400 /* the room that most devices take */
 #define ABSENT(name, base) PLACED(name, base, SLOT, NULL)
 
@@ -21,6 +22,9 @@ double rcc_serial_divider(struct device *); /* and to the clock that a USART div
 double rcc_rng_megahertz(struct machine *); /* which stops the run if there is no such clock */
 void rcc_check(struct machine *);           /* against the chip's limits */
 void rcc_start_lsi(struct machine *);
+
+/* signature.c: whether a timer or a watchdog on APB1 stands still now, with a halted core. */
+bool debug_unit_freezes(struct device *);
 
 /* gpio.c. A port's parameters are its struct port. */
 struct port {
@@ -44,8 +48,7 @@ struct usart_pins {
 /* The parameters of a timer are its highest count, and those of the debug unit its IDCODE. */
 #define TIMER(name, number, highest, interrupt, enables)                                           \
     {                                                                                              \
-        name, 0x40000000 + (number)*SLOT, SLOT, &timer_type, &(const uint32_t){highest},           \
-            interrupt, {                                                                           \
+        name, APB1 + (number)*SLOT, SLOT, &timer_type, &(const uint32_t){highest}, interrupt, {    \
             enables, number                                                                        \
         }                                                                                          \
     }

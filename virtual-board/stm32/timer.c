@@ -50,9 +50,10 @@ static uint64_t cycles_a_count(struct device *device) {
            ((rcc_bus_divider(device) + 1) / 2);
 }
 
-static bool is_counting(const struct device *device) {
+static bool is_counting(struct device *device) {
     const struct timer *timer = device->state;
-    return timer->words[CR1] & CEN && device->is_clocked && timer->top != 0;
+    return timer->words[CR1] & CEN && device->is_clocked && timer->top != 0 &&
+           !debug_unit_freezes(device);
 }
 
 static uint64_t next_wrap(struct device *device) {

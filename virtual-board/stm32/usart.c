@@ -1,11 +1,12 @@
 /* A USART. A byte takes its time on the line in both directions. The host sends one only when the
- * firmware listens and has read the one before, so none is ever lost. */
+ * firmware listens and has read the one before, so none is ever lost. A terminal does not wait. */
 #include "usart.h"
 
 #include <string.h>
 
 #include "machine/host.h"
 #include "machine/polling.h"
+#include "machine/terminal.h"
 
 /* Firmware that reads the flags this often, with nothing to send, is looking for input. */
 #define POLLS_OF_A_WAIT 16
@@ -36,20 +37,22 @@ static uint64_t cycles_a_frame(struct device *device) {
     return (uint64_t)(cycles_a_bit(device) * bits);
 }
 
-static void check_pins(struct device *device, uint32_t direction) {
+static const struct pin *pins_for(const struct device *device, uint32_t direction) {
     const struct usart_pins *pins = device->placement->parameters;
-    const struct pin *first = direction == TE ? pins->transmit : pins->receive;
-    for (const struct pin *pin = first; pin->port != 0; pin++) {
-        if (gpio_routes(device->machine, *pin, pins->function)) {
-            return;
-        }
-    }
-    machine_stop(device->machine,
-                 "P%c%u is not routed to %s (mode 2, alternate function %u), and no other pin is",
-                 first->port, first->number, device->placement->name, pins->function);
+    return direction == TE ? pins->transmit : pins->receive;
 }
 
-static void check_line(struct device *device, uint32_t direction) {
+static bool is_routed(struct device *device, uint32_t direction) {
+    const struct usart_pins *pins = device->placement->parameters;
+    const struct pin *pin = pins_for(device, direction);
+    while (pin->port != 0 && !gpio_routes(device->machine, *pin, pins->function)) {
+        pin++;
+    }
+    return pin->port != 0;
+}
+
+/* Whether a byte gets through. Most causes for which it would not stop the run. */
+static bool check_line(struct device *device, uint32_t direction) {
     struct machine *machine = device->machine;
     const struct usart *usart = device->state;
     const char *name = device->placement->name;
@@ -57,18 +60,27 @@ static void check_line(struct device *device, uint32_t direction) {
         machine_stop(machine, "%s's %s is used while it is disabled", name,
                      direction == TE ? "transmitter" : "receiver");
     }
-    check_pins(device, direction);
+    if (!is_routed(device, direction)) {
+        const struct pin *first = pins_for(device, direction);
+        machine_stop(
+            machine,
+            "P%c%u is not routed to %s (mode 2, alternate function %u), and no other pin is",
+            first->port, first->number, name,
+            ((const struct usart_pins *)device->placement->parameters)->function);
+    }
     if (!is_connected(device)) {
-        return;
+        return false;
     }
     const double baud = cycles_a_bit(device) > 0 ? machine->hertz / cycles_a_bit(device) : 0;
-    if (baud < 0.98 * machine->settings.baud || baud > 1.02 * machine->settings.baud) {
+    if (machine->terminal == NULL &&
+        (baud < 0.98 * machine->settings.baud || baud > 1.02 * machine->settings.baud)) {
         machine_stop(machine, "wrong baud rate: %s runs at %.0f, the host at %u", name, baud,
                      machine->settings.baud);
     }
     if (usart->setting.control & (PARITY | NINE_BITS)) {
         machine_stop(machine, "wrong frame: the host expects 8 data bits and no parity");
     }
+    return machine->terminal == NULL || terminal_agrees(device, baud);
 }
 
 static bool has_room(struct device *device) {
@@ -94,6 +106,32 @@ static void receive(struct device *device, int milliseconds) {
     usart->is_amid_input = byte >= 0;
 }
 
+/* Returns the cycle at which the terminal will next change a flag. */
+static uint64_t hear_the_terminal(struct device *device) {
+    struct machine *machine = device->machine;
+    struct usart *usart = device->state;
+    if (!is_enabled(usart, RE) || !device->is_clocked || !is_connected(device) ||
+        (terminal_due(machine) == NEVER && !usart->is_amid_input) || !is_routed(device, RE)) {
+        return NEVER;
+    }
+    for (uint64_t due; (due = terminal_due(machine)) <= device->now;) {
+        const uint8_t byte = terminal_take(machine->terminal);
+        if (check_line(device, RE)) {
+            usart->received = usart->flags & RXNE ? usart->received : byte;
+            usart->flags |= usart->flags & RXNE ? ORE : RXNE;
+            usart->next_arrival = due + cycles_a_frame(device);
+            usart->is_amid_input = true;
+        }
+    }
+    const bool falls_silent = usart->is_amid_input && terminal_due(machine) == NEVER;
+    if (falls_silent && device->now >= usart->next_arrival) {
+        usart->flags |= IDLE;
+        usart->is_amid_input = false;
+        return NEVER;
+    }
+    return falls_silent ? usart->next_arrival : terminal_due(machine);
+}
+
 uint64_t usart_advance(struct device *device) {
     struct usart *usart = device->state;
     const uint32_t interrupts = usart->setting.control & (IDLE | RXNE | TC | TXE);
@@ -105,14 +143,19 @@ uint64_t usart_advance(struct device *device) {
         usart->flags |= TC;
         usart->sent_at = NEVER;
     }
-    if (interrupts & RXNE && device->now >= usart->next_arrival && has_room(device)) {
-        /* An idle board goes no faster than a real one, so that a person can answer it. */
-        receive(device, device->machine->is_idle ? MILLISECONDS_TO_RETRY : 0);
+    const bool has_terminal = device->machine->terminal != NULL;
+    uint64_t arrival = has_terminal ? hear_the_terminal(device) : NEVER;
+    if (!has_terminal && interrupts & RXNE && has_room(device)) {
+        if (device->now >= usart->next_arrival) {
+            /* An idle board goes no faster than a real one, so that a person can answer it. */
+            receive(device, device->machine->is_idle ? MILLISECONDS_TO_RETRY : 0);
+        }
+        arrival = has_room(device) ? usart->next_arrival : NEVER;
     }
-    device_interrupt(device, usart->flags & interrupts);
+    device_interrupt(device, usart->flags & (interrupts | (interrupts & RXNE ? ORE : 0)));
     return sooner(sooner(interrupts & TXE ? usart->empty_at : NEVER,
                          interrupts & TC ? usart->sent_at : NEVER),
-                  interrupts & RXNE && has_room(device) ? usart->next_arrival : NEVER);
+                  arrival);
 }
 
 /* While firmware waits for input, time stands still, so that no run depends on the host's speed.
@@ -154,7 +197,9 @@ static void poll(struct device *device) {
 
 uint32_t usart_read_flags(struct device *device) {
     const struct usart *usart = device->state;
-    if (device->machine->meter.running != NULL && !(usart->setting.control & RXNE)) {
+    if (device->machine->terminal != NULL) {
+        polling_skip(device, usart->flags, sooner(usart->empty_at, usart->sent_at));
+    } else if (device->machine->meter.running != NULL && !(usart->setting.control & RXNE)) {
         poll(device);
     }
     return usart->flags;
@@ -175,12 +220,14 @@ uint32_t usart_take_byte(struct device *device) {
 
 void usart_transmit(struct device *device, uint8_t byte) {
     struct usart *usart = device->state;
-    check_line(device, TE);
+    const bool gets_through = check_line(device, TE);
     if (!(usart->flags & TXE)) {
         machine_stop(device->machine, "%s's DR is written before TXE is set, which loses a byte",
                      device->placement->name);
     }
-    if (is_connected(device)) {
+    if (gets_through && device->machine->terminal != NULL) {
+        terminal_send(device->machine->terminal, byte);
+    } else if (gets_through) {
         host_send(device->machine, byte);
     }
     usart_clear_flags(device, TXE | TC);

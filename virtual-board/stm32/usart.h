@@ -9,6 +9,7 @@
 #define RXNE BIT(5)
 #define TC BIT(6)
 #define TXE BIT(7)
+#define ORE BIT(3) /* an overrun, whose interrupt is that of RXNE */
 /* In CR1. */
 #define RE BIT(2)
 #define TE BIT(3)

@@ -27,10 +27,11 @@ static void reset(struct device *device, enum reset_cause cause) {
 
 static uint64_t advance(struct device *device) {
     struct watchdog *dog = device->state;
-    if (!dog->is_running) {
+    const double seconds = clock_seconds_at(device->machine, device->now);
+    if (!dog->is_running || debug_unit_freezes(device)) {
+        dog->counted_to = seconds;
         return NEVER;
     }
-    const double seconds = clock_seconds_at(device->machine, device->now);
     const double hertz = LSI_HERTZ / (4 << sooner(dog->prescaler, HIGHEST_PRESCALER));
     dog->counts_left -= (seconds - dog->counted_to) * hertz;
     dog->counted_to = seconds;
@@ -56,7 +57,6 @@ static void write(struct device *device, uint32_t offset, uint32_t value, uint32
         dog->counts_left = value == KEY_RELOAD ? dog->reload + 1 : dog->counts_left;
         if (value == KEY_START && !dog->is_running) {
             dog->is_running = true;
-            dog->counted_to = clock_seconds_at(device->machine, device->now);
             rcc_start_lsi(device->machine);
         }
     } else if (offset == PR && dog->is_unlocked) {

@@ -16,6 +16,7 @@
 #define FLASH_KEYR R(0x40023C04)
 #define FLASH_SR R(0x40023C0C)
 #define FLASH_CR R(0x40023C10)
+#define FLASH_OPTCR R(0x40023C14)
 #define IWDG_KR R(0x40003000)
 #define IWDG_PR R(0x40003004)
 #define IWDG_RLR R(0x40003008)
@@ -84,6 +85,14 @@ static inline void program(uint32_t address, uint32_t word) {
     FLASH_CR = BY_WORDS | 1;
     R(address) = word;
     wait_for_flash();
+}
+
+static inline void set_options(uint32_t options) {
+    R(0x40023C08) = 0x08192A3B;
+    R(0x40023C08) = 0x4C5D6E7F;
+    FLASH_OPTCR = options | BIT(1);
+    wait_for_flash();
+    FLASH_OPTCR |= 1;
 }
 
 #endif

@@ -103,6 +103,7 @@ static const struct placement devices[] = {
 static const struct chip stm32f407 = {
     .name = "STM32F407",
     .cpuid = 0x410FC241,
+    .boundary_scan_id = 0x06413041,
     .interrupts = 82,
     .priority_bits = 4,
     .reset_hertz = 16e6,

@@ -1,14 +1,7 @@
-/* The flash interface: access control, erasing and programming.
- *
- * An operation changes the memory as it starts, since nothing can be read until it is over. If a
- * reset or a power cut comes first, programming has cleared some of its bits, and erasing has left
- * noise. */
-#include <inttypes.h>
-#include <string.h>
-
-#include "cortex_m4/core.h"
+/* The flash interface: access control, erasing, programming and the option bytes. */
 #include "f4.h"
 #include "machine/polling.h"
+#include "stm32/flash_cells.h"
 
 enum {
     ACR = 0x00,
@@ -38,50 +31,39 @@ enum {
 #define ERRIE BIT(25)
 #define LOCK BIT(31)
 #define CR_BITS 0x830103FFu
-#define FACTORY_OPTIONS 0x0FFFAAEDu
+#define OPTLOCK BIT(0)
+#define OPTSTRT BIT(1)
+#define WDG_SW BIT(5)
+#define READ_PROTECTION 0xFF00u
+#define FIRST_NWRP 16 /* a sector is protected while its bit is 0 */
+#define EVERY_SECTOR 0xFFFu
+#define OPTION_BITS 0x0FFFFFECu
 #define PROGRAM_SECONDS 16e-6
+#define OPTION_SECONDS 0.25 /* the data sheet has none, so this is a small sector's erasure */
 
-static const uint32_t keys[] = {0x45670123, 0xCDEF89AB};
+static const uint32_t factory_options = 0x0FFFAAEC;
 
 struct flash {
-    uint32_t access_control, status, control;
-    unsigned keys_given;
-    bool is_locked_for_good, is_in_use;
+    uint32_t access_control, status, control, option_control;
+    struct flash_lock lock, option_lock;
+    bool is_in_use;
     uint64_t setting_counts_at;
-    struct change {
-        uint32_t offset, bytes;
-        uint8_t before[4];
-    } change; /* the latest */
+    struct flash_change latest;
 };
 
-static void finish(struct flash *flash) {
-    flash->status &= ~BSY;
-    flash->control &= ~STRT;
-}
-
-static void break_off(struct device *device) {
-    struct machine *machine = device->machine;
-    struct flash *flash = device->state;
-    const struct change *change = &flash->change;
-    uint8_t *data = machine->flash->data + change->offset;
-    for (uint32_t i = 0; i < change->bytes; i++) {
-        const uint32_t chance =
-            seeded_word(machine->settings.seed ^ mixed(machine->flash_operations), i);
-        data[i] =
-            (uint8_t)(change->bytes > 4 ? chance : merged(change->before[i], data[i], chance));
-    }
-    memory_changed(machine, machine->flash, change->offset, change->bytes);
-    clock_occupy_flash(machine, device->now);
-    finish(flash);
+/* New ones are in force as soon as they are programmed. */
+static uint32_t options(const struct device *device) {
+    uint32_t word;
+    flash_get_options(device->machine, &word, &factory_options, 1);
+    return word & OPTION_BITS;
 }
 
 static void reset(struct device *device, enum reset_cause cause) {
     (void)cause;
     struct flash *flash = device->state;
-    if (flash->status & BSY && device->now < device->machine->flash_busy_until) {
-        break_off(device);
-    }
-    *flash = (struct flash){.control = LOCK, .setting_counts_at = NEVER};
+    flash_break_off(device, &flash->latest);
+    *flash = (struct flash){
+        .control = LOCK, .option_control = options(device) | OPTLOCK, .setting_counts_at = NEVER};
 }
 
 /* Figures from hardware exist for both caches on, with or without prefetch, and for all off. */
@@ -95,7 +77,9 @@ static uint64_t advance(struct device *device) {
     struct machine *machine = device->machine;
     struct flash *flash = device->state;
     if (flash->status & BSY && device->now >= machine->flash_busy_until) {
-        finish(flash);
+        flash->status &= ~BSY;
+        flash->control &= ~STRT;
+        flash->option_control &= ~OPTSTRT;
         flash->status |= flash->control & EOPIE ? EOP : 0;
     }
     if (device->now >= flash->setting_counts_at) {
@@ -114,32 +98,29 @@ static void fail(struct flash *flash, uint32_t error) {
     flash->control &= ~STRT;
 }
 
-/* Programs `value`, or erases if the range is longer than a word. */
-static void operate(struct device *device, uint32_t offset, uint32_t bytes, uint32_t value,
-                    double seconds) {
-    struct machine *machine = device->machine;
-    struct flash *flash = device->state;
-    uint8_t *data = machine->flash->data + offset;
-    flash->change = (struct change){.offset = offset, .bytes = bytes};
-    memcpy(flash->change.before, data, sooner(bytes, 4));
-    for (uint32_t i = 0; i < bytes; i++) {
-        data[i] = bytes > 4 ? 0xFF : data[i] & (uint8_t)(value >> 8 * i);
+struct sector {
+    unsigned number;
+    uint32_t offset;
+    const struct sectors *group; /* beyond the last sector, that of the mass erase */
+};
+
+/* The first that has this number or holds this offset. */
+static struct sector find_sector(const struct device *device, unsigned number, uint32_t offset) {
+    struct sector found = {.group = device->placement->parameters};
+    for (unsigned in_group = 0; found.group->count != 0 && found.number != number &&
+                                offset - found.offset >= 1024u * found.group->kib;
+         found.number++) {
+        found.offset += 1024u * found.group->kib;
+        if (++in_group == found.group->count) {
+            found.group++;
+            in_group = 0;
+        }
     }
-    memory_changed(machine, machine->flash, offset, bytes);
-    if (bytes > 4) {
-        accelerator_note_erasure(&machine->meter.flash, offset / LINE_BYTES,
-                                 (offset + bytes) / LINE_BYTES);
-    }
-    flash->status |= BSY;
-    clock_occupy_flash(machine, device->now + clock_cycles_in(machine, seconds));
-    if (++machine->flash_operations == machine->settings.power_cut) {
-        break_off(device);
-        machine_halt(machine, HALT_POWER_CUT,
-                     "the power was cut during flash operation %" PRIu64
-                     ", which was %s %u bytes at 0x%08X",
-                     machine->flash_operations, bytes > 4 ? "erasing" : "programming", bytes,
-                     machine->flash->base + offset);
-    }
+    return found;
+}
+
+static bool are_writable(const struct device *device, uint32_t sectors) {
+    return (options(device) >> FIRST_NWRP & sectors) == sectors;
 }
 
 static unsigned parallelism(struct device *device) {
@@ -154,48 +135,41 @@ static unsigned parallelism(struct device *device) {
 
 static void erase(struct device *device) {
     struct flash *flash = device->state;
-    const struct sectors *group = device->placement->parameters;
-    const uint32_t kind = flash->control & (SER | MER);
-    uint32_t number = kind == MER ? UINT32_MAX : FIELD(flash->control, 3, 5), offset = 0;
-    for (; group->count != 0 && number >= group->count; group++) {
-        number -= group->count;
-        offset += 1024u * group->count * group->kib;
-    }
-    const uint32_t sector_bytes = 1024u * group->kib;
-    const double seconds = 1e-3 * group->erase_milliseconds[parallelism(device)];
-    if (kind == MER) {
-        operate(device, 0, device->machine->flash->bytes, 0, seconds);
-    } else if (kind == SER && group->count != 0 &&
-               offset + (number + 1) * sector_bytes <= device->machine->flash->bytes) {
-        operate(device, offset + number * sector_bytes, sector_bytes, 0, seconds);
-    } else if (kind == 0) {
+    const uint32_t kind = flash->control & (SER | MER), all = device->machine->flash->bytes;
+    const struct sector sector =
+        find_sector(device, kind == MER ? UINT32_MAX : FIELD(flash->control, 3, 5), UINT32_MAX);
+    const uint32_t bytes = 1024u * sector.group->kib;
+    const double seconds = 1e-3 * sector.group->erase_milliseconds[parallelism(device)];
+    if (kind == 0) {
         machine_stop(device->machine, "an erasure is started with neither SER nor MER");
+    }
+    if (kind == MER && are_writable(device, EVERY_SECTOR)) {
+        flash->status |= BSY;
+        flash_erase(device, &flash->latest, 0, all, seconds);
+    } else if (kind == SER && bytes != 0 && sector.offset + bytes <= all &&
+               are_writable(device, BIT(sector.number))) {
+        flash->status |= BSY;
+        flash_erase(device, &flash->latest, sector.offset, bytes, seconds);
     } else {
         fail(flash, WRPERR);
     }
 }
 
-static void wait_until_ready(struct device *device) {
-    clock_wait_for_flash(device->machine);
-    device_advance(device);
-}
-
 static void program(struct device *device, uint32_t offset, uint32_t value, unsigned bytes) {
     struct flash *flash = device->state;
-    if (!flash->is_in_use && !device->machine->settings.deliver_faults) {
-        machine_stop(device->machine,
-                     "write to flash at 0x%08X, by firmware that has never unlocked it",
-                     device->machine->flash->base + offset);
-    }
-    wait_until_ready(device);
+    flash_check_intent(device, flash->is_in_use, offset);
+    flash_wait(device);
     if (!(flash->control & PG)) {
         fail(flash, PGSERR);
+    } else if (!are_writable(device, BIT(find_sector(device, UINT32_MAX, offset).number))) {
+        fail(flash, WRPERR);
     } else if (offset % LINE_BYTES + bytes > LINE_BYTES) {
         fail(flash, PGAERR);
     } else if (bytes != BIT(parallelism(device)) || offset % bytes != 0) {
         fail(flash, PGPERR);
     } else {
-        operate(device, offset, bytes, value, PROGRAM_SECONDS);
+        flash->status |= BSY;
+        flash_program(device, &flash->latest, offset, value, bytes, PROGRAM_SECONDS);
     }
 }
 
@@ -214,7 +188,7 @@ static uint32_t read(struct device *device, uint32_t offset) {
     case CR:
         return flash->control;
     case OPTCR:
-        return FACTORY_OPTIONS;
+        return flash->option_control;
     default:
         device_refuse(device, offset);
     }
@@ -233,17 +207,18 @@ static void write_access_control(struct device *device, uint32_t value) {
     rcc_check(machine);
 }
 
-static void write_key(struct device *device, uint32_t value) {
+static void write_options(struct device *device, uint32_t value) {
     struct flash *flash = device->state;
-    if (flash->is_locked_for_good || !(flash->control & LOCK) || value != keys[flash->keys_given]) {
-        flash->is_locked_for_good = true;
-        flash->control |= LOCK;
-        device->machine->core->fault_address = device->placement->base + KEYR;
-        core_fault(device->machine, FAULT_DATA,
-                   "wrong sequence of keys in FLASH_KEYR, which locks the flash until a reset");
+    if (value & OPTSTRT) {
+        device_refuse_bits(device, value ^ factory_options, READ_PROTECTION, "read protection");
+        device_refuse_bits(device, ~value, WDG_SW, "option of a watchdog that starts by itself");
     }
-    flash->keys_given = (flash->keys_given + 1) % COUNT(keys);
-    flash->control &= flash->keys_given == 0 ? ~LOCK : UINT32_MAX;
+    flash->option_control = value & (OPTION_BITS | OPTLOCK | OPTSTRT);
+    if (value & OPTSTRT) {
+        flash->status |= BSY;
+        flash_set_options(device, &flash->latest, &(uint32_t){value & OPTION_BITS},
+                          &factory_options, 1, OPTION_SECONDS);
+    }
 }
 
 static void write(struct device *device, uint32_t offset, uint32_t value, uint32_t lanes) {
@@ -252,18 +227,23 @@ static void write(struct device *device, uint32_t offset, uint32_t value, uint32
     if (offset == ACR) {
         write_access_control(device, merged(flash->access_control, value, lanes));
     } else if (offset == KEYR) {
-        write_key(device, value);
+        flash_take_key(device, &flash->lock, offset, value, flash_keys, &flash->control, LOCK);
+    } else if (offset == OPTKEYR) {
+        flash_take_key(device, &flash->option_lock, offset, value, flash_option_keys,
+                       &flash->option_control, OPTLOCK);
     } else if (offset == SR) {
         flash->status &= ~value | BSY;
-    } else if (offset != CR) {
-        device_refuse_bits(device, offset <= OPTCR, 1, "changing of the option bytes");
-        device_refuse(device, offset);
-    } else if (!(flash->control & LOCK)) {
-        wait_until_ready(device);
+    } else if (offset == CR && !(flash->control & LOCK)) {
+        flash_wait(device);
         flash->control = merged(flash->control, value, lanes & CR_BITS);
         if (flash->control & STRT) {
             erase(device);
         }
+    } else if (offset == OPTCR && !(flash->option_control & OPTLOCK)) {
+        flash_wait(device);
+        write_options(device, merged(flash->option_control, value, lanes));
+    } else if (offset > OPTCR) {
+        device_refuse(device, offset);
     }
 }
 

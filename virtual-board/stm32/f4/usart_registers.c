@@ -18,7 +18,7 @@ static uint32_t read(struct device *device, uint32_t offset) {
         device_refuse(device, offset);
     }
     if (offset / 4 == DR) {
-        usart_clear_flags(device, IDLE);
+        usart_clear_flags(device, IDLE | ORE);
         return usart_take_byte(device);
     }
     return offset / 4 == SR ? usart_read_flags(device)

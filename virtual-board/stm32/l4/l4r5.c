@@ -31,7 +31,7 @@ static const struct placement devices[] = {
     {"PWR", 0x40007000, SLOT, &l4_power_type, NULL, 0, {RCC_APB1ENR1, 28}},
     {"FPU", 0, 0, &fpu_interrupt_type, NULL, 81, {0, 0}},
     {"RCC", 0x40021000, SLOT, &rcc_type, &l4_clock_tree, 0, {0, 0}},
-    PLACED("FLASH", 0x40022000, SLOT, &l4_flash_type),
+    {"FLASH", 0x40022000, SLOT, &l4_flash_type, NULL, 4, {0, 0}},
     PLACED("IWDG", 0x40003000, SLOT, &watchdog_type),
     TIMER("TIM2", 0, UINT32_MAX, 28, RCC_APB1ENR1),
     TIMER("TIM3", 1, UINT16_MAX, 29, RCC_APB1ENR1),
@@ -101,6 +101,7 @@ static const struct placement devices[] = {
 static const struct chip stm32l4r5 = {
     .name = "STM32L4R5",
     .cpuid = 0x410FC241,
+    .boundary_scan_id = 0x06470041,
     .interrupts = 95,
     .priority_bits = 4,
     .reset_hertz = 4e6,

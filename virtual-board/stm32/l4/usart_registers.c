@@ -65,7 +65,7 @@ static void write(struct device *device, uint32_t offset, uint32_t value, uint32
     } else if (word == TDR) {
         usart_transmit(device, (uint8_t)value);
     } else if (word == ICR) {
-        usart_clear_flags(device, value & (IDLE | TC));
+        usart_clear_flags(device, value & (IDLE | TC | ORE));
     } else if (word == RQR) {
         device_refuse_bits(device, value, ~DROP_RECEIVED, "request for anything but a flush");
         usart_clear_flags(device, value ? RXNE : 0);
