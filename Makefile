@@ -3,7 +3,8 @@
 
 PYTHON ?= python3
 SIGM4 := .venv/bin/python -m mupq
-PYTEST := .venv/bin/python -m pytest -n auto --dist loadgroup
+# One worker more than there are cores, since a board on a desk makes its tests wait.
+PYTEST = .venv/bin/python -m pytest -n $$(($$(nproc) + 1)) --dist loadgroup
 QUICKSTART := ml-dsa-44 perk-128-fast-3 cross-rsdp-1-fast qruov-1-q127-l3 --impl m4
 
 OURS := setup setup-dev quickstart lint check check-full tables charts perm-tables clean

@@ -13,6 +13,15 @@ from support import SIGM4, call
 
 from mupq.boards.flashers import NO_SERVERS
 
+PROCEDURES = """
+proc say x { echo "said [format %d [lindex $x end]]" }
+proc until condition {
+    for {set tries 0} {![uplevel expr [list $condition]]} {incr tries} {
+        if {$tries > 6000} { error "never: $condition" }
+        sleep 5
+    }
+}"""
+
 
 class Desk:
     def __init__(self, folder, *words):
@@ -48,15 +57,14 @@ class Desk:
 
     def does(self, *commands):
         """All that OpenOCD says, which must be no error."""
-        done = call(*self.openocd("init", *commands, "shutdown"))
+        done = call(*self.openocd(PROCEDURES, "init", *commands, "shutdown"))
         said = done.stdout + done.stderr
         assert done.returncode == 0, said
         return said
 
     def words_of(self, *commands):
         """The numbers that the commands give to `say`."""
-        say = 'proc say x { echo "said [format %d [lindex $x end]]" }'
-        lines = self.does(say, *commands).splitlines()
+        lines = self.does(*commands).splitlines()
         return [int(x.split()[1]) & 0xFFFFFFFF for x in lines if x.startswith("said ")]
 
     def flash(self, elf, *more):

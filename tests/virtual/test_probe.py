@@ -6,12 +6,13 @@ import subprocess
 import time
 
 import pytest
-from desk import Desk
+from desk import PROCEDURES, Desk
 from support import TESTS, call, check, seeded
 
 from mupq.base.elf import Program
 
-DHCSR, DEMCR, DFSR, CYCCNT, RCC_CSR = 0xE000EDF0, 0xE000EDFC, 0xE000ED30, 0xE0001004, 0x40023874
+DHCSR, CYCCNT, RCC_CSR = 0xE000EDF0, 0xE0001004, 0x40023874
+CFSR, HFSR = 0xE000ED28, 0xE000ED2C
 S_HALT, S_SLEEP, S_LOCKUP = 1 << 17, 1 << 18, 1 << 19
 CHIPS = {  # the flash driver, the chip's number, KiB of flash, and what makes options count
     "stm32f4discovery": ("stm32f2x", 0x413, 1024, "reset halt"),
@@ -46,7 +47,14 @@ def register(name):
     return f"say [get_reg -force {name}]"
 
 
-FRESH = "reset run; sleep 30"
+def moved(address):
+    return f"set was [mrw {address}]; until {{[mrw {address}] != $was}}"
+
+
+@pytest.fixture(scope="module")
+def fresh(at):
+    """Starts the firmware again, and waits until it has ticked."""
+    return f"reset halt; mww {at['ticks']} 0; resume; until {{[mrw {at['ticks']}] != 0}}"
 
 
 @pytest.mark.parametrize("platform", CHIPS)
@@ -95,9 +103,9 @@ def test_the_debug_units_say_what_they_are(desk):
     assert "6 breakpoints, 4 watchpoints" in said
 
 
-def test_memory_of_each_width_is_reached_while_the_core_runs(desk, at):
+def test_memory_of_each_width_is_reached_while_the_core_runs(desk, fresh, at):
     first, second, status, *stored = desk.words_of(
-        *(FRESH, word(at["counter"]), "sleep 30", word(at["counter"]), word(DHCSR)),
+        *(fresh, word(at["counter"]), moved(at["counter"]), word(at["counter"]), word(DHCSR)),
         "mww 0x20010000 0x11223344; mwh 0x20010002 0x5566; mwb 0x20010001 0x77",
         "write_memory 0x20010FFD 8 {1 2 3 4 5 6 7}",  # across the end of TAR's increments
         *(word(0x20010000), word(0x20011000), "say [mrb 0x20010003]"),
@@ -111,10 +119,10 @@ def test_what_is_not_there_is_an_error_with_its_cause_and_the_next_access_works(
     desk.says("cannot read from 0x40005400: I2C1 is not modelled")
 
 
-def test_halting_stops_the_counters_and_a_step_is_one_instruction(desk, at):
+def test_halting_stops_the_counters_and_a_step_is_one_instruction(desk, fresh, at):
     counters = word(at["ticks"]), word(CYCCNT), word(0xE000E018)
     words = desk.words_of(
-        *(FRESH, "halt", *counters, "sleep 30", *counters),
+        *(fresh, "halt", *counters, "sleep 30", *counters),
         *(f"bp {at['bump']} 2 hw; resume; wait_halt 5000", register("pc"), word(at["counter"])),
         *("rbp all; set_reg {r0 1000}; step", register("pc")),
         *("bp [expr {[lindex [get_reg lr] 1] & ~1}] 2 hw", "resume; wait_halt 5000; rbp all"),
@@ -136,9 +144,9 @@ def test_each_core_register_takes_and_gives_its_value(desk):
 
 
 @pytest.mark.parametrize(("kind", "moves"), [("w", 1), ("r", 0)])
-def test_a_watchpoint_halts_after_its_access(desk, at, kind, moves):
+def test_a_watchpoint_halts_after_its_access(desk, fresh, at, kind, moves):
     said = desk.does(
-        *(FRESH, f"halt; bp {at['bump']} 2 hw; resume; wait_halt 5000; rbp all"),
+        *(fresh, f"halt; bp {at['bump']} 2 hw; resume; wait_halt 5000; rbp all"),
         f"set before [mrw {at['counter']}]; wp {at['counter']} 4 {kind}; resume; wait_halt 5000",
         f"echo moved=[expr {{[mrw {at['counter']}] - $before}}]; rwp {at['counter']}",
     )
@@ -146,48 +154,47 @@ def test_a_watchpoint_halts_after_its_access(desk, at, kind, moves):
 
 
 @pytest.mark.parametrize(("line", "flags"), [("srst_only", 1 << 26), ("none", 5 << 26)])
-def test_a_reset_by_line_or_by_request_is_caught_at_its_vector(desk, at, line, flags):
+def test_a_reset_by_line_or_by_request_is_caught_at_its_vector(desk, fresh, at, line, flags):
     words = desk.words_of(
-        *(FRESH, f"mmw {RCC_CSR} {1 << 24} 0; reset_config {line}; reset halt"),
+        *(fresh, f"mmw {RCC_CSR} {1 << 24} 0; reset_config {line}; reset halt"),
         *(register("pc"), register("sp"), word(RCC_CSR)),
     )
     assert words == [at["_start"], 0x2001C000, flags]
 
 
-def test_a_fault_is_caught_at_its_handler_or_else_goes_to_it(desk, at):
-    order = f"mww {at['order']} 1; sleep 50"
+def test_a_fault_is_caught_at_its_handler_or_else_goes_to_it(desk, fresh, at):
+    order = f"mww {at['order']} 1; until {{[mrw {CFSR}] != 0}}"
     pc, xpsr, status = desk.words_of(
-        *(f"cortex_m vector_catch hard_err; {FRESH}; {order}; wait_halt 5000", register("pc")),
-        *(register("xPSR"), f"cortex_m vector_catch none; {FRESH}; {order}", word(DHCSR)),
+        *(f"{fresh}; cortex_m vector_catch hard_err; {order}; wait_halt 5000", register("pc")),
+        *(register("xPSR"), f"cortex_m vector_catch none; {fresh}; {order}", word(DHCSR)),
     )
     assert (pc, xpsr & 0x1FF, status & (S_HALT | S_LOCKUP)) == (at["dispatch"], 3, 0)
     desk.says("write to unmapped address 0x30000000")
 
 
-def test_bkpt_halts_under_a_probe_and_faults_without(desk, at):
-    order = f"mww {at['order']} 2; sleep 50"
-    assert "due to breakpoint" in desk.does(FRESH, order, "wait_halt 5000")
-    desk.does(FRESH, f"poll off; mww {DHCSR} 0xA05F0000", order)
+def test_bkpt_halts_under_a_probe_and_faults_without(desk, fresh, at):
+    order = f"mww {at['order']} 2"
+    assert "due to breakpoint" in desk.does(fresh, order, "wait_halt 5000")
+    desk.does(fresh, f"poll off; mww {DHCSR} 0xA05F0000", order, f"until {{[mrw {HFSR}] != 0}}")
     desk.says("breakpoint with no debugger")
 
 
 @pytest.mark.parametrize(("order", "flag"), [(3, S_LOCKUP), (4, S_SLEEP)])
-def test_a_core_that_has_stopped_or_sleeps_says_so_and_can_be_halted(desk, at, order, flag):
-    ordered = f"poll off; mww {at['order']} {order}; sleep 100"
-    before, after = desk.words_of(FRESH, ordered, word(DHCSR), "halt 0; sleep 20", word(DHCSR))
+def test_a_core_that_has_stopped_or_sleeps_says_so_and_can_be_halted(desk, fresh, at, order, flag):
+    ordered = f"poll off; mww {at['order']} {order}; until {{[mrw {DHCSR}] & {flag}}}"
+    before, after = desk.words_of(fresh, ordered, word(DHCSR), "halt 0", word(DHCSR))
     assert (before & 0xE0000, after & 0xE0000) == (flag, S_HALT)
 
 
-def test_openocd_serves_semihosting(desk, at):
-    order = f"mww {at['order']} 5; sleep 100; poll; sleep 20"
-    assert "by semihosting" in desk.does(FRESH, "arm semihosting enable", order)
+def test_openocd_serves_semihosting(desk, fresh, at):
+    order = f"mww {at['order']} 5; until {{[poll] == {{never}} || ![mrw {at['order']}]}}"
+    assert "by semihosting" in desk.does(fresh, "arm semihosting enable", order)
 
 
-def test_the_watchdog_waits_for_a_halted_core_as_dbgmcu_says(desk, at):
+def test_the_watchdog_waits_for_a_halted_core_as_dbgmcu_says(desk, fresh, at):
     start = f"mww {at['order']} 6; wait_halt 5000; mmw {RCC_CSR} {1 << 24} 0; sleep 250"
-    frozen, bitten = desk.words_of(
-        FRESH, start, word(RCC_CSR), "mww 0xE0042008 0; sleep 400", word(RCC_CSR)
-    )
+    thaw = f"mww 0xE0042008 0; until {{[mrw {RCC_CSR}] >> 29}}"
+    frozen, bitten = desk.words_of(fresh, start, word(RCC_CSR), thaw, word(RCC_CSR))
     assert (frozen >> 29, bitten >> 29) == (0, 1)
 
 
@@ -214,9 +221,9 @@ def test_gdb_through_openocd(desk, elf):
     assert re.search(r"(?s)#0  bump .*#1 .* main .*Old value = 41\nNew value = 42", said)
 
 
-def test_rtt(desk):
+def test_rtt(desk, fresh):
     setup = 'rtt setup 0x20000000 4096 "SEGGER RTT"; rtt start; rtt polling_interval 10'
-    server, port = served(desk, f"init; {FRESH}; {setup}; rtt server start 0 0")
+    server, port = served(desk, PROCEDURES, f"init; {fresh}; {setup}; rtt server start 0 0")
     with server, socket.create_connection(("127.0.0.1", port), 30) as channel:
         try:
             channel.sendall(b"hello")
@@ -234,5 +241,4 @@ def test_a_second_probe_or_another_protocol_is_turned_away(desk):
             assert second.recv(1) == b""
         first.sendall(b"GET / HTTP/1.1\r\n")
         desk.says("sends 0x47, which is not remote_bitbang's")
-    before, after = desk.words_of("sleep 30", word(CYCCNT), "sleep 30", word(CYCCNT))
-    assert before != after
+    desk.does(moved(CYCCNT))  # so the chip is out of its reset
