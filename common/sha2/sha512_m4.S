@@ -2,7 +2,8 @@
  *
  * All 80 words of the schedule are made first. The working words lie on the stack in two rings of
  * four, a to d and e to h, where each round replaces the oldest. A pair of registers is written
- * low half first. */
+ * low half first. The loop of four rounds must fit the flash's instruction cache, of 1 KiB, so it
+ * has pairs of 16-bit instructions where the registers allow. */
 #include "thumb.h"
 
 #define RING_A 0
@@ -28,14 +29,14 @@
     adc.w   \high, \high, \other_high
 .endm
 
-.macro load_pair low, high, base, at
-    ldr.w   \low, [\base, #\at]
-    ldr.w   \high, [\base, #\at + 4]
+.macro load_pair low, high, base, at, width=w
+    ldr.\width \low, [\base, #\at]
+    ldr.\width \high, [\base, #\at + 4]
 .endm
 
-.macro store_pair low, high, base, at
-    str.w   \low, [\base, #\at]
-    str.w   \high, [\base, #\at + 4]
+.macro store_pair low, high, base, at, width=w
+    str.\width \low, [\base, #\at]
+    str.\width \high, [\base, #\at + 4]
 .endm
 
 /* r0 points 16 words back, and r2:r3 holds that word. The word before last is replaced by the new
@@ -63,24 +64,24 @@
     mov.w   r3, r9
 .endm
 
-/* r0 and r1 walk the schedule and the constants, e is in r4:r5, and the sum in r8:r9. `bc` holds
+/* r12 and lr walk the schedule and the constants, e is in r4:r5, and the sum in r8:r9. `bc` holds
  * b ^ c and becomes the new a; `a` is left with a ^ b, which is the next round's b ^ c. */
 .macro round turn, a_low, a_high, bc_low, bc_high
     load_pair r8, r9, sp, (RING_E + 8 * \turn)
-    load_pair r10, r11, r0, (8 * \turn)
-    load_pair r12, lr, r1, (8 * \turn)
-    store_pair \a_low, \a_high, sp, (RING_A + (8 * \turn + 24) % 32)
+    load_pair r10, r11, r12, (8 * \turn)
+    load_pair r0, r1, lr, (8 * \turn)
+    store_pair \a_low, \a_high, sp, (RING_A + (8 * \turn + 24) % 32), n
     add_pair r8, r9, r10, r11
-    add_pair r8, r9, r12, lr
+    add_pair r8, r9, r0, r1
 
     load_pair r10, r11, sp, (RING_E + (8 * \turn + 16) % 32)
-    load_pair r12, lr, sp, (RING_E + (8 * \turn + 8) % 32)
-    eor.w   r10, r10, r12
-    eor.w   r11, r11, lr
+    load_pair r0, r1, sp, (RING_E + (8 * \turn + 8) % 32), n
+    eor.w   r10, r10, r0
+    eor.w   r11, r11, r1
     and.w   r10, r10, r4
     and.w   r11, r11, r5
-    eor.w   r10, r10, r12
-    eor.w   r11, r11, lr
+    eor.w   r10, r10, r0
+    eor.w   r11, r11, r1
     add_pair r8, r9, r10, r11
     begin_rotation r10, r4, r5, 14
     add_rotation r10, r4, r5, 18
@@ -90,10 +91,10 @@
     add_rotation r11, r4, r5, 9
     add_pair r8, r9, r10, r11
 
-    load_pair r4, r5, sp, (RING_A + 8 * \turn)
-    load_pair r12, lr, sp, (RING_A + (8 * \turn + 16) % 32)
+    load_pair r4, r5, sp, (RING_A + 8 * \turn), n
+    load_pair r0, r1, sp, (RING_A + (8 * \turn + 16) % 32), n
     add_pair r4, r5, r8, r9
-    store_pair r4, r5, sp, (RING_E + 8 * \turn)
+    store_pair r4, r5, sp, (RING_E + 8 * \turn), n
     begin_rotation r10, \a_low, \a_high, 28
     add_rotation r10, \a_high, \a_low, 2
     add_rotation r10, \a_high, \a_low, 7
@@ -101,12 +102,12 @@
     add_rotation r11, \a_low, \a_high, 2
     add_rotation r11, \a_low, \a_high, 7
     add_pair r8, r9, r10, r11
-    eor.w   \a_low, \a_low, r12
-    eor.w   \a_high, \a_high, lr
-    and.w   \bc_low, \bc_low, \a_low
-    and.w   \bc_high, \bc_high, \a_high
-    eor.w   \bc_low, \bc_low, r12
-    eor.w   \bc_high, \bc_high, lr
+    eors.n  \a_low, r0
+    eors.n  \a_high, r1
+    ands.n  \bc_low, \a_low
+    ands.n  \bc_high, \a_high
+    eors.n  \bc_low, r0
+    eors.n  \bc_high, r1
     add_pair \bc_low, \bc_high, r8, r9
 .endm
 
@@ -151,17 +152,20 @@ function sigm4_sha512_blocks
     eor.w   r6, r6, r4
     eor.w   r7, r7, r5
     load_pair r4, r5, r12, 32
-    add.w   r0, sp, #SCHEDULE
-    movw    r1, #:lower16:sigm4_sha512_constants
-    movt    r1, #:upper16:sigm4_sha512_constants
+    add.w   r12, sp, #SCHEDULE
+    movw    lr, #:lower16:(sigm4_sha512_constants - (.Lhere + 4))
+    movt    lr, #:upper16:(sigm4_sha512_constants - (.Lhere + 4))
+.Lhere:
+    add     lr, pc
+    nop     /* keeps the loop on whole words */
 4:  round   0, r2, r3, r6, r7
     round   1, r6, r7, r2, r3
     round   2, r2, r3, r6, r7
     round   3, r6, r7, r2, r3
-    add.w   r0, r0, #32
-    add.w   r1, r1, #32
-    add.w   r12, sp, #STATE
-    cmp.w   r0, r12
+    add.w   r12, r12, #32
+    add.w   lr, lr, #32
+    add.w   r0, sp, #STATE
+    cmp.w   r12, r0
     bne.w   4b
     store_pair r2, r3, sp, PLACE(0)
 
