@@ -1,9 +1,10 @@
 """make a key pair on the host: NAME.key and NAME.pub"""
 
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mupq.base.errors import UsageError
+from mupq.base.errors import BadValue, UsageError
 from mupq.base.outputs import IRREPLACEABLE, Outputs, write_together
 from mupq.commands import key_options, output_options
 from mupq.signing import PrivateKey, key_files
@@ -21,12 +22,22 @@ def run(arguments: Namespace) -> None:
         raise UsageError(f"{arguments.name!r} has no name for the two files, such as keys/release")
     secret, public = Path(f"{arguments.name}.key"), Path(f"{arguments.name}.pub")
     key_files.refuse_to_publish(secret)
-    key = PrivateKey.generate(arguments.scheme)
+    try:
+        key = PrivateKey.generate(arguments.scheme)
+    except BadValue:
+        if arguments.encrypt:  # and the word behind it may be the passphrase
+            raise UsageError(
+                "SCHEME is none that `sigm4 list` names; --encrypt takes no value, but asks"
+            ) from None
+        raise
     outputs = Outputs(arguments.force, [arguments.passphrase_file])
     claimed = outputs.claim(secret, key_files.kind_of("secret key"))
     # A public key that is there may be the last copy of another pair's.
     files = {claimed: b"", outputs.claim(public, IRREPLACEABLE): key.public_key().public_bytes()}
-    files[claimed] = key.private_bytes(key_options.new_passphrase(arguments, "passphrase"))
+    passphrase = key_options.new_passphrase(arguments, "passphrase")
+    if passphrase == os.fsencode(arguments.name):
+        raise UsageError("the files would be named after the passphrase: give another NAME")
+    files[claimed] = key.private_bytes(passphrase)
     write_together(files)
     output_options.announce(*files)
     key_files.warn_if_exposed(secret)

@@ -1,5 +1,6 @@
 """A passphrase is never shown, and opens its key however it is spelled."""
 
+import getpass
 import unicodedata
 from itertools import product
 from pathlib import Path
@@ -40,6 +41,14 @@ def test_no_error_repeats_a_passphrase(mistake):
         *("convert my.key out --to text", "image sign my.key in out -v 1 -H 32 -S 9999"),
     ]:
         assert "unter2" not in refusal(f"{command} {mistake}")
+
+
+def test_nor_does_keygen_take_one_for_its_scheme_or_name(here, monkeypatch):
+    monkeypatch.setattr(getpass, "getpass", lambda _: "hunter2")
+    for words in "hunter2 name", "'hunter2 !' name", f"hunter2 {SCHEME}":
+        assert "unter2" not in refusal(f"keygen --encrypt {words}")
+    assert "named after the passphrase" in refusal(f"keygen {SCHEME} --encrypt hunter2")
+    assert not list(here.iterdir())
 
 
 def test_nor_does_the_log(here):
