@@ -9,20 +9,28 @@
 #define TLV_HEAD_BYTES 4 /* a type and a length; the area starts with the like */
 #define TLV_SECURITY_COUNTER 0x50
 #define TLV_SIGNATURE 0x51A0
+#define TLV_DIGEST 0x51A1 /* in format 2 the last one, with the digest's bits in a word */
+#define TAIL_BYTES (TLV_HEAD_BYTES + 4)
 
-/* What is signed. */
+#define HAS_SHA(bits) (SIGM4_IMAGE_SHA == 0 || SIGM4_IMAGE_SHA == (bits))
+
+/* What is signed, up to the end of its digest. */
 struct statement {
     char domain[16];
     struct sigm4_image_signer signer;
-    uint8_t digest[32];
+    uint8_t digest[64];
+    size_t digest_bytes;
 };
 
-_Static_assert(sizeof(struct statement) == 96, "no padding");
+_Static_assert(offsetof(struct statement, digest) == 64, "no padding");
 
+/* The tail of the signed part names the digest, so it is read before the body, and kept. */
 struct slot {
     crypto_sign_reader *reader;
     void *context;
     size_t signature_at; /* 0 until it is found */
+    size_t tail_at;      /* SIZE_MAX until it is read */
+    uint8_t tail[TAIL_BYTES];
     bool has_failed;
 };
 
@@ -30,15 +38,23 @@ struct slot {
 struct pass {
     struct slot *slot;
     size_t at, hashed;
-    uint32_t state[8];
-    _Alignas(4) uint8_t blocks[8 * SHA256_BLOCK]; /* the last `hashed` % sizeof bytes */
+    bool is_wide; /* SHA-384 or SHA-512 */
+    union {
+        uint32_t words[8];
+        uint64_t wide_words[8];
+    } state;
+    _Alignas(4) uint8_t blocks[4 * SHA512_BLOCK]; /* the last `hashed` % sizeof bytes */
 };
 
 /* The only indirect call. The bound on the stack knows it by this name. */
 NOINLINE int sigm4_image_read(struct slot *slot, size_t offset, uint8_t *out, size_t length);
 
 int sigm4_image_read(struct slot *slot, size_t offset, uint8_t *out, size_t length) {
-    if (slot->has_failed || slot->reader(slot->context, offset, out, length) != 0) {
+    while (length > 0 && offset + length > slot->tail_at) {
+        length--;
+        out[length] = slot->tail[offset + length - slot->tail_at];
+    }
+    if (slot->has_failed || (length > 0 && slot->reader(slot->context, offset, out, length) != 0)) {
         slot->has_failed = true;
         memset(out, 0, length);
     }
@@ -47,6 +63,25 @@ int sigm4_image_read(struct slot *slot, size_t offset, uint8_t *out, size_t leng
 
 static int read_signature(void *slot, size_t offset, uint8_t *out, size_t length) {
     return sigm4_image_read(slot, ((struct slot *)slot)->signature_at + offset, out, length);
+}
+
+/* A constant, unless the checker has every digest. */
+static bool is_wide(const struct pass *pass) {
+    return SIGM4_IMAGE_SHA == 0 ? pass->is_wide : SIGM4_IMAGE_SHA != 256;
+}
+
+/* The first `length` bytes of the blocks, less any rest. */
+static void compress(struct pass *pass, size_t length) {
+#if HAS_SHA(256)
+    if (!is_wide(pass)) {
+        sigm4_sha256_blocks(pass->state.words, pass->blocks, length / SHA256_BLOCK);
+    }
+#endif
+#if SIGM4_IMAGE_SHA != 256
+    if (is_wide(pass)) {
+        sigm4_sha512_blocks(pass->state.wide_words, pass->blocks, length / SHA512_BLOCK);
+    }
+#endif
 }
 
 /* Hashes the next bytes, and copies them to `out` unless that is NULL. */
@@ -60,7 +95,7 @@ static void take(struct pass *pass, uint8_t *out, size_t length) {
             out += count;
         }
         if (count == room) {
-            sigm4_sha256_blocks(pass->state, pass->blocks, sizeof pass->blocks / SHA256_BLOCK);
+            compress(pass, sizeof pass->blocks);
         }
         pass->at += count;
         pass->hashed += count;
@@ -68,25 +103,58 @@ static void take(struct pass *pass, uint8_t *out, size_t length) {
     }
 }
 
-static void store_be32(uint8_t *bytes, uint32_t value) {
-    for (size_t i = 0; i < 4; i++) {
-        bytes[i] = (uint8_t)(value >> (24 - 8 * i));
+/* Returns false if the checker is built without the image's digest. */
+static bool begin_hash(struct statement *statement, struct pass *pass, size_t signed_bytes) {
+    /* The fractions of the square roots of the first eight primes, in halves, and of the next. */
+    static const uint32_t high[8] = {0x6A09E667, 0xBB67AE85, 0x3C6EF372, 0xA54FF53A,
+                                     0x510E527F, 0x9B05688C, 0x1F83D9AB, 0x5BE0CD19},
+                          low[8] = {0xF3BCC908, 0x84CAA73B, 0xFE94F82B, 0x5F1D36F1,
+                                    0xADE682D1, 0x2B3E6C1F, 0xFB41BD6B, 0x137E2179};
+    static const uint64_t of_sha384[8] = {
+        0xCBBB9D5DC1059ED8, 0x629A292A367CD507, 0x9159015A3070DD17, 0x152FECD8F70E5939,
+        0x67332667FFC00B31, 0x8EB44A8768581511, 0xDB0C2E0D64F98FA7, 0x47B5481DBEFA4FA4};
+    struct slot *slot = pass->slot;
+    sigm4_image_read(slot, signed_bytes - TAIL_BYTES, slot->tail, TAIL_BYTES);
+    slot->tail_at = signed_bytes - TAIL_BYTES;
+    const uint32_t head = load_le32(slot->tail), bits = load_le32(slot->tail + TLV_HEAD_BYTES);
+    pass->is_wide = head == (TLV_DIGEST | UINT32_C(4) << 16) && (bits == 384 || bits == 512);
+    if (!HAS_SHA(pass->is_wide ? bits : 256)) {
+        return false;
     }
+    statement->digest_bytes = is_wide(pass) ? bits / 8 : 32;
+    memcpy(statement->domain, is_wide(pass) ? "sigm4 image 2" : "sigm4 image 1", 13);
+    for (size_t i = 0; i < 8; i++) {
+        if (is_wide(pass)) {
+            pass->state.wide_words[i] =
+                HAS_SHA(384) && bits == 384 ? of_sha384[i] : (uint64_t)high[i] << 32 | low[i];
+        } else {
+            pass->state.words[i] = high[i];
+        }
+    }
+    return true;
 }
 
-static void end_hash(uint8_t digest[32], struct pass *pass) {
-    const size_t filled = pass->hashed % sizeof pass->blocks, rest = filled % SHA256_BLOCK,
-                 blocks = rest < SHA256_BLOCK - 8 ? 1 : 2;
-    uint8_t *end = pass->blocks + blocks * SHA256_BLOCK;
-    sigm4_sha256_blocks(pass->state, pass->blocks, filled / SHA256_BLOCK);
-    memmove(pass->blocks, pass->blocks + filled - rest, rest);
-    memset(pass->blocks + rest, 0, 2 * SHA256_BLOCK - rest);
-    pass->blocks[rest] = 0x80;
-    store_be32(end - 8, (uint32_t)(pass->hashed >> 29));
-    store_be32(end - 4, (uint32_t)pass->hashed << 3);
-    sigm4_sha256_blocks(pass->state, pass->blocks, blocks);
-    for (size_t i = 0; i < 8; i++) {
-        store_be32(digest + 4 * i, pass->state[i]);
+/* The padding ends in the number of bits, whose field takes an eighth of a block. */
+static void end_hash(struct statement *statement, struct pass *pass) {
+    const size_t block = is_wide(pass) ? SHA512_BLOCK : SHA256_BLOCK;
+    size_t filled = pass->hashed % sizeof pass->blocks;
+    memset(pass->blocks + filled, 0, sizeof pass->blocks - filled);
+    pass->blocks[filled] = 0x80;
+    if (filled + block / 8 >= sizeof pass->blocks) {
+        compress(pass, sizeof pass->blocks);
+        memset(pass->blocks, 0, block);
+        filled = 0;
+    }
+    const size_t end = ((filled + block / 8) | (block - 1)) + 1;
+    pass->blocks[end - 1] = (uint8_t)(pass->hashed << 3);
+    for (size_t i = 0; i < 4; i++) {
+        pass->blocks[end - 2 - i] = (uint8_t)(pass->hashed >> (5 + 8 * i));
+    }
+    compress(pass, end);
+    for (size_t i = 0; i < statement->digest_bytes; i++) {
+        statement->digest[i] = is_wide(pass)
+                                   ? (uint8_t)(pass->state.wide_words[i / 8] >> (56 - i % 8 * 8))
+                                   : (uint8_t)(pass->state.words[i / 4] >> (24 - i % 4 * 8));
     }
 }
 
@@ -113,7 +181,9 @@ static enum sigm4_image_status take_header(struct sigm4_image *image, struct pas
         image->body_bytes > slot_bytes - around) {
         return SIGM4_IMAGE_MALFORMED;
     }
-    return protected_bytes == 0 ? SIGM4_IMAGE_UNSIGNED : SIGM4_IMAGE_GOOD;
+    return protected_bytes == 0           ? SIGM4_IMAGE_UNSIGNED
+           : protected_bytes < TAIL_BYTES ? SIGM4_IMAGE_MALFORMED
+                                          : SIGM4_IMAGE_GOOD;
 }
 
 /* Returns false if there is none before `end`. */
@@ -174,18 +244,18 @@ take_protected(struct sigm4_image *image, struct sigm4_image_signer *signer, str
 static NOINLINE enum sigm4_image_status read_statement(struct statement *statement,
                                                        struct sigm4_image *image, struct slot *slot,
                                                        uint32_t slot_bytes) {
-    struct pass pass = {slot,
-                        0,
-                        0,
-                        {0x6A09E667, 0xBB67AE85, 0x3C6EF372, 0xA54FF53A, 0x510E527F, 0x9B05688C,
-                         0x1F83D9AB, 0x5BE0CD19},
-                        {0}};
+    struct pass pass = {.slot = slot};
     enum sigm4_image_status status = take_header(image, &pass, slot_bytes);
-    if (status == SIGM4_IMAGE_GOOD) {
-        take(&pass, NULL, image->header_bytes - HEADER_BYTES + image->body_bytes);
-        status = take_protected(image, &statement->signer, &pass);
+    if (status != SIGM4_IMAGE_GOOD) {
+        return status;
     }
-    end_hash(statement->digest, &pass);
+    /* The header is still waiting in the blocks. */
+    if (!begin_hash(statement, &pass, image->signed_bytes)) {
+        return SIGM4_IMAGE_OTHER_DIGEST;
+    }
+    take(&pass, NULL, image->header_bytes - HEADER_BYTES + image->body_bytes);
+    status = take_protected(image, &statement->signer, &pass);
+    end_hash(statement, &pass);
     return status;
 }
 
@@ -195,15 +265,16 @@ static NOINLINE bool holds(const struct statement *statement, struct slot *slot,
     if (crypto_sign_verify_init_from(&state, read_signature, slot, CRYPTO_BYTES, pk) != 0) {
         return false;
     }
-    crypto_sign_update(&state, (const uint8_t *)statement, sizeof *statement);
+    crypto_sign_update(&state, (const uint8_t *)statement,
+                       offsetof(struct statement, digest) + statement->digest_bytes);
     return crypto_sign_verify_final(&state) == 0;
 }
 
 enum sigm4_image_status sigm4_image_check(struct sigm4_image *image, crypto_sign_reader *reader,
                                           void *context, size_t slot_bytes,
                                           const struct sigm4_image_key *keys, size_t key_count) {
-    struct slot slot = {reader, context, 0, false};
-    struct statement statement = {.domain = "sigm4 image 1"};
+    struct slot slot = {.reader = reader, .context = context, .tail_at = SIZE_MAX};
+    struct statement statement = {.digest_bytes = 0};
     memset(image, 0, sizeof *image);
     enum sigm4_image_status status = read_statement(
         &statement, image, &slot, slot_bytes < UINT32_MAX ? (uint32_t)slot_bytes : UINT32_MAX);

@@ -17,6 +17,13 @@
 #error "the image checker needs a scheme that has the calls in pieces"
 #endif
 
+/* 256, 384 or 512 if the checker takes that digest alone. The export's api.h says so. */
+#ifndef SIGM4_IMAGE_SHA
+#define SIGM4_IMAGE_SHA 0
+#elif SIGM4_IMAGE_SHA != 256 && SIGM4_IMAGE_SHA != 384 && SIGM4_IMAGE_SHA != 512
+#error "SIGM4_IMAGE_SHA must be 256, 384 or 512"
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -56,7 +63,12 @@ enum sigm4_image_status {
     SIGM4_IMAGE_MALFORMED,
     SIGM4_IMAGE_UNSIGNED,
     SIGM4_IMAGE_UNKNOWN_KEY,
-    SIGM4_IMAGE_FORGED /* the signature does not hold */
+    SIGM4_IMAGE_FORGED,       /* the signature does not hold */
+    SIGM4_IMAGE_OTHER_DIGEST, /* not that of SIGM4_IMAGE_SHA */
+    /* These are for a bootloader's own verdict on a good image. The checker returns none. */
+    SIGM4_IMAGE_KEY_NOT_ALLOWED, /* to sign this image */
+    SIGM4_IMAGE_KEY_REVOKED,
+    SIGM4_IMAGE_OUTDATED /* by its security counter */
 };
 
 /* The reader's offsets count from the start of the slot. Unless the image is good, *image is left

@@ -23,6 +23,7 @@ MCUBOOT_SETTINGS = (
     "VALIDATE_PRIMARY_SLOT",
     "HW_ROLLBACK_PROT",
     "SWAP_USING_OFFSET",
+    "ENC_IMAGES",
 )
 FOR_THE_HAL = "-DPLATFORM_BAUD=38400", "-DPLATFORM_FAST_MHZ=168", "-DPLATFORM_BENCHMARK_MHZ=24"
 
@@ -63,6 +64,7 @@ def cppcheck_arguments() -> Iterator[list[str]]:
 def commands() -> Iterator[list[str]]:
     tools = Path(sys.executable).parent
     scripts = TREE.files("*.py", "common/keccak/m4/*.py", "docs/*.py", "scripts/*.py")
+    scripts.append("scripts/sigm4-imgtool")
     yield [str(tools / "mypy"), "mupq", *scripts]
     yield [str(tools / "ruff"), "check", "."]
     yield [str(tools / "ruff"), "format", "--check", "."]

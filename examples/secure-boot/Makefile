@@ -7,7 +7,10 @@
 SCHEME ?= ml-dsa-44
 SIGM4 ?= sigm4
 IMPL ?= $(if $(filter qruov-%,$(SCHEME)),m4,m4stack)
-RAM_KIB ?= $(if $(filter ml-dsa-44/m4stack,$(SCHEME)/$(IMPL)),8,112)
+RAM_KIB_ml-dsa-44/m4stack := 8
+RAM_KIB_ml-dsa-87/m4stack := 10
+RAM_KIB ?= $(or $(RAM_KIB_$(SCHEME)/$(IMPL)),112)
+SHA ?= auto
 VERSION ?= 1.0.0
 COUNTER ?= 1
 
@@ -17,11 +20,12 @@ TRUSTED ?= $(OUT)/release.pub
 
 BOARD := ../discovery
 VERIFIER := $(OUT)/crypto_sign/$(SCHEME)/$(IMPL)
+EXPORTED := $(VERIFIER)-sha-$(SHA)
 IMAGE := $(OUT)/application-$(VERSION).img
 FLAGS := -mcpu=cortex-m4 -mthumb -Os
 LINK := arm-none-eabi-gcc $(FLAGS) -g -Wall -Wextra $(EXTRA_CFLAGS) -ffunction-sections -fdata-sections \
         -nostartfiles -Wl,--gc-sections -I$(BOARD) $(BOARD)/board.c flash.c
-SIGN := $(SIGM4) image sign $(KEY) --version $(VERSION) --security-counter $(COUNTER) \
+SIGN := $(SIGM4) image sign $(KEY) --version $(VERSION) --security-counter $(COUNTER) --sha $(SHA) \
         --header-size 0x200 --pad-header --slot-size 0x60000 --overwrite-only
 
 # $(call checker,main,image,output). The export only verifies, so there is no randombytes to supply.
@@ -33,7 +37,7 @@ checker = $(LINK) -Wl,--defsym=origin=0x08000000,--defsym=ram_kib=$(RAM_KIB) -T$
 .PRECIOUS: $(OUT)/release.key
 .PHONY: update measure clean FORCE
 
-$(OUT)/flash.elf: $(IMAGE) $(OUT)/keys.c $(VERIFIER)/sigm4_image.h FORCE
+$(OUT)/flash.elf: $(IMAGE) $(OUT)/keys.c $(EXPORTED) FORCE
 	$(call checker,bootloader.c,$<,$@)
 
 update: $(IMAGE)
@@ -61,8 +65,11 @@ $(OUT)/release.pub: | $(OUT)/release.key
 $(OUT)/release.key: | $(OUT)
 	$(SIGM4) keygen $(SCHEME) $(OUT)/release
 
-$(VERIFIER)/sigm4_image.h:
-	$(SIGM4) export $(OUT) $(SCHEME) --impl $(IMPL) --verify-only --image-checker --cflags='$(FLAGS)' --force
+$(EXPORTED):
+	$(SIGM4) export $(OUT) $(SCHEME) --impl $(IMPL) --verify-only --image-checker --sha $(SHA) \
+	    --cflags='$(FLAGS)' --force
+	rm -f $(VERIFIER)-sha-*
+	touch $@
 
 $(OUT):
 	mkdir -p $@

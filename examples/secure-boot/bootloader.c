@@ -6,62 +6,69 @@
 
 #define SCB_VTOR REGISTER(0xE000ED08)
 #define VECTORS_ALIGNMENT 512
-#define LOG_END (COUNTER_LOG + SECTOR_BYTES)
 
-/* The log of security counters is never erased. An entry is a counter and its complement, so one
- * that was cut short does not count. */
+/* A log is never erased. An entry is a number and its complement, so one that was cut short does
+ * not count. The highest number is the floor, below which nothing may run. */
 struct floor {
-    uint32_t counter, free_entry;
+    uint32_t number, free_entry; /* which is 0 if the log is full */
 };
 
-static struct floor read_floor(void) {
-    struct floor floor = {0, COUNTER_LOG};
-    for (; floor.free_entry < LOG_END; floor.free_entry += 8) {
-        const uint32_t counter = REGISTER(floor.free_entry), check = REGISTER(floor.free_entry + 4);
-        if ((counter & check) == ERASED) {
+static struct floor read_floor(uint32_t log) {
+    struct floor floor = {0, 0};
+    for (uint32_t entry = log; entry < log + LOG_BYTES; entry += 8) {
+        const uint32_t number = REGISTER(entry), check = REGISTER(entry + 4);
+        if ((number & check) == ERASED) {
+            floor.free_entry = entry;
             break;
         }
-        if (counter == ~check && counter > floor.counter) {
-            floor.counter = counter;
+        if (number == ~check && number > floor.number) {
+            floor.number = number;
         }
     }
     return floor;
 }
 
-static void raise_floor(uint32_t counter) {
-    const struct floor floor = read_floor();
-    if (counter > floor.counter && floor.free_entry < LOG_END) {
-        flash_program(floor.free_entry, counter);
-        flash_program(floor.free_entry + 4, ~counter);
+static void raise_floor(uint32_t log, uint32_t number) {
+    const struct floor floor = read_floor(log);
+    if (number > floor.number && floor.free_entry != 0) {
+        flash_program(floor.free_entry, number);
+        flash_program(floor.free_entry + 4, ~number);
     }
+}
+
+static const char *objection_by(uint32_t log, uint32_t number, uint32_t slot, const char *if_low) {
+    const struct floor floor = read_floor(log);
+    if (number > floor.number && floor.free_entry == 0 && slot == UPDATE_SLOT) {
+        return "A log is full";
+    }
+    return number < floor.number ? if_low : NULL;
 }
 
 /* Why the image in that slot may not run, or NULL. */
 static const char *objection_to(struct sigm4_image *image, uint32_t slot) {
     const enum sigm4_image_status status = check_slot(image, slot);
     if (status != SIGM4_IMAGE_GOOD) {
-        return status == SIGM4_IMAGE_FORGED        ? "Its signature is wrong"
-               : status == SIGM4_IMAGE_UNKNOWN_KEY ? "Its key is unknown"
-                                                   : "It is no signed image";
+        return status == SIGM4_IMAGE_FORGED         ? "Its signature is wrong"
+               : status == SIGM4_IMAGE_UNKNOWN_KEY  ? "Its key is unknown"
+               : status == SIGM4_IMAGE_OTHER_DIGEST ? "It has another digest"
+                                                    : "It is no signed image";
     }
     if (image->flags != 0 || image->header_bytes % VECTORS_ALIGNMENT != 0 ||
         image->body_bytes < 8) {
         return "It is not made for this bootloader";
     }
-    const struct floor floor = read_floor();
-    if (image->security_counter < floor.counter) {
-        return "Its security counter is too low";
-    }
-    return image->security_counter > floor.counter && floor.free_entry == LOG_END &&
-                   slot == UPDATE_SLOT
-               ? "The log of security counters is full"
-               : NULL;
+    const char *objection = objection_by(KEY_LOG, image->key, slot, "Its key is revoked");
+    return objection ? objection
+                     : objection_by(COUNTER_LOG, image->security_counter, slot,
+                                    "Its security counter is too low");
 }
 
+/* An application that is about to run retires the counters below its own, and the keys before. */
 static const char *check_application(struct sigm4_image *image) {
     const char *objection = objection_to(image, RUNNING_SLOT);
     if (objection == NULL) {
-        raise_floor(image->security_counter);
+        raise_floor(COUNTER_LOG, image->security_counter);
+        raise_floor(KEY_LOG, image->key);
     }
     return objection;
 }

@@ -3,7 +3,7 @@
  *     sectors 0 to 4    the bootloader, of which the default takes only the first
  *     sectors 5 to 7    the image that runs
  *     sectors 8 to 10   an update
- *     sector 11         the highest security counter so far */
+ *     sector 11         the logs of the security counters and of the keys that have run */
 #ifndef SLOTS_H
 #define SLOTS_H
 
@@ -14,6 +14,8 @@
 #define RUNNING_SLOT 0x08020000
 #define UPDATE_SLOT (RUNNING_SLOT + SLOT_BYTES)
 #define COUNTER_LOG (UPDATE_SLOT + SLOT_BYTES)
+#define LOG_BYTES (SECTOR_BYTES / 2)
+#define KEY_LOG (COUNTER_LOG + LOG_BYTES)
 #define ERASED 0xFFFFFFFF
 
 /* Neither reports an error. What was written is checked by its signature instead. */

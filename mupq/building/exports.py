@@ -18,20 +18,17 @@ from mupq.base.files import write_whole
 from mupq.base.installation import ROOT, SOURCE_FOLDERS, VERSION
 from mupq.base.outputs import whole_text
 from mupq.base.parallel import in_parallel
-from mupq.building import cmake_lists, stack_bound
+from mupq.building import cmake_lists, levels, stack_bound
 from mupq.model.families import SecretAddresses
 from mupq.model.implementation import Implementation
 
 SUPPLIED_BY_THE_USER = "randombytes.h"
-IMAGE_CHECKER = [
-    "boot/sigm4_image.c",
-    "boot/sigm4_image.h",
-    "common/sha2/sha2_blocks.h",
-    "common/sha2/sha256_constants.c",
-]
-SHA256_M4 = ["common/sha2/sha256_m4.S"]
-SHA256_PORTABLE = ["common/sha2/sha256_portable.c", "common/sha2/sha2_compress.h"]
+IMAGE_CHECKER = ["boot/sigm4_image.c", "boot/sigm4_image.h", "common/sha2/sha2_blocks.h"]
+SHA2_M4 = ["common/sha2/sha{}_constants.c", "common/sha2/sha{}_m4.S"]
+SHA2_PORTABLE = [SHA2_M4[0], "common/sha2/sha{}_portable.c", "common/sha2/sha2_compress.h"]
+COMPRESSIONS = {256: 256, 384: 512, 512: 512}  # the function that each digest is made with
 MCUBOOT_HOOK = ROOT / "boot/mcuboot/sigm4_mcuboot_hook.c"
+MCUBOOT_HEADER = "boot/mcuboot/sigm4_mcuboot.h"
 DIGESTS = "SHA256SUMS"  # by which a later export knows that nothing here was edited
 LICENCE_TAG = "SPDX-License-Identifier:"
 COMMENTS = {"LICENSE": "{}\n", "CMakeLists.txt": "# {}\n", DIGESTS: "# {}\n"}  # else those of C
@@ -66,6 +63,11 @@ VERIFIES_ONLY = b"""\
 #define SIGM4_VERIFY_ONLY 1
 
 """
+ONE_DIGEST = b"""\
+/* The image checker takes this digest alone. */
+#define SIGM4_IMAGE_SHA %d
+
+"""
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,16 @@ class ExportOptions:
     verify_only: bool = False
     image_checker: bool = False
     mcuboot: bool = False  # which needs the checker
+    sha: str | None = None  # the checker's only digest: its bits, or "auto"
+
+    def shas(self, scheme: str) -> list[int]:
+        """The digests that the checker takes."""
+        possible = levels.shas_for(scheme) if self.image_checker else []
+        if self.sha in (None, "auto"):
+            return possible[:1] if self.sha else possible
+        if not (chosen := [x for x in possible if str(x) == self.sha]):
+            raise UsageError(f"--sha {self.sha}: images of {scheme} are signed with SHA-256 alone")
+        return chosen
 
 
 def can_bound_the_stack() -> bool:
@@ -117,8 +129,10 @@ def _contents(options: ExportOptions, implementation: Implementation) -> dict[st
     left_out = implementation.signing_only if options.verify_only else []
     sources = [x for x in implementation.sources if x not in left_out]
     files = implementation.with_headers([*sources, *implementation.hashing])
-    if options.image_checker:
-        names = IMAGE_CHECKER + (SHA256_PORTABLE if implementation.is_portable else SHA256_M4)
+    if shas := options.shas(implementation.scheme):
+        patterns = SHA2_PORTABLE if implementation.is_portable else SHA2_M4
+        names = IMAGE_CHECKER + [x.format(COMPRESSIONS[sha]) for x in patterns for sha in shas]
+        names += [MCUBOOT_HEADER] if options.mcuboot else []
         files = sorted({*files, *(implementation.tree.path / name for name in names)})
     contents = {file.name: file.read_bytes() for file in (*files, ROOT / "LICENSE")}
     if len(contents) != len(files) + 1:
@@ -132,10 +146,11 @@ def _contents(options: ExportOptions, implementation: Implementation) -> dict[st
         chosen = b"SCRATCH %d" % options.scratch
         contents["scratch.h"] = contents["scratch.h"].replace(b"SCRATCH 0", chosen)
     contents.pop(SUPPLIED_BY_THE_USER, None)
+    settings = VERIFIES_ONLY if options.verify_only else b""
+    settings += ONE_DIGEST % shas[0] if len(shas) == 1 else b""
+    contents["api.h"] = contents["api.h"].replace(b"#include", settings + b"#include", 1)
     added = b""
-    if options.verify_only:
-        contents["api.h"] = contents["api.h"].replace(b"#include", VERIFIES_ONLY + b"#include", 1)
-    elif implementation.secret_addresses == SecretAddresses.STACK:
+    if not options.verify_only and implementation.secret_addresses == SecretAddresses.STACK:
         added = INDEXES_THE_STACK
     if not implementation.is_host_only and can_bound_the_stack():
         added += _stack_bounds(contents, prefix, options) + b"\n"
@@ -202,11 +217,12 @@ def _set_aside_strangers(folder: Path, ours: Collection[str]) -> None:
 
 def write(
     destination: Path, chosen: Sequence[Implementation], options: ExportOptions
-) -> list[Path]:
+) -> dict[Implementation, dict[str, bytes]]:
+    """Returns the files of each."""
     folders = [destination / each.path for each in chosen]
     for folder in folders:
         _check(folder, options.force)
-    exports = in_parallel(partial(_contents, options), options.jobs, "set", chosen)
+    exports = list(in_parallel(partial(_contents, options), options.jobs, "set", chosen))
     for folder, contents in zip(folders, exports, strict=True):
         folder.mkdir(parents=True, exist_ok=True)
         for outdated in _earlier_export(folder) - {folder / name for name in contents}:
@@ -214,4 +230,4 @@ def write(
         _set_aside_strangers(folder, contents)
         for name, data in contents.items():
             write_whole(folder / name, data)
-    return folders
+    return dict(zip(chosen, exports, strict=True))

@@ -22,7 +22,8 @@ LIBRARY = re.compile(r"mem(cpy|move|set|cmp)|__aeabi_\w+|__(popcount|clz|ctz)[sd
 CALLS = {ENUM_RELOC_TYPE_ARM[f"R_ARM_THM_{kind}"] for kind in ("CALL", "JUMP24", "JUMP19")}
 NODE = re.compile(r'node: \{ title: "(.*?)" label: ".*?\\n(\d+) bytes \((.*?)\)')
 EDGE = re.compile(r'edge: \{ sourcename: "(.*?)" targetname: "(.*?)"')
-READS = "pieces_read", "image_read"  # end the names of the functions that call the caller's reader
+# The functions that call the caller's reader, and gcc's specialised copies of them.
+READS = re.compile(r"(pieces|image)_read(\.\w+)*$")
 RANDOMBYTES_H = "#include <stddef.h>\n#include <stdint.h>\nint randombytes(uint8_t *, size_t);\n"
 
 
@@ -82,7 +83,7 @@ def call_graph(
         frames[name] = int(size)
     callees = defaultdict(set)
     for caller, callee in EDGE.findall(graph):
-        if not (callee == "__indirect_call" and caller.endswith(READS)):
+        if not (callee == "__indirect_call" and READS.search(caller)):
             callees[caller].add(callee)
     return frames, callees
 

@@ -2,11 +2,15 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from pathlib import Path
 
 from mupq.base.compilers import cross_tool
 from mupq.base.errors import UsageError
+from mupq.base.outputs import Outputs
 from mupq.building import catalog, exports, stack_bound
 from mupq.commands import options, output_options
+from mupq.model.implementation import Implementation
 
 
 def compiler_flags(text: str) -> list[str]:
@@ -31,6 +35,12 @@ def configure(parser: ArgumentParser) -> None:
     add("--image-checker", action="store_true", help="add the checker of signed images")
     add("--mcuboot", action="store_true", help="add that, and the hook by which MCUboot calls it")
     add(
+        "--sha",
+        choices=["auto", *map(str, exports.COMPRESSIONS)],
+        help="the checker's only digest; auto is the set's usual one (default: all of the set's)",
+    )
+    output_options.add_file(parser, "--sbom", "FILE", "gets a bill of materials, in CycloneDX")
+    add(
         "--cflags",
         metavar="FLAGS",
         type=compiler_flags,
@@ -41,9 +51,25 @@ def configure(parser: ArgumentParser) -> None:
     options.add_jobs(parser)
 
 
+def _write_with_sbom(
+    arguments: Namespace,
+    chosen: Sequence[Implementation],
+    how: exports.ExportOptions,
+    folders: Sequence[Path],
+) -> None:
+    from mupq.building import sbom  # whose library is slow to import
+
+    if arguments.sbom.resolve().parent in [folder.resolve() for folder in folders]:
+        raise UsageError(f"{arguments.sbom} would lie among the files that it lists")
+    output = Outputs(arguments.force).claim(arguments.sbom, sbom.KIND, makes_folders=True)
+    output.write(sbom.document(exports.write(arguments.destination, chosen, how), how))
+
+
 def run(arguments: Namespace) -> None:
     if arguments.verify_only and arguments.scratch:
         raise UsageError("--scratch is for a signer, which --verify-only leaves out")
+    if arguments.sha and not (arguments.image_checker or arguments.mcuboot):
+        raise UsageError("--sha is for the checker, which --image-checker or --mcuboot adds")
     if not exports.can_bound_the_stack():
         options.remark(f"api.h gets no stack bounds: {cross_tool('gcc')} is not installed")
     how = exports.ExportOptions(
@@ -54,9 +80,15 @@ def run(arguments: Namespace) -> None:
         arguments.verify_only,
         arguments.image_checker or arguments.mcuboot,
         arguments.mcuboot,
+        arguments.sha,
     )
     chosen = catalog.select(
         options.everything(arguments), arguments.schemes, arguments.impl or ["m4"]
     )
     options.remark_on_scratch(arguments.scratch, chosen)
-    print(*exports.write(arguments.destination, chosen, how), sep="\n")
+    folders = [arguments.destination / each.path for each in chosen]
+    if arguments.sbom:
+        _write_with_sbom(arguments, chosen, how, folders)
+    else:
+        exports.write(arguments.destination, chosen, how)
+    print(*folders, sep="\n")

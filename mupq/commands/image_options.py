@@ -1,38 +1,13 @@
-"""What the options of the image commands may be. imgtool would fail on a number that does not fit
-its field, without saying which, and pass over what it does not understand of a dependency."""
+"""The option that names the classical key of a hybrid image."""
 
-import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from contextlib import suppress
-from operator import le
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
-
-from imgtool.version import decode_version
 
 from mupq.base.errors import UsageError
 from mupq.commands import key_options
-from mupq.commands.options import whole_number
 from mupq.signing.image_classical import ClassicalKey
 
-HIGHEST_VERSION = "255.255.65535+4294967295"
-DEPENDENCY = r"\(\s*([^(),\s]+)\s*,\s*([^(),\s]+)\s*\)"
 KEY_PASSPHRASE = "key-passphrase"
-
-
-def version(text: str) -> str:
-    with suppress(ValueError):
-        if all(map(le, decode_version(text), decode_version(HIGHEST_VERSION))):
-            return text
-    raise ArgumentTypeError(
-        f"{text[:40]!r} is no version, such as 1.2.0, with parts up to {HIGHEST_VERSION}"
-    )
-
-
-def dependencies(text: str) -> str:
-    if not re.fullmatch(rf"\s*({DEPENDENCY}[\s,]*)+", text):
-        raise ArgumentTypeError(f'{text[:40]!r} is not of the form "(1, 2.0.0), (2, 1.4.0)"')
-    pairs = re.findall(DEPENDENCY, text)
-    return ",".join(f"({whole_number(0, 255)(image)},{version(least)})" for image, least in pairs)
 
 
 def add_classical_key(parser: ArgumentParser, purpose: str) -> None:

@@ -34,6 +34,8 @@ def run(arguments: Namespace) -> None:
         "load address": f"{header.load_address:#x}",
         "post-quantum signature": "{}, key {}".format(*image.signer()) if is_signed else "none",
     }
+    if is_signed:
+        facts["its digest"] = f"SHA-{image.sha}, in format {image_format.FORMATS[image.sha]}"
     rows = [
         [
             area,

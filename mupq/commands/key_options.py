@@ -38,7 +38,7 @@ def _variable(name: str) -> str:
     return name
 
 
-def _file(name: str) -> Path:
+def existing_file(name: str) -> Path:
     try:
         Path(name).stat()
     except OSError as error:
@@ -65,7 +65,9 @@ def add_deterministic(parser: ArgumentParser) -> None:
 def add_passphrase(parser: ArgumentParser, name: str = "passphrase", why: str = "") -> None:
     group = parser.add_mutually_exclusive_group()
     why = why or "of an encrypted key; default: ask"
-    group.add_argument(f"--{name}-file", metavar="FILE", type=_file, help=f"has the {name} {why}")
+    group.add_argument(
+        f"--{name}-file", metavar="FILE", type=existing_file, help=f"has the {name} {why}"
+    )
     group.add_argument(f"--{name}-env", metavar="VARIABLE", type=_variable, help="likewise")
 
 

@@ -1,13 +1,15 @@
 """MCUboot images as files. imgtool makes them as binaries."""
 
 import base64
+import hashlib
 import io
 import re
 import struct
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import click
@@ -19,13 +21,15 @@ from mupq.base.files import MIB, read_at_most
 from mupq.base.outputs import Kind, same_words, whole_text
 from mupq.model.firmware_files import MCUBOOT_MAGIC, RECORDS, Form, as_records, read_firmware
 from mupq.model.images import ERASED
-from mupq.signing import armour, conversion, image_format
+from mupq.signing import armour, conversion, image_classical, image_format
 from mupq.signing.image_classical import ClassicalKey
+from mupq.signing.image_encryption import DeviceKey
 from mupq.signing.image_format import McubootImage
 from mupq.signing.keys import PublicKey
 
 MOST_BYTES = 64 * MIB
-TLV_NAMES = {y: x for x, y in imgtool_image.TLV_VALUES.items()} | {image_format.SIGNATURE: "sigm4"}
+TLV_NAMES = {y: x for x, y in imgtool_image.TLV_VALUES.items()}
+TLV_NAMES |= {image_format.SIGNATURE: "sigm4", image_format.DIGEST: "sigm4 digest"}
 FIELD_BYTES = 8  # the least that a field of a slot's trailer takes
 TRAILER_MAGICS = tuple(imgtool_image.Image(max_align=x).boot_magic for x in (8, 16, 32))
 CONFIRMED = b"\1"
@@ -89,11 +93,20 @@ def _is_a_table(path: Path) -> bool:
     return bool(keys) and same_words(text, key_table(keys).decode())
 
 
+def _is_a_vector(path: Path) -> bool:
+    """A statement or a payload. A digest cannot be told from a key."""
+    data = read_at_most(path, 2 * MOST_BYTES)
+    is_a_statement = bool(image_format.STATEMENT.fullmatch(data))
+    return is_a_statement or McubootImage.parse(data).signed_bytes == len(data)
+
+
+def _is_a_classical_signature(path: Path) -> bool:
+    return image_classical.could_be_a_signature(base64.b64decode(whole_text(path), validate=True))
+
+
 IMAGE = Kind("MCUboot image", _is_an_image)
-STATEMENT = Kind(
-    "statement to sign",
-    lambda path: bool(image_format.STATEMENT.fullmatch(read_at_most(path, MIB))),
-)
+VECTOR = Kind("vector to sign", _is_a_vector)
+SIG_OUT = Kind("classical signature", _is_a_classical_signature)
 TABLE = Kind("table of keys", _is_a_table)
 
 
@@ -105,18 +118,26 @@ class Recipe:
     key: PublicKey
     options: Sequence[str]  # of `imgtool sign`, with numbers that fit their fields
     tlvs: Mapping[int, bytes]
+    sha: int = 256  # for our signature
+    classical: ClassicalKey | None = None
+    device: DeviceKey | None = None  # for which it is encrypted
 
-    def _made(self, signature: bytes, files: Mapping[str, bytes]) -> bytes:
-        """`files` has the contents for those of imgtool's options that name one."""
-        tlvs = {**self.tlvs, image_format.SIGNATURE: image_format.signer_of(self.key) + signature}
-        inputs = [
-            *((["--custom-tlv-file", str(kind)], value) for kind, value in tlvs.items()),
-            *(([option], value) for option, value in files.items()),
-            ([], self.firmware),
-        ]
+    def _inputs(self, ours: bytes, theirs: bytes) -> Iterator[tuple[list[str], bytes]]:
+        """The options that name a file, with its contents. imgtool never gets a secret key."""
+        tlvs = {**self.tlvs, image_format.SIGNATURE: image_format.signer_of(self.key) + ours}
+        for kind, value in (tlvs | image_format.digest_tlvs(self.sha)).items():
+            yield ["--custom-tlv-file", str(kind)], value
+        if self.classical:
+            yield ["--fix-sig"], base64.b64encode(theirs)
+            yield ["--fix-sig-pubkey"], image_classical.pem_of(self.classical.public)
+        if self.device:
+            yield ["--encrypt"], image_classical.pem_of(self.device.public)
+        yield [], self.firmware
+
+    def image(self, ours: bytes, theirs: bytes = b"", *more_options: str) -> bytes:
         with tempfile.TemporaryDirectory(prefix="sigm4-") as folder, redirect_stdout(io.StringIO()):
-            words, made = list(self.options), Path(folder, "image")
-            for number, (option, value) in enumerate(inputs):
+            words, made = [*self.options, *more_options], Path(folder, "image")
+            for number, (option, value) in enumerate(self._inputs(ours, theirs)):
                 (path := Path(folder, str(number))).write_bytes(value)
                 words += *option, str(path)
             try:
@@ -124,27 +145,34 @@ class Recipe:
             except click.ClickException as error:
                 cause = error.format_message().replace("requested size", "the --slot-size")
                 raise UsageError(cause) from None
+            except ValueError as cause:
+                raise UsageError(str(cause).replace("for UUID", "(--vid) for --cid")) from None
             except struct.error:
                 raise UsageError(
-                    f"a signature of {self.key.scheme} has {len(signature):,} bytes, and all "
+                    f"a signature of {self.key.scheme} has {len(ours):,} bytes, and all "
                     f"protected TLVs may have {image_format.MOST_AREA_BYTES:,}: "
                     + ("shorten --custom-tlv" if self.tlvs else "take a set with a smaller one")
                 ) from None
             return made.read_bytes()
 
-    def statement(self) -> bytes:
-        blank = bytes(armour.size_of("signature", self.key.scheme))
-        return McubootImage.parse(self._made(blank, {})).statement()
+    @cached_property
+    def _draft(self) -> McubootImage:
+        """In the clear, with zeros for the longest signatures. If this can be made, so can the
+        image, and no key has signed in vain."""
+        ours = bytes(armour.size_of("signature", self.key.scheme))
+        theirs = bytes(self.classical.algorithm.most_bytes if self.classical else 0)
+        return McubootImage.parse(self.image(ours, theirs, "--clear"))
 
-    def image(self, signature: bytes, classical: ClassicalKey | None = None) -> bytes:
-        """imgtool gets the classical signature, and never the secret key."""
-        made = self._made(signature, {})
-        if not classical:
-            return made
-        theirs = base64.b64encode(classical.sign(made[: McubootImage.parse(made).signed_bytes]))
-        return self._made(
-            signature, {"--fix-sig": theirs, "--fix-sig-pubkey": classical.public_pem()}
-        )
+    def statement(self) -> bytes:
+        return self._draft.statement()
+
+    def payload(self, ours: bytes) -> bytes:
+        """What MCUboot's own hash and the classical signature cover."""
+        return self._draft.signed_part(ours)
+
+    def digest(self, ours: bytes) -> bytes:
+        name: str = TLV_NAMES[self._draft.unprotected()[0].type]
+        return hashlib.new(name, self.payload(ours)).digest()
 
 
 def key_table(keys: Sequence[PublicKey]) -> bytes:

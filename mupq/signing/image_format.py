@@ -13,13 +13,15 @@ from mupq.model.firmware_files import MCUBOOT_MAGIC
 from mupq.signing.keys import PublicKey
 
 PROTECTED_MAGIC, UNPROTECTED_MAGIC = 0x6908, 0x6907
-SECURITY_COUNTER, SIGNATURE = 0x50, 0x51A0  # types of TLV
-DOMAIN = b"sigm4 image 1".ljust(16, b"\0")
+SECURITY_COUNTER, SIGNATURE, DIGEST = 0x50, 0x51A0, 0x51A1  # types of TLV
+FORMATS = {256: 1, 384: 2, 512: 2}  # by the bits of the digest
 HEADER = struct.Struct("<4sIHHIIBBHI4x")
 HEAD = struct.Struct("<HH")  # of a TLV, and of an area of them
 SIGNER = struct.Struct("16s32s")
 MOST_AREA_BYTES = 0xFFFF
-STATEMENT = re.compile(DOMAIN + rb"(?=.{80}\Z).{16}[a-z0-9-]+\0+.{32}", re.DOTALL)
+STATEMENT = re.compile(
+    rb"sigm4 image (1(?=.{83}\Z)|2(?=(.{99}|.{115})\Z))\0{3}.{16}[a-z0-9-]+\0.*", re.DOTALL
+)
 
 
 class Header(NamedTuple):
@@ -45,6 +47,11 @@ def signer_of(key: PublicKey) -> bytes:
     if len(name := key.scheme.encode()) > SIGNER.size - 17:
         raise BadValue(f"the name {key.scheme} is too long for an image")
     return SIGNER.pack(bytes.fromhex(key.fingerprint), name)
+
+
+def digest_tlvs(sha: int) -> dict[int, bytes]:
+    """What follows the signature's TLV."""
+    return {DIGEST: sha.to_bytes(4, "little")} if FORMATS[sha] == 2 else {}
 
 
 def _tlvs(data: bytes, start: int, magic: int, name: str) -> Iterator[Tlv]:
@@ -104,6 +111,15 @@ class McubootImage:
         values = (x.value for x in self.protected if x.type == SECURITY_COUNTER)
         return next((int.from_bytes(x, "little") for x in values), None)
 
+    @property
+    def sha(self) -> int:
+        """The bits of the digest that our signature is of. The last signed bytes alone say so."""
+        for bits in FORMATS:
+            for kind, value in digest_tlvs(bits).items():
+                if self.data.endswith(HEAD.pack(kind, len(value)) + value, 0, self.signed_bytes):
+                    return bits
+        return 256
+
     def unprotected(self) -> list[Tlv]:
         return list(_tlvs(self.data, self.signed_bytes, UNPROTECTED_MAGIC, "unprotected"))
 
@@ -127,8 +143,14 @@ class McubootImage:
     def signature(self) -> bytes:
         return self._ours().value[SIGNER.size :]
 
+    def signed_part(self, signature: bytes) -> bytes:
+        """With those bytes in the place of the signature's."""
+        _, at, value = self._ours()
+        before, behind = at + SIGNER.size, at + len(value)
+        return self.data[:before] + signature + self.data[behind : self.signed_bytes]
+
     def statement(self) -> bytes:
         """The message that is signed."""
-        _, at, value = self._ours()
-        signed = self.data[: at + SIGNER.size] + self.data[at + len(value) : self.signed_bytes]
-        return DOMAIN + value[: SIGNER.size] + hashlib.sha256(signed).digest()
+        domain = f"sigm4 image {FORMATS[self.sha]}".encode().ljust(16, b"\0")
+        digest = hashlib.new(f"sha{self.sha}", self.signed_part(b"")).digest()
+        return domain + self._ours().value[: SIGNER.size] + digest

@@ -1,29 +1,34 @@
 """The device's image checker, built for the host, and images for it."""
 
+import copy
 import ctypes
 import struct
-from pathlib import Path
+from unittest.mock import patch
 
-from support import QUICK_BOUNDS, SIGM4, STRICT, TESTS, Watched, check
+from in_process import run
+from support import QUICK_BOUNDS, STRICT, TESTS, Watched, check
 
+from mupq.building import levels
 from mupq.model.firmware_files import MCUBOOT_MAGIC
 from mupq.signing import InvalidSignature, PrivateKey, armour, image_files, image_format
 from mupq.signing.image_format import HEAD, HEADER, McubootImage
 
 GOOD, ABSENT, UNREADABLE, MALFORMED, UNSIGNED, UNKNOWN_KEY, FORGED = range(7)
+OTHER_DIGEST, KEY_NOT_ALLOWED, KEY_REVOKED, OUTDATED = range(7, 11)
 CHECKERS = {}
 REPORT = struct.Struct("@5I2BHIIN")
 COUNTER = image_format.SECURITY_COUNTER, (7).to_bytes(4, "little")
 
 
-def built(key, body=b"firmware", before=(COUNTER,), after=(), signer=None):
+def built(key, body=b"firmware", before=(COUNTER,), after=(), signer=None, sha=256, flags=16):
     """The signed part of an image, with any protected TLVs."""
 
     def image(ours):
         tlvs = *before, (image_format.SIGNATURE, ours), *after
+        tlvs += tuple(image_format.digest_tlvs(sha).items())
         area = b"".join(HEAD.pack(kind, len(value)) + value for kind, value in tlvs)
         size = HEAD.size + len(area)
-        header = HEADER.pack(MCUBOOT_MAGIC, 9, 40, size, len(body), 16, 1, 2, 300, 70000)
+        header = HEADER.pack(MCUBOOT_MAGIC, 9, 40, size, len(body), flags, 1, 2, 300, 70000)
         return header + bytes(8) + body + HEAD.pack(image_format.PROTECTED_MAGIC, size) + area
 
     named = (signer or key).public_key()
@@ -40,8 +45,9 @@ def built(key, body=b"firmware", before=(COUNTER,), after=(), signer=None):
 class Checker:
     def __init__(self, folder, scheme):
         self.keys = [PrivateKey.generate(scheme) for _ in range(3)]
-        words = folder, scheme, "--impl", "ref", "--verify-only", "--mcuboot", QUICK_BOUNDS
-        export = Path(check(*SIGM4, "export", *words).strip())
+        with patch.object(levels, "shas_for", lambda _: [512, 384, 256]):  # for a quick set too
+            run(f"export '{folder}' {scheme} --impl ref --verify-only --mcuboot '{QUICK_BOUNDS}'")
+        export = folder / "crypto_sign" / scheme / "ref"
         (export / "keys.c").write_bytes(
             image_files.key_table([x.public_key() for x in self.keys[:2]])
         )
@@ -49,6 +55,24 @@ class Checker:
         sources = *{*export.glob("*.c")} - {self.hook}, "-xc", TESTS / "programs/watched_reader.h"
         check("cc", "-O1", "-shared", "-fPIC", *STRICT, *sources, "-o", self.path)
         self.library = ctypes.CDLL(str(self.path))
+
+    def for_one_digest(self, sha):
+        """The checker is compiled again, and takes all else from the whole one."""
+        one, path = copy.copy(self), self.path.with_name(f"checker-{sha}.so")
+        sources = self.hook.with_name("sigm4_image.c"), self.path
+        check(
+            "cc",
+            "-O1",
+            "-shared",
+            "-fPIC",
+            *STRICT,
+            f"-DSIGM4_IMAGE_SHA={sha}",
+            *sources,
+            "-o",
+            path,
+        )
+        one.library = ctypes.CDLL(str(path))
+        return one
 
     def status(self, data, failing_call=2**40):
         library, report = self.library, ctypes.create_string_buffer(b"\xff" * REPORT.size)
@@ -63,7 +87,9 @@ class Checker:
             True,
             not status,
         )
-        assert status == UNREADABLE or (status == GOOD) == self.holds_in_python(data)
+        assert status in (UNREADABLE, OTHER_DIGEST) or (status == GOOD) == self.holds_in_python(
+            data
+        )
         return status
 
     def holds_in_python(self, data):

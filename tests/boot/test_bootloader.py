@@ -20,6 +20,7 @@ from mupq.signing.image_format import McubootImage
 from mupq.virtual.board import VirtualBoard
 
 RUNNING, UPDATE, SECTOR = 0x20000, 0x80000, 0x20000  # from the start of the flash
+KEY_LOG = 0xF0000
 OPTIONS = ["--header-size=512", "--pad-header", "--slot-size=0x60000"]
 pytestmark = pytest.mark.xdist_group("bootloader")
 
@@ -65,10 +66,10 @@ class Product:
         output_of(folder / "shipped", images=[elf_image(self.out / "flash.elf")])
         self.shipped = (folder / "shipped").read_bytes()
 
-    def update(self, version="2.0.0", counter=6, key=None, padding=0, options=OPTIONS):
+    def update(self, version="2.0.0", counter=6, key=None, padding=0, options=OPTIONS, sha=256):
         key, body = key or self.key, self.application.replace(b"1.0.0", version.encode())
         options = [*options, f"--version={version}", f"--security-counter={counter}"]
-        recipe = image_files.Recipe(body + bytes(padding), key.public_key(), options, {})
+        recipe = image_files.Recipe(body + bytes(padding), key.public_key(), options, {}, sha)
         return recipe.image(key.sign(recipe.statement()))
 
     def flash(self, update=b"", at=UPDATE):
@@ -98,10 +99,23 @@ def test_an_image_runs_from_its_file(here, product):
     assert versions_in(check(*SIGM4, "run", *words)) == ["2.0.0"]
 
 
+def measured(folder, *words):
+    """Bytes of flash, microseconds, and bytes of RAM."""
+    return map(int, re.findall(r"^\d+$", make(folder, "measure", *words), re.MULTILINE))
+
+
+@pytest.mark.long
+def test_the_targets_of_the_highest_level_with_sha_512(here):
+    flash, microseconds, ram = measured(folder := copy_of_the_example(here), "SCHEME=ml-dsa-87")
+    assert flash <= 24 * 1024 and ram <= 10 * 1024
+    assert 300000 / 128 * 8000 / 168 < microseconds <= 175000  # SHA-512 alone takes the first
+    for sha in "auto", "384", "256":
+        make(folder, "SCHEME=ml-dsa-87", f"SHA={sha}")
+        assert versions_in(check(*SIGM4, "run", folder / "build/ml-dsa-87/flash.elf")) == ["1.0.0"]
+
+
 def test_the_targets_and_that_it_holds_no_signer(product):
-    flash, microseconds, ram = map(
-        int, re.findall(r"^\d+$", make(product.folder, "measure"), re.MULTILINE)
-    )
+    flash, microseconds, ram = measured(product.folder)
     bound = re.search(r"IMAGE_STACK_BYTES (\d+)", next(product.out.rglob("api.h")).read_text())
     assert 9000 < flash <= 16384 and 4000 < ram <= min(8192, int(bound[1]) + 200)
     assert microseconds > 300000 / 64 * 2000 / 168  # which SHA-256 alone takes
@@ -109,8 +123,39 @@ def test_the_targets_and_that_it_holds_no_signer(product):
     assert not re.search("keypair|signing|randombytes", symbols)
 
 
-def test_keys_can_be_rotated_but_a_strangers_is_refused(here, product):
-    assert versions_in(output_of(product.flash(product.update(key=product.spare)))) == ["2.0.0"]
+def test_once_the_spare_key_has_run_the_old_one_is_refused(here, product):
+    rotation, old = product.update(key=product.spare), product.update("3.0.0", counter=9)
+    assert versions_in(output_of(product.flash(rotation[:-99]))) == ["1.0.0"]  # which has not run
+    assert versions_in(output_of(as_left(product).flash(old))) == ["3.0.0"]
+    assert versions_in(output_of(product.flash(rotation))) == ["2.0.0"]
+    rotated = as_left(product)
+    output = output_of(rotated.flash(old))
+    assert (versions_in(output), "Its key is revoked" in output) == (["2.0.0"], True)
+    assert "Hello" not in output_of(rotated.flash(old, RUNNING))
+    later = product.update("4.0.0", key=product.spare)
+    assert versions_in(output_of(rotated.flash(later))) == ["4.0.0"]
+
+
+def test_a_power_cut_does_not_undo_a_rotation(here, product):
+    rotation, old = product.update(counter=5, key=product.spare), product.update("3.0.0")
+    installed = 1 + math.ceil(McubootImage.parse(rotation).signed_bytes / 4)
+    for cut in installed + 1, installed + 2:  # the two words of the entry
+        with pytest.raises(PowerCut):
+            output_of(product.flash(rotation), cut=cut)
+        assert Path("flash").read_bytes()[KEY_LOG:][:4] != b"\xff" * 4
+        assert versions_in(output_of(Path("flash"))) == ["2.0.0"]
+        assert "Its key is revoked" in output_of(as_left(product).flash(old))
+
+
+def test_an_update_that_a_full_log_could_not_record_is_refused(here, product):
+    product.flash(bytes(SECTOR // 2), KEY_LOG)
+    full = as_left(product)
+    assert "A log is full" in output_of(full.flash(product.update(key=product.spare)))
+    assert versions_in(output_of(full.flash(product.update()))) == ["2.0.0"]
+
+
+def test_another_digest_and_a_strangers_key_are_refused(here, product):
+    assert "It has another digest" in output_of(product.flash(product.update(sha=512)))
     output = output_of(product.flash(product.update(key=PrivateKey.generate("ml-dsa-44"))))
     assert (versions_in(output), "Its key is unknown" in output) == (["1.0.0"], True)
     assert "refused" not in output_of(Path("flash"))

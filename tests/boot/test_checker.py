@@ -9,6 +9,7 @@ from host_checker import (
     FORGED,
     GOOD,
     MALFORMED,
+    OTHER_DIGEST,
     UNKNOWN_KEY,
     UNREADABLE,
     UNSIGNED,
@@ -19,6 +20,7 @@ from support import seeded
 
 from mupq.signing import PrivateKey, image_format
 
+each_digest = pytest.mark.parametrize("sha", [256, 384, 512])
 pytestmark = pytest.mark.xdist_group("signing")
 
 
@@ -49,14 +51,31 @@ def test_each_trusted_key_and_what_is_reported(checker):
     assert (checker.status(built(first, before=[])), checker.report[-2]) == (GOOD, 0)
 
 
-def test_lengths_around_those_of_the_hashs_blocks(checker):
+@each_digest
+def test_lengths_around_those_of_the_hashs_blocks(checker, sha):
     random = seeded()
-    for length in *range(340, 420), 0, 5000:
-        assert checker.status(built(checker.keys[0], random.randbytes(length))) == GOOD
+    for length in *range(292, 420), 0, 5000:
+        assert checker.status(built(checker.keys[0], random.randbytes(length), sha=sha)) == GOOD
 
 
-def test_no_bit_can_change_and_no_byte_be_missing(checker):
-    random, image = seeded(), built(checker.keys[0], after=[(0xA0, b"mine")])
+@each_digest
+def test_a_checker_for_one_digest(checker, sha):
+    one = checker.for_one_digest(sha)
+    statuses = {x: one.status(built(checker.keys[0], sha=x)) for x in (256, 384, 512)}
+    assert statuses == dict.fromkeys(statuses, OTHER_DIGEST) | {sha: GOOD}
+
+
+def test_only_the_last_tlv_names_a_digest_and_none_can_pass_for_another(checker):
+    key, named = checker.keys[0], list(image_format.digest_tlvs(512).items())
+    assert checker.status(built(key, before=named)) == GOOD
+    for value in b"", b"\1", struct.pack("<I", 256), struct.pack("<I", 513):
+        assert checker.status(built(key, after=[(image_format.DIGEST, value)])) == GOOD
+    assert checker.status(built(key, sha=512)[:-4] + struct.pack("<I", 384)) == FORGED
+
+
+@pytest.mark.parametrize("sha", [256, 512])
+def test_no_bit_can_change_and_no_byte_be_missing(checker, sha):
+    random, image = seeded(), built(checker.keys[0], after=[(0xA0, b"mine")], sha=sha)
     start = image.index(image_format.signer_of(checker.keys[0].public_key())) + 48
     places = [*range(start), *random.sample(range(start, len(image)), 40), *range(len(image))[-9:]]
     statuses = set()

@@ -4,8 +4,8 @@ import ctypes
 import struct
 
 import pytest
-from host_checker import built, checker_of
-from support import CORTEX_M4, STRICT, TESTS, call, check
+from host_checker import FORGED, GOOD, KEY_NOT_ALLOWED, KEY_REVOKED, OUTDATED, built, checker_of
+from support import CORTEX_M4, STRICT, TESTS, call, check, seeded
 
 from mupq.signing import image_format
 
@@ -18,6 +18,7 @@ HOOKS, PRIMARY, COUNTER = (
 SAFE = f"{HOOKS} {PRIMARY} {COUNTER}"
 UNCHECKED = f"{HOOKS} {COUNTER} SIGM4_ALLOW_UNCHECKED_PRIMARY_SLOT"
 FAULTS = NO_ID, NO_AREA, NO_BYTES, NO_COUNTER = range(1, 5)
+IS_PRIMARY = 5
 pytestmark = pytest.mark.xdist_group("signing")
 
 
@@ -31,8 +32,8 @@ def flags(checker, macros):
     return ["-std=c11", *STRICT, *(f"-I{x}" for x in folders), *(f"-D{x}" for x in macros.split())]
 
 
-def device(checker, path, macros):
-    sources = checker.hook, STAND_INS / "port.c", checker.path
+def device(checker, path, macros, *more):
+    sources = checker.hook, STAND_INS / "port.c", *more, checker.path
     check("cc", "-shared", "-fPIC", "-Wl,-z,defs", *flags(checker, macros), *sources, "-o", path)
     library = ctypes.CDLL(str(path))
 
@@ -41,6 +42,10 @@ def device(checker, path, macros):
         return [False, True][range(2).index(library.verdict(data, *map(ctypes.c_uint32, numbers)))]
 
     return goes_on, library
+
+
+def logged(library):
+    return ctypes.string_at(library.logged).decode().removeprefix("sigm4: image 1 in slot 1 is ")
 
 
 def with_counter(checker, value):
@@ -54,9 +59,14 @@ def test_only_a_signed_image_goes_on_to_mcuboots_own_check(checker, tmp_path):
     first, second, stranger = checker.keys
     good = built(first)
     assert goes_on(good) and goes_on(built(second) + b"\xff" * 99)
-    unsigned = good[:10] + bytes(2) + good[12:]
-    for data in built(stranger), built(stranger, signer=first), unsigned, b"\xff" * 99:
-        assert not goes_on(data)
+    assert logged(library) == "signed by key 1"
+    for cause, data in {
+        "its key is unknown": built(stranger),
+        "its signature is wrong": built(stranger, signer=first),
+        "it has no post-quantum signature": good[:10] + bytes(2) + good[12:],
+        "there is no image": b"\xff" * 99,
+    }.items():
+        assert (goes_on(data), logged(library)) == (False, f"refused: {cause}")
     assert not goes_on(good.replace(b"firmware", b"firmwarf"))
     assert not goes_on(good, size=len(good) - 1)
     assert not any(goes_on(good, fault=fault) for fault in FAULTS)
@@ -86,18 +96,53 @@ def test_an_update_behind_an_offset_and_downgrades_that_are_meant(checker, tmp_p
     assert not goes_on(sector + good, start=4096, size=4095)
 
 
+def test_the_users_policy_decides_and_gets_each_verdict(checker, tmp_path):
+    goes_on, library = device(checker, tmp_path / "hook.so", SAFE, STAND_INS / "policy.c")
+    first, second, stranger = checker.keys
+
+    def outcome(data, **settings):
+        return goes_on(data, **settings), *(ctypes.c_int * 5).in_dll(library, "reported")
+
+    assert outcome(built(second)) == (True, 1, 1, GOOD, 1, 7)
+    assert outcome(built(first)) == (False, 1, 1, KEY_NOT_ALLOWED, 0, 7)
+    assert outcome(built(second), stored=8) == (False, 1, 1, OUTDATED, 1, 7)
+    assert outcome(built(stranger, signer=second)) == (False, 1, 1, FORGED, 0, 0)
+    ctypes.c_int.in_dll(library, "fuse").value = 1
+    assert outcome(built(second)) == (False, 1, 1, KEY_REVOKED, 1, 7)
+
+
+def test_an_encrypted_update_is_checked_as_its_plain_firmware(checker, tmp_path):
+    macros = f"{SAFE} MCUBOOT_ENC_IMAGES MCUBOOT_SWAP_USING_OFFSET"
+    (goes_on, library), random = device(checker, tmp_path / "hook.so", macros), seeded()
+    key = random.randbytes(16)
+    area = struct.pack("<4H", 0x6907, 25, 0x32, 17) + key + b"\0"
+    for length in 1, 472, 475, 2000:  # behind a header of 40 bytes, so reads start within blocks
+        plain = built(checker.keys[0], body := random.randbytes(length), flags=4, sha=512)
+        cipher = bytes(x ^ (key[at % 16] + at // 16) % 256 for at, x in enumerate(body))
+        update = plain[:40] + cipher + plain[40 + length :]
+        assert goes_on(update + area) and goes_on(bytes(64) + update + area, start=64)
+        assert goes_on(plain + area, fault=IS_PRIMARY) and not goes_on(plain + area)
+        assert not goes_on(update + area, fault=IS_PRIMARY)
+    assert not goes_on(update + area.replace(key, bytes(16)))
+    for damaged in b"", area[:-1] + b"\1", area.replace(b"\x32\0\x11", b"\x32\0\x10"):
+        assert not goes_on(update + damaged)
+        assert logged(library) == "refused: it cannot be read or decrypted"
+    assert goes_on(built(checker.keys[0]))
+
+
 def test_it_compiles_only_where_it_can_keep_its_promises(checker):
     in_software = "MCUBOOT_DOWNGRADE_PREVENTION MCUBOOT_DOWNGRADE_PREVENTION_SECURITY_COUNTER"
     recoveries = "MCUBOOT_SERIAL", "MCUBOOT_USB_DFU", "CONFIG_MCUBOOT_SERIAL"
     recoveries += "CONFIG_BOOT_USB_DFU_WAIT", "CONFIG_BOOT_USB_DFU_GPIO"
     unhooked = "SINGLE_APPLICATION_SLOT", "FIRMWARE_LOADER", "SINGLE_APPLICATION_SLOT_RAM_LOAD"
-    changed = "RAM_LOAD", "ENC_IMAGES", "DECOMPRESS_IMAGES"
+    changed = "RAM_LOAD", "DECOMPRESS_IMAGES"
     errors = {
         SAFE: None,
         f"{SAFE} MCUBOOT_SERIAL": None,
         f"{HOOKS} {COUNTER} MCUBOOT_DIRECT_XIP MCUBOOT_SERIAL": None,
         f"{HOOKS} {PRIMARY} SIGM4_ALLOW_DOWNGRADES": None,
         UNCHECKED: None,
+        f"{SAFE} MCUBOOT_ENC_IMAGES": None,
         f"{UNCHECKED} MCUBOOT_SERIAL SIGM4_ALLOW_UNCHECKED_RECOVERY": None,
         f"{PRIMARY} {COUNTER}": f"define {HOOKS}",
         f"{HOOKS} {PRIMARY}": f"define {COUNTER}, or SIGM4_ALLOW_DOWNGRADES",
@@ -113,3 +158,5 @@ def test_it_compiles_only_where_it_can_keep_its_promises(checker):
         done = call("arm-none-eabi-gcc", *words)
         assert done.returncode == done.stderr.count("error:") == bool(error), macros + done.stderr
         assert not error or error in done.stderr
+    words = *flags(checker, f"{SAFE} MCUBOOT_ENC_IMAGES BEFORE_2_3"), "-E", checker.hook
+    assert "needs MCUboot 2.3" in call("cc", *words).stderr

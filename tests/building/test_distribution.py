@@ -21,6 +21,7 @@ from support import (
 
 from mupq.virtual import emulators
 
+IMAGE_KEY = {"SIGM4_IMAGE_KEY": "my key.key"}
 EXPORTED = ["perk-256-short-5", "cross-rsdp-1-fast", "cross-rsdpg-5-small", "qruov-1-q31-l3"]
 
 
@@ -98,9 +99,9 @@ def test_the_wheel_works_anywhere_and_leaves_its_installation_alone(here):
     def contents():
         return {path: path.stat().st_mtime_ns for path in environment.rglob("*")}
 
-    def installed(*words):
+    def installed(*words, command="sigm4"):
         variables = {k: v for k, v in os.environ.items() if k != "PYTHONPATH"}
-        done = call(environment / "bin/sigm4", *words, env=variables)
+        done = call(environment / "bin" / command, *words, env=variables | IMAGE_KEY)
         assert done.returncode == 0, done.stderr
         return done.stdout
 
@@ -113,6 +114,9 @@ def test_the_wheel_works_anywhere_and_leaves_its_installation_alone(here):
     installed("keygen", "cross-rsdpg-1-small", "my key")
     installed("sign", "my key.key", "my key.pub")
     assert "good signature" in installed("verify", "my key.pub", "my key.pub")
+    Path("app.bin").write_bytes(bytes(range(256)))
+    words = "sign", "-v1", "-H32", "--pad-header", "-S0x8000", "app.bin", "app.img"
+    assert installed(*words, command="sigm4-imgtool") == "app.img\n"
     installed("library", "prefix", "qruov-1-q127-l3")
     assert Path("prefix/lib/libsigm4.so").is_file()
     assert contents() == before

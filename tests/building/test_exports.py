@@ -1,5 +1,7 @@
 """What an export offers to another build: a verifier alone, CMake, and warnings."""
 
+import hashlib
+import json
 import re
 from pathlib import Path
 
@@ -57,13 +59,52 @@ def test_each_file_names_its_licence_and_version_and_is_the_same_each_time(here)
         return {x.name: x.read_bytes() for x in Path(name, "crypto_sign/ml-dsa-44/m4").iterdir()}
 
     for name in "one", "another":
-        run(f"export {name} ml-dsa-44 --verify-only --mcuboot '{QUICK_BOUNDS}'")
+        run(f"export {name} ml-dsa-44 --verify-only --mcuboot '{QUICK_BOUNDS}' --sbom {name}/bom")
     assert files("one") == files("another")
+    assert Path("one/bom").read_bytes() == Path("another/bom").read_bytes()
     assert {"LICENSE", "SHA256SUMS", "CMakeLists.txt", "sigm4_mcuboot_hook.c"} < files("one").keys()
     for name, data in files("one").items():
         licence, version, _ = data.decode().split("\n", 2)
         assert "SPDX-License-Identifier: MIT" in licence and f"sigm4 {VERSION}" in version, name
     check("sha256sum", "--strict", "--check", "SHA256SUMS", cwd="one/crypto_sign/ml-dsa-44/m4")
+
+
+def test_the_bill_of_materials_lists_each_file_and_algorithm(here, monkeypatch):
+    monkeypatch.setenv("CROSS_PREFIX", "absent")
+
+    def algorithms(options):
+        run(f"export out ml-dsa-87 cross-rsdp-1-fast --sbom bom.json {options}")
+        bom = json.loads(Path("bom.json").read_text())
+        libraries = [x for x in bom["components"] if x["type"] == "library"]
+        for library in bom["metadata"]["component"], *libraries:
+            assert (library["version"], library["licenses"][0]["expression"]) == (VERSION, "MIT")
+        files = [y for x in libraries for y in x["components"]]
+        assert {x["licenses"][0]["expression"] for x in files} == {"MIT"}
+        assert {Path("out", x["name"]): x["hashes"] for x in files} == {
+            x: [{"alg": "SHA-256", "content": hashlib.sha256(x.read_bytes()).hexdigest()}]
+            for x in Path("out").glob("*/*/*/*")
+        }
+        (needs,) = (x for x in bom["dependencies"] if x["ref"] == "crypto_sign/ml-dsa-87/m4")
+        used = (x for x in bom["components"] if x["bom-ref"] in needs["dependsOn"])
+        return {x["name"]: x["cryptoProperties"]["algorithmProperties"] for x in used}
+
+    whole = algorithms("")
+    assert whole.keys() == {"ml-dsa-87", "Keccak (FIPS 202)"}
+    assert whole["ml-dsa-87"]["nistQuantumSecurityLevel"] == 5
+    assert "sign" in whole["ml-dsa-87"]["cryptoFunctions"]
+    assert algorithms("--mcuboot").keys() - whole.keys() == {"SHA-256", "SHA-384", "SHA-512"}
+    assert {x.parts[2] for x in Path("out").rglob("sha512_m4.S")} == {"ml-dsa-87"}
+    least = algorithms("--verify-only --image-checker --sha auto")
+    assert least.keys() - whole.keys() == {"SHA-512"}
+    assert least["ml-dsa-87"]["cryptoFunctions"] == ["verify"]
+    hashing = {(x.parts[2], x.name) for x in Path("out").rglob("sha*.S")}
+    assert hashing == {("ml-dsa-87", "sha512_m4.S"), ("cross-rsdp-1-fast", "sha256_m4.S")}
+    Path("bom.json").write_text(Path("bom.json").read_text().replace("MIT", "mine", 1))
+    assert "exists; --force" in refusal("export new ml-dsa-87 --sbom bom.json")
+    assert "among the files" in refusal("export . ml-dsa-87 --sbom crypto_sign/ml-dsa-87/m4/bom")
+    assert "--image-checker" in refusal("export new ml-dsa-87 --sha 256")
+    assert "SHA-256 alone" in refusal("export new ml-dsa-* --mcuboot --sha 512")
+    assert not Path("new").exists()
 
 
 def test_a_source_of_the_users_keeps_its_licence_and_still_compiles():
@@ -94,9 +135,9 @@ def test_a_verifier_replaces_a_whole_export_and_back(here):
 
 
 def test_the_hook_is_left_to_the_target_that_has_mcuboots_headers(here):
-    folder = exported("ml-dsa-44", "--verify-only", "--mcuboot")
+    folder = exported("ml-dsa-87", "--verify-only", "--mcuboot")
     library, hook = (
-        (folder / "CMakeLists.txt").read_text().split("target_sources(ml_dsa_44_m4 INTERFACE")
+        (folder / "CMakeLists.txt").read_text().split("target_sources(ml_dsa_87_m4 INTERFACE")
     )
     assert "sigm4_image.c" in library and "hook" not in library and "sigm4_mcuboot_hook.c" in hook
     sources = set(folder.glob("*.[cS]")) - {folder / "sigm4_mcuboot_hook.c"}

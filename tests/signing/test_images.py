@@ -2,68 +2,28 @@
 
 import base64
 import hashlib
-import io
 import shutil
-import sys
 import tracemalloc
-from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
-from subprocess import CompletedProcess
 
 import pytest
-from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa, x25519
+from cryptography.hazmat.primitives.asymmetric import ec, rsa, x25519
 from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat
+from imaging import CLASSICAL, FIRMWARE, IMGTOOL, OPTIONS, image, key_and_firmware, store, succeeds
 from support import OPENSSL, SIGM4, TESTS, call, check, needs_openssl, refused, sigm4
 
-from mupq.base.errors import Failure, UsageError
-from mupq.commands import cli
 from mupq.model.firmware_files import Form, as_records, read_firmware
 from mupq.signing import PrivateKey, PublicKey, image_mcuboot
-from mupq.signing.image_classical import ClassicalKey
+from mupq.signing.image_classical import ClassicalKey, pem_of
 from mupq.signing.image_format import HEAD, UNPROTECTED_MAGIC, McubootImage
 
-IMGTOOL = sys.executable, "-m", "imgtool.main"
-OPTIONS = (
-    "--version 1.2.3+4 --security-counter 5 --header-size 0x200 --pad-header --slot-size 0x20000"
-)
-FIRMWARE = bytes(range(256)) * 3
 pytestmark = pytest.mark.xdist_group("signing")
-
-
-def image(words):
-    """Within this process, which is quicker. What the command has not foreseen fails the test."""
-    with redirect_stdout(io.StringIO()) as output:
-        try:
-            assert cli.passes(*cli.parse(["image", *words.split()]))
-        except (Failure, UsageError) as error:
-            return CompletedProcess(words, 1 if isinstance(error, Failure) else 2, "", str(error))
-    return CompletedProcess(words, 0, output.getvalue(), "")
-
-
-def succeeds(words):
-    done = image(words)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def store(name, secret, encoding=Encoding.PEM, passphrase=None, form=PrivateFormat.PKCS8):
-    encryption = serialization.NoEncryption()
-    if passphrase:
-        encryption = serialization.BestAvailableEncryption(passphrase)
-    Path(name).write_bytes(secret.private_bytes(encoding, form, encryption))
-    return Path(name).read_bytes()
 
 
 @pytest.fixture
 def key(here):
-    key = PrivateKey.generate("ml-dsa-44")
-    Path("my.key").write_bytes(key.private_bytes())
-    Path("my.key").chmod(0o600)
-    Path("my.pub").write_bytes(key.public_key().public_bytes())
-    Path("app.bin").write_bytes(FIRMWARE)
-    return key
+    return key_and_firmware()
 
 
 def test_the_stored_image_is_what_the_manual_specifies(here):
@@ -80,15 +40,6 @@ def test_the_stored_image_is_what_the_manual_specifies(here):
     Path("my.key").write_bytes(PrivateKey.from_seed("ml-dsa-44", bytes(32)).private_bytes())
     succeeds(f"sign my.key app.bin again.img {OPTIONS} --deterministic")
     assert Path("again.img").read_bytes() == data
-
-
-CLASSICAL = {
-    "p256": lambda: ec.generate_private_key(ec.SECP256R1()),
-    "p384": lambda: ec.generate_private_key(ec.SECP384R1()),
-    "ed25519": ed25519.Ed25519PrivateKey.generate,
-    "rsa2048": lambda: rsa.generate_private_key(65537, 2048),
-    "rsa3072": lambda: rsa.generate_private_key(65537, 3072),
-}
 
 
 @pytest.mark.parametrize(
@@ -118,7 +69,7 @@ def test_the_verdict_is_mcuboots(key):
     succeeds(f"sign my.key app.bin app.img {OPTIONS} -k ec.pem")
     good = McubootImage.parse(Path("app.img").read_bytes())
     digest, name, signature = ((x.type, x.value) for x in good.unprotected())
-    stranger, forged = (name[0], bytes(32)), (signature[0], classical.sign(b"other"))
+    stranger, forged = (name[0], bytes(32)), (signature[0], classical.sign(bytes(32)))
     for tlvs, with_key, without in [  # why it is refused, or nothing
         ([name, signature, digest], "", ""),
         ([digest, stranger, forged, name, signature, forged], "", ""),
@@ -155,7 +106,7 @@ def test_classical_keys_in_each_form_and_of_other_kinds(key, monkeypatch):
     secret, sign = CLASSICAL["p256"](), f"sign my.key app.bin app.img {OPTIONS}"
     text = store("plain.pem", secret).decode()
     Path("saved.pem").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
-    Path("public.pem").write_bytes(ClassicalKey.load(text.encode()).public_pem())
+    Path("public.pem").write_bytes(pem_of(secret.public_key()))
     store("plain.der", secret, Encoding.DER)
     store("locked.pem", secret, passphrase=b"sesame")
     store("older.pem", secret, passphrase=b"sesame", form=PrivateFormat.TraditionalOpenSSL)

@@ -1,9 +1,14 @@
 /* The flash and the counters of a device with two images. A test fills in one slot. */
 #include <flash_map_backend/flash_map_backend.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
+#include <bootutil/bootutil_log.h>
+#include <bootutil/enc_key.h>
 #include <bootutil/image.h>
 #include <bootutil/security_cnt.h>
+#include <sysflash/sysflash.h>
 
 #include <bootutil/boot_hooks.h>
 
@@ -16,7 +21,8 @@ enum fault {
     NO_ID,
     NO_AREA,
     NO_BYTES,
-    NO_COUNTER
+    NO_COUNTER,
+    IS_PRIMARY /* no fault, but the slot holds its image in the clear */
 };
 
 static struct flash_area {
@@ -24,8 +30,16 @@ static struct flash_area {
     uint32_t size, start, counter;
     enum fault fault;
 } slot;
-static int open_areas;
+static int open_areas, open_keys;
 int open_calls;
+char logged[100];
+
+void log_line(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(logged, sizeof logged, format, arguments);
+    va_end(arguments);
+}
 
 int flash_area_id_from_multi_image_slot(int image, int number) {
     return image == IMAGE && number == SLOT && slot.fault != NO_ID ? ID : ID - 256;
@@ -72,6 +86,56 @@ uint32_t boot_get_state_secondary_offset(struct boot_loader_state *state,
 }
 #endif
 
+bool is_secondary(const struct flash_area *area, int image) {
+    return image == IMAGE && area->fault != IS_PRIMARY;
+}
+
+/* Only the first unprotected TLV is found. */
+int bootutil_tlv_iter_begin(struct image_tlv_iter *tlvs, const struct image_header *header,
+                            const struct flash_area *area, uint16_t type, bool is_protected) {
+    tlvs->at =
+        tlvs->start_off + header->ih_hdr_size + header->ih_img_size + header->protected_bytes + 4;
+    return is_protected || tlvs->at >= area->size || area->bytes[tlvs->at] != type;
+}
+
+int bootutil_tlv_iter_next(struct image_tlv_iter *tlvs, uint32_t *at, uint16_t *length,
+                           uint16_t *type) {
+    *at = tlvs->at + 4;
+    *length = slot.bytes[tlvs->at + 2];
+    return type != NULL;
+}
+
+/* A key is wrapped by a zero behind it. */
+int boot_decrypt_key(const uint8_t *wrapped, uint8_t *key) {
+    memcpy(key, wrapped, BOOT_ENC_KEY_SIZE);
+    return wrapped[BOOT_ENC_KEY_SIZE];
+}
+
+int boot_enc_init(struct enc_key_data *state) {
+    open_keys += state != NULL;
+    return 0;
+}
+
+int boot_enc_drop(struct enc_key_data *state) {
+    open_keys -= state != NULL;
+    return 0;
+}
+
+int boot_enc_set_key(struct enc_key_data *state, const uint8_t *key) {
+    memcpy(state->key, key, sizeof state->key);
+    return 0;
+}
+
+/* A toy cipher in counter mode. Like some of MCUboot's, it always starts at the start of a block.
+ */
+void boot_enc_decrypt(struct enc_key_data *state, uint32_t offset, uint32_t length,
+                      uint32_t in_block, uint8_t *bytes) {
+    (void)in_block;
+    for (uint32_t i = 0; i < length; i++) {
+        bytes[i] ^= (uint8_t)(state->key[i % 16] + offset / 16 + i / 16);
+    }
+}
+
 /* 1 if MCUboot is to go on to its own check, 0 if it is to refuse, and -1 for anything else. */
 int verdict(const uint8_t *bytes, uint32_t size, uint32_t start, uint32_t counter,
             enum fault fault) {
@@ -79,5 +143,7 @@ int verdict(const uint8_t *bytes, uint32_t size, uint32_t start, uint32_t counte
     slot = (struct flash_area){bytes, size, start, counter, fault};
     FIH_CALL(boot_image_check_hook, result, IMAGE, SLOT);
     const bool is_regular = result == FIH_BOOT_HOOK_REGULAR;
-    return open_areas || open_calls || !(is_regular || result == FIH_FAILURE) ? -1 : is_regular;
+    return open_areas || open_keys || open_calls || !(is_regular || result == FIH_FAILURE)
+               ? -1
+               : is_regular;
 }

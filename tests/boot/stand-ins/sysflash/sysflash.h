@@ -1,0 +1,3 @@
+#pragma once
+
+bool is_secondary(const struct flash_area *area, int image);
