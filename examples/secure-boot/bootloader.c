@@ -31,6 +31,7 @@ static struct floor read_floor(uint32_t log) {
 static void raise_floor(uint32_t log, uint32_t number) {
     const struct floor floor = read_floor(log);
     if (number > floor.number && floor.free_entry != 0) {
+        flash_protect(LOG_SECTOR, false);
         flash_program(floor.free_entry, number);
         flash_program(floor.free_entry + 4, ~number);
     }
@@ -98,6 +99,7 @@ int main(void) {
             flash_program(UPDATE_SLOT, 0); /* it is dealt with */
         }
     }
+    flash_protect(BOOTLOADER_SECTORS | LOG_SECTOR, true);
     if (objection != NULL) {
         board_say(objection);
         board_say("ERROR the application is not started");

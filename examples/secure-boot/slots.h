@@ -7,6 +7,8 @@
 #ifndef SLOTS_H
 #define SLOTS_H
 
+#include <stdbool.h>
+
 #include "board.h"
 
 #define SECTOR_BYTES 0x20000
@@ -16,10 +18,15 @@
 #define COUNTER_LOG (UPDATE_SLOT + SLOT_BYTES)
 #define LOG_BYTES (SECTOR_BYTES / 2)
 #define KEY_LOG (COUNTER_LOG + LOG_BYTES)
+#define BOOTLOADER_SECTORS 0x01F /* a bit for each */
+#define LOG_SECTOR 0x800
 #define ERASED 0xFFFFFFFF
 
 /* Neither reports an error. What was written is checked by its signature instead. */
 void flash_erase(uint32_t sector_address);
 void flash_program(uint32_t address, uint32_t word);
+
+/* Against erasing and programming, by the option bytes. They are changed only if they differ. */
+void flash_protect(uint32_t sectors, bool is_protected);
 
 #endif

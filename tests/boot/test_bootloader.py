@@ -2,6 +2,7 @@
 
 import copy
 import math
+import os
 import re
 import shlex
 import shutil
@@ -11,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from desk import Desk
 from support import ROOT, SIGM4, VIRTUAL, check, refused, seeded, sigm4
 
 from mupq.base.errors import PowerCut
@@ -20,7 +22,7 @@ from mupq.signing.image_format import McubootImage
 from mupq.virtual.board import VirtualBoard
 
 RUNNING, UPDATE, SECTOR = 0x20000, 0x80000, 0x20000  # from the start of the flash
-KEY_LOG = 0xF0000
+KEY_LOG, OPTION_BYTES = 0xF0000, 0x100000
 OPTIONS = ["--header-size=512", "--pad-header", "--slot-size=0x60000"]
 pytestmark = pytest.mark.xdist_group("bootloader")
 
@@ -93,6 +95,27 @@ def test_a_good_update_over_serial(here, product):
     ]
 
 
+def test_the_manuals_steps_update_a_board_on_a_desk(here, product):
+    make(product.folder, "update", "VERSION=1.1.0", "COUNTER=6")
+    (steps,) = re.findall(
+        r"(?s)```bash board\n(.*?)```", (ROOT / "docs/bootloaders.md").read_text()
+    )
+    variables = os.environ | {"SIGM4_BOARD": str(here / "board")}
+    with Desk("board"):
+        said = check("timeout", "100", "bash", "-ec", steps, cwd=product.folder, env=variables)
+    assert versions_in(said) == ["1.1.0"]
+    assert b"\n" in (product.out / "application-1.1.0.img").read_bytes()
+
+
+def test_an_application_cannot_write_to_the_bootloader_or_its_logs(here, product, workshop):
+    """It is put where the bootloader was, since the option bytes are what is at issue."""
+    body = """unlock_flash(); for (uint32_t sector = 0; sector < 12; sector++) {
+        program(0x08000000 + (sector < 4 ? (sector + 1) << 14 : (sector - 3) << 17) - 4, 0);
+        note(FLASH_SR >> 4); FLASH_SR = 0xFF; }"""
+    refusals = workshop.notes(workshop.bare_main(body), flash=product.flash())
+    assert refusals == [1] * 5 + [0] * 6 + [1]
+
+
 def test_an_image_runs_from_its_file(here, product):
     Path("app.img").write_bytes(product.update())
     words = product.out / "flash.elf", f"app.img@{VIRTUAL.flash_origin + UPDATE:#x}"
@@ -139,7 +162,7 @@ def test_once_the_spare_key_has_run_the_old_one_is_refused(here, product):
 def test_a_power_cut_does_not_undo_a_rotation(here, product):
     rotation, old = product.update(counter=5, key=product.spare), product.update("3.0.0")
     installed = 1 + math.ceil(McubootImage.parse(rotation).signed_bytes / 4)
-    for cut in installed + 1, installed + 2:  # the two words of the entry
+    for cut in installed + 2, installed + 3:  # the two words of the entry
         with pytest.raises(PowerCut):
             output_of(product.flash(rotation), cut=cut)
         assert Path("flash").read_bytes()[KEY_LOG:][:4] != b"\xff" * 4
@@ -228,13 +251,14 @@ def test_a_power_cut_leaves_the_old_application_or_the_new(here, product, paddin
         math.ceil(x / 4) for x in (len(sent), McubootImage.parse(update).signed_bytes)
     )
     sectors = 1 + padding // SECTOR
-    installed = received + sectors + copied  # and then come the counter, the mark and more erasing
+    # Then come the option bytes, the counter, the mark, the option bytes again and more erasing.
+    installed = received + sectors + copied
     erasures = [received + 1 + x * (1 + SECTOR // 4) for x in range(sectors)]
-    erasures += range(installed + 4, installed + 4 + sectors)
+    erasures += range(installed + 6, installed + 6 + sectors)
     cuts = {
         *erasures,
         *(x + y for x in erasures for y in (-1, 1)),
-        *range(installed, installed + 4),
+        *range(installed, installed + 6),
     }
     cuts |= {*random.sample(range(1, installed), 4 if padding else 30)}
     cuts = sorted(cuts - {0, beyond := erasures[-1] + 1})
@@ -249,6 +273,7 @@ def test_a_power_cut_leaves_the_old_application_or_the_new(here, product, paddin
         with suppress(PowerCut):  # while it recovers
             output_of(flash, cut=second_cut)
         versions = versions_in(output_of(flash))
+        assert flash.read_bytes()[OPTION_BYTES:] == product.shipped[OPTION_BYTES:]
         return versions == ["2.0.0"] or (versions == ["1.0.0"] and cut <= received)
 
     with ThreadPoolExecutor(8) as pool:  # a run mostly waits for an update that does not come

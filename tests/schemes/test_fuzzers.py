@@ -87,9 +87,12 @@ def test_the_permutation_decoders(seconds):
     assert fuzz(seconds, 8000) > 50
 
 
-def test_the_image_checker(seconds):
-    stored = TESTS / "image-format-1"
-    words = "ml-dsa-44", "--impl", "ref", "--verify-only", "--image-checker", QUICK_BOUNDS
+@pytest.mark.parametrize(
+    ("form", "scheme"), [(1, "ml-dsa-44"), pytest.param(2, "ml-dsa-87", marks=pytest.mark.long)]
+)
+def test_the_image_checker(seconds, form, scheme):
+    stored = TESTS / f"image-format-{form}"
+    words = scheme, "--impl", "ref", "--verify-only", "--image-checker", QUICK_BOUNDS
     export = Path(check(*SIGM4, "export", ".", *words).strip())
     check(*SIGM4, "image", "keys", stored / "release.pub", "--output", "keys.c")
     image = McubootImage.parse((stored / "app.img").read_bytes())
