@@ -7,8 +7,10 @@
  *     deliver-faults=0|1  ends-at-hash=0|1  tell-time=0|1  [until=TEXT]  [max-ms=N]
  *     flash=BASE,BYTES,FILE      which has the option words next, and is changed in place
  *     sram=BASE,BYTES,TIMED      as often as there are banks; ccm= likewise
+ *     [presses=MS,MS,...]        when the button is pressed and let go, in turn
+ *     [spi-flash=FILE  spi-bus=SPI  spi-select=PIN]
  *
- * With terminal=MASTER and probe=LISTENING_SOCKET, it is on a desk, by probe/desk.h.
+ * With terminal=MASTER, button=PIPE and probe=LISTENING_SOCKET, it is on a desk, by probe/desk.h.
  *
  * The second calls one routine by routine/plan.h, timed as on that chip. With secrets=1, the lines
  * of tracer/tracer.h follow the plan. Both take [profile=FILE] and [gdb=LISTENING_SOCKET].
@@ -26,6 +28,7 @@
 #include "cortex_m4/cortex_m4.h"
 #include "gdb/server.h"
 #include "machine/clock.h"
+#include "parts/nor_flash.h"
 #include "probe/desk.h"
 #include "profiler/profiler.h"
 #include "routine/call.h"
@@ -69,17 +72,23 @@ static const struct chip *chip_named(const char *name) {
 }
 
 /* The file follows every change at once, however the run ends. */
+static uint8_t *mapped(const char *name, size_t bytes) {
+    const int file = open(name, O_RDWR);
+    void *data = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (data == MAP_FAILED || (off_t)bytes > lseek(file, 0, SEEK_END)) {
+        give_up("%s cannot be used as a flash", name);
+    }
+    return data;
+}
+
 static void add_flash(struct machine *machine, const char *value) {
     char *name;
     const uint32_t base = (uint32_t)strtoul(value, &name, 0);
-    const off_t bytes = (off_t)strtoul(name + 1, &name, 0);
-    const int file = open(name + 1, O_RDWR);
-    const off_t kept = bytes + (off_t)(OPTION_WORDS * sizeof *machine->options);
-    void *data = mmap(NULL, (size_t)kept, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (data == MAP_FAILED || kept > lseek(file, 0, SEEK_END) || bytes > MOST_FLASH_BYTES ||
-        bytes % PAGE_BYTES != 0) {
-        give_up("%s cannot be used as the flash", name + 1);
+    const size_t bytes = strtoul(name + 1, &name, 0);
+    if (bytes > MOST_FLASH_BYTES || bytes % PAGE_BYTES != 0) {
+        give_up("a flash cannot have %zu bytes", bytes);
     }
+    void *data = mapped(name + 1, bytes + OPTION_WORDS * sizeof *machine->options);
     memory_add(machine, MEMORY_FLASH, base, (uint32_t)bytes, data);
     machine->options = (uint32_t *)data + bytes / 4;
 }
@@ -94,14 +103,32 @@ static void add_ram(struct machine *machine, char **words, const char *name, enu
     }
 }
 
-static void check_console(const struct machine *machine) {
-    const char *console = machine->settings.console;
-    for (size_t i = 0; i < machine->device_count; i++) {
-        if (console == NULL || strcmp(console, machine->devices[i].placement->name) == 0) {
-            return;
-        }
+static void require_device(struct machine *machine, const char *name) {
+    const struct device *device = device_named(machine, name);
+    if (device == NULL) {
+        give_up("the %s has no %s", machine->chip->name, name);
     }
-    give_up("the %s has no %s", machine->chip->name, console);
+    if (device->placement->type == NULL) {
+        give_up("the %s's %s is not modelled", machine->chip->name, name);
+    }
+}
+
+static void add_spi_flash(struct machine *machine, char **words) {
+    struct settings *settings = &machine->settings;
+    const char *pin = required(words, "spi-select");
+    settings->spi_bus = required(words, "spi-bus");
+    settings->spi_select_port = pin[1];
+    settings->spi_select_pin = (uint8_t)atoi(pin + 2);
+    require_device(machine, settings->spi_bus);
+    machine->spi_flash = mapped(required(words, "spi-flash"), NOR_FLASH_BYTES);
+}
+
+static void add_presses(struct settings *settings, const char *list) {
+    double *changes = allocate(strlen(list) * sizeof *changes);
+    settings->button_changes = changes;
+    for (char *end; *list != '\0'; list = end + (*end != '\0')) {
+        changes[settings->button_change_count++] = 1e-3 * strtod(list, &end);
+    }
 }
 
 static struct machine *chip_at_reset(char **words) {
@@ -116,9 +143,18 @@ static struct machine *chip_at_reset(char **words) {
         .most_seconds = optional(words, "max-ms") ? 1e-3 * (double)number(words, "max-ms") : 0,
         .is_on_a_desk = optional(words, "probe") != NULL,
         .deliver_faults = number(words, "deliver-faults"),
+        .button_pipe = optional(words, "button") ? (int)number(words, "button") : -1,
     };
     struct machine *machine = cortex_m4_new(chip_named(required(words, "chip")), settings);
-    check_console(machine);
+    if (settings.console != NULL) {
+        require_device(machine, settings.console);
+    }
+    if (optional(words, "presses") != NULL) {
+        add_presses(&machine->settings, required(words, "presses"));
+    }
+    if (optional(words, "spi-flash") != NULL) {
+        add_spi_flash(machine, words);
+    }
     add_flash(machine, required(words, "flash"));
     add_ram(machine, words, "sram", MEMORY_SRAM,
             "data lay in SRAM2, whose timing is not validated");

@@ -14,10 +14,12 @@ def _can_be_probed(platform: Platform) -> bool:
 
 
 def configure(parser: ArgumentParser) -> None:
-    meaning = f"gets its flash, {SERIAL_PORT} and {OPENOCD_CONFIG}"
+    meaning = f"gets its flash, {desk.BUTTON}, {SERIAL_PORT} and {OPENOCD_CONFIG}"
     parser.add_argument("folder", metavar="DIR", type=output_options.folder, help=meaning)
     board_options.add_platform(parser, _can_be_probed, DEFAULT_PHYSICAL)
     chip_options.add_chip(parser)
+    meaning = f"give the board an SPI flash, which is kept in DIR/{desk.SPI_FLASH}"
+    parser.add_argument("--spi-flash", action="store_true", help=meaning)
     meaning = f"for OpenOCD, at {chip_options.LOOPBACK} (default: any that is free)"
     options.add_number(parser, "--port N", 1, 65535, meaning)
 
@@ -25,7 +27,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     folder, model = arguments.folder, model_of(arguments.platform)
     assert model
-    board, images = chip_options.board(arguments, model), chip_options.images(arguments)
+    board = chip_options.board(arguments, model, folder / desk.SPI_FLASH)
+    images = chip_options.images(arguments)
     probe = chip_options.listener(arguments, arguments.port or 0)
     with desk.powered(board, folder, images, probe) as process:
         options.remark(f"A virtual {model.chip} is running in {folder}, until Ctrl-C")

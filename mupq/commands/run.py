@@ -1,6 +1,7 @@
 """run firmware on a virtual board, with its serial port on stdin and stdout"""
 
 import os
+import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from mupq.commands import board_options, chip_options, options
 from mupq.commands.chip_options import LOOPBACK
 from mupq.model.platforms import DEFAULT, platforms
 from mupq.running.console import LONGEST_MARK, Marks, until_the_end
+from mupq.virtual import presses
 
 USUAL_SECONDS, SECONDS_UNDER_GDB = 600, 1e8
 
@@ -18,6 +20,15 @@ def mark(text: str) -> str:
     if not 0 < len(os.fsencode(text)) <= LONGEST_MARK or "\n" in text:
         raise ArgumentTypeError(f"a mark is a part of one line, of 1 to {LONGEST_MARK} bytes")
     return text
+
+
+def press(text: str) -> presses.Press:
+    if times := re.fullmatch(r"([0-9]{1,10})(?:-([0-9]{1,10}))?", text):
+        start = int(times[1])
+        end = int(times[2]) if times[2] else start + presses.USUAL_MS
+        if start < end:
+            return presses.Press(start, end)
+    raise ArgumentTypeError(f"{text[:40]!r} is no time in milliseconds, such as 500 or 500-2500")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,7 +43,11 @@ def configure(parser: ArgumentParser) -> None:
     options.add_timeout(parser, f"of the PC's time (default: {USUAL_SECONDS}, and none with --gdb)")
     number(parser, "--baud N", 50, 10_500_000, f"of the serial line (default: {chip.baud})")
     add("--flash", metavar="FILE", type=Path, help="load the flash from this, and keep it there")
-    meaning = "during the Nth erasure or programmed word; the exit status is then 3"
+    meaning = "give the board an SPI flash, which is loaded from this and kept there"
+    add("--spi-flash", metavar="FILE", type=Path, help=meaning)
+    meaning = f"press the button then, for {presses.USUAL_MS} ms or until END; may be repeated"
+    add("--press", metavar="MS[-END]", type=press, action="append", default=[], help=meaning)
+    meaning = "during the Nth erasure or programming; the exit status is then 3"
     number(parser, "--cut-power N", 1, 2**63, meaning)
     number(parser, "--gdb PORT", 0, 65535, f"wait for gdb at {LOOPBACK}:PORT")
     add("--time", action="store_true", help="say how long the run would take on the chip")
@@ -44,7 +59,8 @@ def run(arguments: Namespace) -> None:
         raise UsageError("name an image to run, or a flash file with --flash")
     images, has_gdb = chip_options.images(arguments), arguments.gdb is not None
     board = replace(
-        chip_options.board(arguments, arguments.platform),
+        chip_options.board(arguments, arguments.platform, arguments.spi_flash),
+        button_changes=presses.changes(arguments.press),
         deliver_faults=arguments.deliver_faults,
         stdin=None,
         baud=arguments.baud,

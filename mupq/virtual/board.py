@@ -4,7 +4,7 @@ import re
 import socket
 import subprocess
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from pathlib import Path
@@ -17,6 +17,7 @@ from mupq.model.images import Image, elf_image
 from mupq.model.platforms import KIB, Platform
 from mupq.virtual import flash_file
 from mupq.virtual.emulators import emulator
+from mupq.virtual.spi_flash import SpiFlash
 
 RNG_FAULTS = [  # as in stm32/rng.c
     "none",
@@ -106,6 +107,8 @@ class VirtualBoard:
     console: str | None = None  # the one USART that is connected, if not all are
     flash: Path | None = None  # in which it is kept
     force: bool = False  # even if that is no flash file
+    spi_flash: SpiFlash | None = None
+    button_changes: Sequence[int] = ()  # see presses.py
     power_cut: int = 0  # at this flash operation, counted from 1
     ends_at_hash: bool = False
     until: str | None = None  # the output that ends the run
@@ -127,7 +130,12 @@ class VirtualBoard:
         if chip.ccm_kib:
             yield f"ccm={chip.ccm_origin},{chip.ccm_kib * KIB},0"
 
-    def command(self, flash: Path) -> list[str]:
+    def spi_cells(
+        self, images: Sequence[Image], flash: Path | None
+    ) -> AbstractContextManager[Path | None]:
+        return self.spi_flash.cells(images, flash, self.force) if self.spi_flash else nullcontext()
+
+    def command(self, flash: Path, spi_cells: Path | None = None) -> list[str]:
         settings = {
             "chip": self.platform.chip_description,
             "flash": f"{self.platform.flash_origin},{self.platform.flash_kib * KIB},{flash}",
@@ -141,6 +149,10 @@ class VirtualBoard:
             "until": self.until,
             "max-ms": self.most_ms,
             "console": self.console,
+            "presses": ",".join(map(str, self.button_changes)) or None,
+            "spi-flash": spi_cells,
+            "spi-bus": self.spi_flash and self.spi_flash.bus,
+            "spi-select": self.spi_flash and self.spi_flash.select,
             "profile": self.profile,
             "gdb": self.gdb and self.gdb.fileno(),
         }
@@ -150,11 +162,13 @@ class VirtualBoard:
     @contextmanager
     def load(self, images: Sequence[Image]) -> Iterator[VirtualLink]:
         inherited = [self.gdb.fileno()] if self.gdb else []
+        spi_cells = self.spi_cells(images, self.flash)
         with (
             flash_file.kept(self.platform, images, self.flash, self.force)
             if self.flash
             else flash_file.temporary(self.platform, images) as flash,
-            start_process(self.command(flash), self.stdin, inherited) as (process, errors),
+            spi_cells as cells,
+            start_process(self.command(flash, cells), self.stdin, inherited) as (process, errors),
         ):
             yield VirtualLink(process, errors, images)
 

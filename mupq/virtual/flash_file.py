@@ -7,7 +7,7 @@ same size. A last line after them can, and only a file that has it is changed wi
 
 import stat
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
@@ -25,10 +25,14 @@ def _last_line(platform: Platform) -> bytes:
     return f"\nsigm4 flash file 2, of the {platform.chip}\n".encode()
 
 
-def is_flash_file(platform: Platform, path: Path) -> bool:
-    size, last_line = platform.flash_kib * KIB, _last_line(platform)
-    is_as_long = path.is_file() and path.stat().st_size == size + len(NEW_OPTIONS + last_line)
+def ends_with(path: Path, size: int, last_line: bytes) -> bool:
+    """Whether it has that many bytes, and then that line."""
+    is_as_long = path.is_file() and path.stat().st_size == size + len(last_line)
     return is_as_long and path.read_bytes().endswith(last_line)
+
+
+def is_flash_file(platform: Platform, path: Path) -> bool:
+    return ends_with(path, platform.flash_kib * KIB + len(NEW_OPTIONS), _last_line(platform))
 
 
 def _flash(platform: Platform, images: Sequence[Image], under: Image | None = None) -> bytes:
@@ -36,11 +40,15 @@ def _flash(platform: Platform, images: Sequence[Image], under: Image | None = No
 
 
 @contextmanager
-def temporary(platform: Platform, images: Sequence[Image]) -> Iterator[Path]:
+def holding(content: bytes) -> Iterator[Path]:
     with tempfile.NamedTemporaryFile(prefix="sigm4-") as file:
-        file.write(_flash(platform, images) + NEW_OPTIONS)
+        file.write(content)
         file.flush()
         yield Path(file.name)
+
+
+def temporary(platform: Platform, images: Sequence[Image]) -> AbstractContextManager[Path]:
+    return holding(_flash(platform, images) + NEW_OPTIONS)
 
 
 @contextmanager
@@ -60,19 +68,26 @@ def _on_a_copy(platform: Platform, path: Path) -> Iterator[Path]:
             raise UsageError(lost)
 
 
-@contextmanager
-def _in_place(
+def _loaded(
     platform: Platform, images: Sequence[Image], path: Path, holds_a_flash: bool, is_as_it_is: bool
-) -> Iterator[Path]:
+) -> bytes:
+    before = path.read_bytes() if holds_a_flash else b""
+    size = platform.flash_kib * KIB
+    held = Image(path, [(platform.flash_origin, before[:size])]) if before else None
+    flash = before[:size] if is_as_it_is else _flash(platform, images, held)
+    return flash + (before[size:] or NEW_OPTIONS + _last_line(platform))
+
+
+@contextmanager
+def in_place(path: Path, first_content: Callable[[], bytes]) -> Iterator[Path]:
+    """Keeps other runs from the file, and then gives it what this one starts with."""
     with ExitStack() as locks:
         try:
+            if not path.exists():
+                path.touch()
             locks.enter_context(locked(path, waits=False))
-            before = path.read_bytes() if holds_a_flash else b""
-            size = platform.flash_kib * KIB
-            held = Image(path, [(platform.flash_origin, before[:size])]) if before else None
-            content = before[:size] if is_as_it_is else _flash(platform, images, held)
-            content += before[size:] or NEW_OPTIONS + _last_line(platform)
-            if content != before:
+            content = first_content()
+            if path.stat().st_size != len(content) or path.read_bytes() != content:
                 write_whole(path.resolve(), content, stat.S_IMODE(path.stat().st_mode))
                 locks.enter_context(locked(path, waits=False))  # it is another file now
         except BlockingIOError:
@@ -98,7 +113,8 @@ def kept(
         output.write(flash + NEW_OPTIONS + _last_line(platform))
     is_ours, is_plain = is_flash_file(platform, path), path.stat().st_size == size
     if is_ours or (force and (is_plain or images)):
-        return _in_place(platform, images, path, is_ours or is_plain, may_be_blank and not images)
+        holds_a_flash, is_as_it_is = is_ours or is_plain, may_be_blank and not images
+        return in_place(path, lambda: _loaded(platform, images, path, holds_a_flash, is_as_it_is))
     if not is_plain:
         other = f"{path} is no flash file of the {platform.chip}, nor a copy of its {size:,} bytes"
         raise UsageError(f"{other}; --force overwrites it" if images else other)

@@ -13,7 +13,7 @@ LAYERS = [
     ["decoder"],
     ["timing"],
     ["machine"],
-    ["cortex_m4"],
+    ["cortex_m4", "parts"],
     ["stm32"],
     ["stm32/f4", "stm32/l4"],
     ["gdb", "probe", "profiler", "routine", "tracer"],

@@ -1,4 +1,4 @@
-/* Arm's semihosting, for output and exit. No file of the host can be reached. */
+/* Arm's semihosting, for output, the time and exit. No file of the host can be reached. */
 #include <string.h>
 
 #include "core.h"
@@ -8,6 +8,7 @@
 
 #define REQUEST 0xBEABu /* BKPT 0xAB */
 #define APPLICATION_EXIT 0x20026u
+#define POWER_ON_TIME 946684800u /* the start of the year 2000, so that runs can be repeated */
 
 enum operation_number {
     SYS_OPEN = 0x01,
@@ -20,6 +21,7 @@ enum operation_number {
     SYS_SEEK = 0x0A,
     SYS_FLEN = 0x0C,
     SYS_CLOCK = 0x10,
+    SYS_TIME = 0x11,
     SYS_ERRNO = 0x13,
     SYS_GET_CMDLINE = 0x15,
     SYS_HEAPINFO = 0x16,
@@ -115,6 +117,8 @@ static uint32_t serve(struct machine *machine, uint32_t operation, uint32_t para
         return argument(machine, 0) == FEATURES ? sizeof features : 0;
     case SYS_CLOCK:
         return (uint32_t)(100 * clock_seconds_at(machine, machine->meter.cycles));
+    case SYS_TIME:
+        return POWER_ON_TIME + (uint32_t)clock_seconds_at(machine, machine->meter.cycles);
     case SYS_GET_CMDLINE: /* an empty one */
         store(machine, argument(machine, 0), 1, 0);
         store(machine, parameter + 4, 4, 0);

@@ -35,7 +35,7 @@ void clock_set_hertz(struct machine *machine, double hertz) {
 
 void clock_update(struct machine *machine) {
     const uint64_t now = meter_now(&machine->meter);
-    devices_advance(machine);
+    devices_advance_at_an_event(machine);
     machine->is_idle = false;
     if (now >= machine->next_host_check) {
         const double limit = machine->settings.most_seconds;

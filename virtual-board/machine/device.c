@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "machine.h"
 
@@ -27,6 +28,15 @@ struct device *device_at(struct machine *machine, uint32_t address) {
     for (size_t i = 0; i < machine->device_count; i++) {
         if (covers(&machine->devices[i], address)) {
             return machine->latest_device = &machine->devices[i];
+        }
+    }
+    return NULL;
+}
+
+struct device *device_named(struct machine *machine, const char *name) {
+    for (size_t i = 0; i < machine->device_count; i++) {
+        if (strcmp(machine->devices[i].placement->name, name) == 0) {
+            return &machine->devices[i];
         }
     }
     return NULL;
@@ -67,6 +77,15 @@ void devices_advance(struct machine *machine) {
     }
 }
 
+void devices_advance_at_an_event(struct machine *machine) {
+    for (size_t i = 0; i < machine->device_count; i++) {
+        struct device *device = &machine->devices[i];
+        if (device->placement->type != NULL && (device->is_clocked || device->due != NEVER)) {
+            device_advance(device);
+        }
+    }
+}
+
 uint64_t devices_due(const struct machine *machine) {
     uint64_t due = NEVER;
     for (size_t i = 0; i < machine->device_count; i++) {
@@ -76,7 +95,11 @@ uint64_t devices_due(const struct machine *machine) {
 }
 
 void device_interrupt(struct device *device, bool is_raised) {
-    device->machine->core_type->set_line(device->machine, device->placement->interrupt, is_raised);
+    device_set_line(device, device->placement->interrupt, is_raised);
+}
+
+void device_set_line(struct device *device, unsigned interrupt, bool is_raised) {
+    device->machine->core_type->set_line(device->machine, interrupt, is_raised);
 }
 
 void device_refuse(struct device *device, uint32_t offset) {

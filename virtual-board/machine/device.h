@@ -58,7 +58,8 @@ struct device {
 };
 
 void devices_place(struct machine *, const struct placement *, size_t count);
-struct device *device_at(struct machine *, uint32_t address); /* or NULL */
+struct device *device_at(struct machine *, uint32_t address);    /* or NULL */
+struct device *device_named(struct machine *, const char *name); /* likewise */
 
 /* The first on the bus that has this type. There must be one. */
 struct device *device_of_type(struct machine *, const struct device_type *);
@@ -68,10 +69,12 @@ void device_reset(struct device *, enum reset_cause);
 /* Calls `advance` for the present cycle. */
 void device_advance(struct device *);
 void devices_advance(struct machine *);
-uint64_t devices_due(const struct machine *); /* the soonest */
+void devices_advance_at_an_event(struct machine *); /* but for those at rest without a clock */
+uint64_t devices_due(const struct machine *);       /* the soonest */
 
-/* The level of its line into the NVIC. */
+/* The level of its line into the NVIC, or of one of several. */
 void device_interrupt(struct device *, bool is_raised);
+void device_set_line(struct device *, unsigned interrupt, bool is_raised);
 
 /* Both stop the run. The second does so only if `value` has one of the bits of `feature`. */
 _Noreturn void device_refuse(struct device *, uint32_t offset);

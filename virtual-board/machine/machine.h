@@ -25,6 +25,14 @@ struct settings {
     double most_seconds;   /* of modelled time, or 0 */
     bool is_on_a_desk;     /* where it runs on, whatever the firmware does */
     bool deliver_faults;   /* enter HardFault's handler instead of stopping */
+
+    /* The parts on the board. */
+    const double *button_changes; /* the seconds at which it is pressed and let go, in turn */
+    size_t button_change_count;
+    int button_pipe;     /* on a desk, where each line that comes is a press */
+    const char *spi_bus; /* the SPI that has the SPI flash, if there is one */
+    char spi_select_port;
+    uint8_t spi_select_pin;
 };
 
 /* Why a run ends or pauses. The first ones are also the exit status of the program. */
@@ -80,7 +88,8 @@ struct machine {
     struct settings settings;
     struct memory memories[MOST_MEMORIES], *flash;
     size_t memory_count;
-    uint32_t *options; /* OPTION_WORDS that are kept with the flash, and are erased when new */
+    uint32_t *options;  /* OPTION_WORDS that are kept with the flash, and are erased when new */
+    uint8_t *spi_flash; /* its cells, or NULL */
     struct device *devices, *latest_device;
     size_t device_count;
     struct polling *polling;
@@ -93,7 +102,7 @@ struct machine {
     uint64_t latest_interrupt, next_host_check;
     bool is_idle;
     uint64_t flash_busy_until; /* 0 if it has never been busy */
-    uint64_t flash_operations; /* erasures and programmed words */
+    uint64_t flash_operations; /* erasures, and programmed words and pages */
 
     struct halt halt;
     bool is_halted, is_to_reset;

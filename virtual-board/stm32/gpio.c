@@ -1,4 +1,7 @@
-/* A port of sixteen pins, to which nothing is connected but the serial line. */
+/* A port of sixteen pins, to which nothing is connected but the serial line, the button and the SPI
+ * flash. The ports follow each other in a chip's description. */
+#include "machine/polling.h"
+#include "parts/button.h"
 #include "stm32.h"
 
 enum {
@@ -23,26 +26,81 @@ enum mode {
 };
 #define PULL_UP 1
 
-bool gpio_routes(struct machine *machine, struct pin pin, unsigned function) {
-    for (const struct device *device = machine->devices;
-         device < machine->devices + machine->device_count; device++) {
-        const struct port *port = device->placement->parameters;
-        if (device->placement->type == &gpio_type && port->letter == pin.port) {
-            const uint32_t *words = device->state;
-            const bool routes =
-                FIELD(words[MODER], 2 * pin.number, 2) == ALTERNATE &&
-                FIELD(words[AFRL + pin.number / 8], 4 * (pin.number % 8), 4) == function;
-            if (routes && port->check_supply != NULL) {
-                port->check_supply(machine);
-            }
-            return routes;
+static const struct device *port_of(struct machine *machine, struct pin pin) {
+    for (const struct device *device = device_of_type(machine, &gpio_type);
+         device->placement->type == &gpio_type; device++) {
+        if (((const struct port *)device->placement->parameters)->letter == pin.port) {
+            return device;
         }
     }
-    return false;
+    return NULL;
+}
+
+static enum mode mode_of(const uint32_t words[WORDS], unsigned pin) {
+    return FIELD(words[MODER], 2 * pin, 2);
+}
+
+bool gpio_routes(struct machine *machine, struct pin pin, unsigned function) {
+    const struct device *device = port_of(machine, pin);
+    const struct port *port = device->placement->parameters;
+    const uint32_t *words = device->state;
+    const bool routes = mode_of(words, pin.number) == ALTERNATE &&
+                        FIELD(words[AFRL + pin.number / 8], 4 * (pin.number % 8), 4) == function;
+    if (routes && port->check_supply != NULL) {
+        port->check_supply(machine);
+    }
+    return routes;
+}
+
+const struct pin *gpio_routed(struct machine *machine, const struct pin pins[], unsigned function) {
+    while (pins->port != 0 && !gpio_routes(machine, *pins, function)) {
+        pins++;
+    }
+    return pins->port != 0 ? pins : NULL;
+}
+
+void gpio_require_route(struct device *device, const struct pin pins[], unsigned function) {
+    if (gpio_routed(device->machine, pins, function) == NULL) {
+        machine_stop(
+            device->machine,
+            "P%c%u is not routed to %s (mode 2, alternate function %u), and no other pin is",
+            pins->port, pins->number, device->placement->name, function);
+    }
+}
+
+static uint32_t button_pin_on(const struct device *device) {
+    return button_pin(device->machine,
+                      ((const struct port *)device->placement->parameters)->letter);
+}
+
+static uint32_t pressed_on(const struct device *device) {
+    return button_is_pressed(device->machine) ? button_pin_on(device) : 0;
+}
+
+static bool is_high(const uint32_t words[WORDS], unsigned pin, uint32_t pressed) {
+    const enum mode mode = mode_of(words, pin);
+    if (mode == OUTPUT && !(words[OTYPER] & words[ODR] & BIT(pin))) {
+        return words[ODR] & BIT(pin);
+    }
+    return mode != ANALOG && (FIELD(words[PUPDR], 2 * pin, 2) == PULL_UP || pressed & BIT(pin));
+}
+
+bool gpio_is_high(struct machine *machine, struct pin pin) {
+    const struct device *device = port_of(machine, pin);
+    return device != NULL && is_high(device->state, pin.number, pressed_on(device));
+}
+
+bool gpio_drives_low(struct machine *machine, struct pin pin) {
+    const uint32_t *words = port_of(machine, pin)->state;
+    return mode_of(words, pin.number) == OUTPUT && !(words[ODR] & BIT(pin.number));
+}
+
+static void tell_the_wires(struct machine *machine) {
+    exti_follow_pins(machine);
+    spi_follow_pins(machine);
 }
 
 static void reset(struct device *device, enum reset_cause cause) {
-    (void)cause;
     const struct port *port = device->placement->parameters;
     uint32_t *words = device->state;
     for (size_t i = 0; i < WORDS; i++) {
@@ -51,17 +109,25 @@ static void reset(struct device *device, enum reset_cause cause) {
                    : i == PUPDR   ? port->pulls
                                   : 0;
     }
+    if (cause == RESET_OF_THE_DEVICE) {
+        tell_the_wires(device->machine);
+    }
 }
 
-static uint32_t levels(const uint32_t words[WORDS]) {
-    uint32_t high = 0;
+static uint32_t read_levels(struct device *device) {
+    struct machine *machine = device->machine;
+    const uint32_t pressed = pressed_on(device);
+    uint32_t levels = 0;
     for (unsigned pin = 0; pin < 16; pin++) {
-        const uint32_t mode = FIELD(words[MODER], 2 * pin, 2);
-        const bool is_driven = mode == OUTPUT && !(words[OTYPER] & words[ODR] & BIT(pin));
-        const bool is_pulled_up = mode != ANALOG && FIELD(words[PUPDR], 2 * pin, 2) == PULL_UP;
-        high |= is_driven ? words[ODR] & BIT(pin) : (uint32_t)is_pulled_up << pin;
+        levels |= (uint32_t)is_high(device->state, pin, pressed) << pin;
     }
-    return high;
+    if (machine->meter.running != NULL &&
+        !(machine->settings.button_change_count != 0 && button_pin_on(device))) {
+        machine_remark(machine, "the firmware read GPIO pins, which are not connected: an input is "
+                                "1 only if it is pulled up, or by a press of the button");
+    }
+    polling_skip(device, levels, NEVER);
+    return levels;
 }
 
 static bool has_register(const struct device *device, uint32_t word) {
@@ -74,11 +140,7 @@ static uint32_t read(struct device *device, uint32_t offset) {
     if (!has_register(device, offset / 4)) {
         device_refuse(device, offset);
     }
-    if (offset / 4 == IDR && device->machine->meter.running != NULL) {
-        machine_remark(device->machine, "the firmware read GPIO pins, which are not connected: an "
-                                        "input is 1 only if it is pulled up");
-    }
-    return offset / 4 == IDR ? levels(words) : words[offset / 4];
+    return offset / 4 == IDR ? read_levels(device) : words[offset / 4];
 }
 
 static void write(struct device *device, uint32_t offset, uint32_t value, uint32_t lanes) {
@@ -95,6 +157,7 @@ static void write(struct device *device, uint32_t offset, uint32_t value, uint32
         words[word] =
             merged(words[word], value, word == ODR || word == OTYPER ? lanes & 0xFFFF : lanes);
     }
+    tell_the_wires(device->machine);
 }
 
 const struct device_type gpio_type = {

@@ -7,6 +7,11 @@
 #include "machine/polling.h"
 
 #define RESET_FLAGS 0xFF000000u
+/* In BDCR. */
+#define LSEON BIT(0)
+#define RTCSEL 0x300u
+#define RTCEN BIT(15)
+#define BDRST BIT(16)
 
 struct rcc *rcc_of(struct machine *machine) {
     return device_of_type(machine, &rcc_type)->state;
@@ -64,6 +69,25 @@ void rcc_check(struct machine *machine) {
     rcc->tree->check(machine, rcc);
 }
 
+/* The RTC's clock may be chosen, since to use the RTC stops the run. */
+uint32_t rcc_backup_domain(struct device *device, uint32_t value, uint32_t bits, bool is_unlocked) {
+    const struct rcc *rcc = device->state;
+    const struct oscillator *lse = &rcc->tree->oscillators[rcc->tree->lse];
+    const uint32_t old = WORD(lse->offset) & ~BDRST, changed = value ^ old;
+    if (value & BDRST) {
+        return BDRST;
+    }
+    if (!is_unlocked && changed & (LSEON | RTCSEL | RTCEN)) {
+        machine_stop(device->machine, "RCC's backup domain is written while it is locked (DBP in "
+                                      "PWR), which it ignores");
+    }
+    if (value & LSEON && isinf(lse->seconds_to_start)) {
+        machine_remark(device->machine,
+                       "the LSE never started, since the board has no crystal for it");
+    }
+    return is_unlocked ? merged(old, value, bits & ~(old & RTCSEL ? RTCSEL : 0)) : old;
+}
+
 /* A device is held still while its reset bit is set. */
 static void apply(struct machine *machine, const struct rcc *rcc) {
     for (struct device *device = machine->devices;
@@ -99,8 +123,14 @@ static void reset(struct device *device, enum reset_cause cause) {
     const uint32_t causes = cause == RESET_POWER_ON
                                 ? tree->power_on_flags
                                 : (WORD(tree->status) & RESET_FLAGS) | flags[cause];
+    const struct rcc before = *rcc;
+    const unsigned backup = tree->oscillators[tree->lse].offset;
     *rcc = (struct rcc){.tree = tree};
     memcpy(rcc->words, tree->at_reset, sizeof rcc->words);
+    if (cause != RESET_POWER_ON) {
+        WORD(backup) = before.words[backup / 4] & ~BDRST;
+        rcc->ready_at[tree->lse] = before.ready_at[tree->lse];
+    }
     WORD(tree->status) |= causes;
     apply(device->machine, rcc);
 }
@@ -120,7 +150,7 @@ static uint32_t read(struct device *device, uint32_t offset) {
     uint32_t value = WORD(offset);
     for (unsigned source = 0; source < tree->oscillator_count; source++) {
         const bool is_ready = rcc_is_on(rcc, source) && seconds >= rcc->ready_at[source];
-        if (rcc_is_on(rcc, source) && !is_ready) {
+        if (rcc_is_on(rcc, source) && !is_ready && !isinf(rcc->ready_at[source])) {
             next_change =
                 sooner(next_change, device->now + clock_cycles_in(device->machine,
                                                                   rcc->ready_at[source] - seconds));
@@ -131,7 +161,10 @@ static uint32_t read(struct device *device, uint32_t offset) {
             value = merged(value, source << 2, SWITCH_STATUS);
         }
     }
-    polling_skip(device, value, next_change);
+    if (polling_skip(device, value, next_change) && offset == tree->oscillators[tree->lse].offset &&
+        value & LSEON && isinf(rcc->ready_at[tree->lse]) && devices_due(device->machine) == NEVER) {
+        machine_stop(device->machine, "it waits for the LSE, for which the board has no crystal");
+    }
     return value;
 }
 
@@ -162,6 +195,7 @@ static void write(struct device *device, uint32_t offset, uint32_t value, uint32
     devices_advance(machine);
     *rcc = next;
     apply(machine, rcc);
+    devices_advance(machine);
 }
 
 const struct device_type rcc_type = {

@@ -3,10 +3,12 @@
 #ifndef RCC_H
 #define RCC_H
 
+#include <math.h>
+
 #include "stm32.h"
 
 #define RCC_WORDS 42
-#define MOST_OSCILLATORS 6
+#define MOST_OSCILLATORS 7
 #define GROUP_BYTES                                                                                \
     0x20 /* from a register of resets to that of enables, and on to those in sleep */
 #define SWITCH_STATUS 0xCu
@@ -22,10 +24,10 @@ struct rcc {
 /* The controller's parameters. */
 struct clock_tree {
     struct oscillator {
-        uint8_t offset, on, ready; /* a register, and two of its bits */
-        double seconds_to_start;
-    } oscillators[MOST_OSCILLATORS]; /* those for the core come first, as CFGR numbers them */
-    uint8_t oscillator_count, lsi;
+        uint8_t offset, on, ready;         /* a register, and two of its bits */
+        double seconds_to_start;           /* INFINITY if the board has no crystal for it */
+    } oscillators[MOST_OSCILLATORS];       /* those for the core come first, as CFGR numbers them */
+    uint8_t oscillator_count, lsi, lse;    /* the last has its bits in BDCR */
     uint8_t configuration, status;         /* the offsets of CFGR and CSR */
     uint32_t power_on_flags, remove_flags; /* in CSR */
     uint32_t at_reset[RCC_WORDS];
@@ -50,6 +52,9 @@ static inline unsigned rcc_source(const struct rcc *rcc) {
 static inline unsigned apb_divider(uint32_t prescaler) {
     return prescaler < 4 ? 1 : BIT(prescaler - 3);
 }
+
+/* What BDCR holds after a write, which changes only those `bits`, and only if PWR allows it. */
+uint32_t rcc_backup_domain(struct device *, uint32_t value, uint32_t bits, bool is_unlocked);
 
 /* These stop the run. */
 void rcc_check_range(struct machine *, const char *what, double megahertz, double lowest,

@@ -18,12 +18,15 @@ static uint32_t read_flash_size(struct device *device, uint32_t offset) {
     return device->machine->flash->bytes / 1024 * 0x10001;
 }
 
+/* A device on APB1 has the bit of its slot. One on APB2 has that of its clock, in the last word. */
 bool debug_unit_freezes(struct device *device) {
-    const uint32_t slot = (device->placement->base - APB1) / SLOT;
-    return device->machine->core_state == CORE_HALTED && slot < 32 &&
-           ((uint32_t *)device_of_type(device->machine, &debug_unit_type)
-                ->state)[APB1_FREEZES / 4] &
-               BIT(slot);
+    if (device->machine->core_state != CORE_HALTED) {
+        return false;
+    }
+    const struct device *unit = device_of_type(device->machine, &debug_unit_type);
+    const uint32_t *words = unit->state, slot = (device->placement->base - APB1) / SLOT;
+    return slot < 32 ? words[APB1_FREEZES / 4] & BIT(slot)
+                     : words[unit->placement->bytes / 4 - 1] & BIT(device->placement->gate.bit);
 }
 
 static uint32_t read_debug(struct device *device, uint32_t offset) {

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "dma.h"
 #include "machine/host.h"
 #include "machine/polling.h"
 #include "machine/terminal.h"
@@ -42,13 +43,12 @@ static const struct pin *pins_for(const struct device *device, uint32_t directio
     return direction == TE ? pins->transmit : pins->receive;
 }
 
+static unsigned function_of(const struct device *device) {
+    return ((const struct usart_pins *)device->placement->parameters)->function;
+}
+
 static bool is_routed(struct device *device, uint32_t direction) {
-    const struct usart_pins *pins = device->placement->parameters;
-    const struct pin *pin = pins_for(device, direction);
-    while (pin->port != 0 && !gpio_routes(device->machine, *pin, pins->function)) {
-        pin++;
-    }
-    return pin->port != 0;
+    return gpio_routed(device->machine, pins_for(device, direction), function_of(device)) != NULL;
 }
 
 /* Whether a byte gets through. Most causes for which it would not stop the run. */
@@ -60,14 +60,7 @@ static bool check_line(struct device *device, uint32_t direction) {
         machine_stop(machine, "%s's %s is used while it is disabled", name,
                      direction == TE ? "transmitter" : "receiver");
     }
-    if (!is_routed(device, direction)) {
-        const struct pin *first = pins_for(device, direction);
-        machine_stop(
-            machine,
-            "P%c%u is not routed to %s (mode 2, alternate function %u), and no other pin is",
-            first->port, first->number, name,
-            ((const struct usart_pins *)device->placement->parameters)->function);
-    }
+    gpio_require_route(device, pins_for(device, direction), function_of(device));
     if (!is_connected(device)) {
         return false;
     }
@@ -89,6 +82,62 @@ static bool has_room(struct device *device) {
            !(usart->flags & RXNE) && !usart->host_has_closed;
 }
 
+static void transmit(struct device *device, uint8_t byte, uint64_t cycle) {
+    struct usart *usart = device->state;
+    const bool gets_through = check_line(device, TE);
+    if (!(usart->flags & TXE)) {
+        machine_stop(device->machine, "%s's DR is written before TXE is set, which loses a byte",
+                     device->placement->name);
+    }
+    if (gets_through && device->machine->terminal != NULL) {
+        terminal_send(device->machine->terminal, byte);
+    } else if (gets_through) {
+        host_send(device->machine, byte);
+    }
+    usart_clear_flags(device, TXE | TC);
+    usart->empty_at = later(cycle, usart->line_free_at);
+    usart->sent_at = usart->line_free_at = usart->empty_at + cycles_a_frame(device);
+    usart->polls -= usart->polls > 0; /* that one was for TXE */
+}
+
+/* Sets TXE and TC when their time has come, and lets the DMA answer. */
+static void follow_the_transmitter(struct device *device) {
+    struct usart *usart = device->state;
+    const bool asks = usart->setting.third & DMAT && is_enabled(usart, TE) && device->is_clocked;
+    for (uint32_t item;;) {
+        const uint64_t cycle = sooner(device->now, usart->empty_at);
+        if (device->now >= usart->empty_at) {
+            usart->flags |= TXE;
+            usart->empty_at = NEVER;
+        }
+        if (!asks || !(usart->flags & TXE) || !dma_fetch(device, &item)) {
+            break;
+        }
+        transmit(device, (uint8_t)item, cycle);
+    }
+    if (device->now >= usart->sent_at) {
+        usart->flags |= TC;
+        usart->sent_at = NEVER;
+    }
+}
+
+static void offer_to_the_dma(struct device *device) {
+    const struct usart *usart = device->state;
+    if (usart->setting.third & DMAR && usart->flags & RXNE && dma_store(device, usart->received)) {
+        usart_take_byte(device);
+    }
+}
+
+/* The host starts to send once a stream is ready, so its first byte takes a frame from then. */
+static bool is_heard_by_dma(struct device *device) {
+    struct usart *usart = device->state;
+    const bool is_heard = usart->setting.third & DMAR && dma_awaits(device);
+    if (is_heard && !usart->is_heard_by_dma) {
+        usart->next_arrival = device->now + cycles_a_frame(device);
+    }
+    return usart->is_heard_by_dma = is_heard;
+}
+
 static void receive(struct device *device, int milliseconds) {
     struct usart *usart = device->state;
     const int byte = host_receive(device->machine, milliseconds);
@@ -97,6 +146,7 @@ static void receive(struct device *device, int milliseconds) {
         usart->received = (uint32_t)byte;
         usart->flags |= RXNE;
         usart->next_arrival = device->now + cycles_a_frame(device);
+        offer_to_the_dma(device);
     } else {
         usart->flags |= usart->is_amid_input ? IDLE : 0;
         usart->host_has_closed = byte == HOST_CLOSED;
@@ -121,6 +171,7 @@ static uint64_t hear_the_terminal(struct device *device) {
             usart->flags |= usart->flags & RXNE ? ORE : RXNE;
             usart->next_arrival = due + cycles_a_frame(device);
             usart->is_amid_input = true;
+            offer_to_the_dma(device);
         }
     }
     const bool falls_silent = usart->is_amid_input && terminal_due(machine) == NEVER;
@@ -135,25 +186,21 @@ static uint64_t hear_the_terminal(struct device *device) {
 uint64_t usart_advance(struct device *device) {
     struct usart *usart = device->state;
     const uint32_t interrupts = usart->setting.control & (IDLE | RXNE | TC | TXE);
-    if (device->now >= usart->empty_at) {
-        usart->flags |= TXE;
-        usart->empty_at = NEVER;
-    }
-    if (device->now >= usart->sent_at) {
-        usart->flags |= TC;
-        usart->sent_at = NEVER;
-    }
+    const uint32_t third = usart->setting.third;
+    follow_the_transmitter(device);
+    offer_to_the_dma(device);
     const bool has_terminal = device->machine->terminal != NULL;
     uint64_t arrival = has_terminal ? hear_the_terminal(device) : NEVER;
-    if (!has_terminal && interrupts & RXNE && has_room(device)) {
+    if (!has_terminal && (is_heard_by_dma(device) || interrupts & RXNE) && has_room(device)) {
         if (device->now >= usart->next_arrival) {
             /* An idle board goes no faster than a real one, so that a person can answer it. */
             receive(device, device->machine->is_idle ? MILLISECONDS_TO_RETRY : 0);
         }
         arrival = has_room(device) ? usart->next_arrival : NEVER;
     }
-    device_interrupt(device, usart->flags & (interrupts | (interrupts & RXNE ? ORE : 0)));
-    return sooner(sooner(interrupts & TXE ? usart->empty_at : NEVER,
+    const bool tells_overruns = interrupts & RXNE || (third & EIE && third & DMAR);
+    device_interrupt(device, usart->flags & (interrupts | (tells_overruns ? ORE : 0)));
+    return sooner(sooner(interrupts & TXE || third & DMAT ? usart->empty_at : NEVER,
                          interrupts & TC ? usart->sent_at : NEVER),
                   arrival);
 }
@@ -199,7 +246,8 @@ uint32_t usart_read_flags(struct device *device) {
     const struct usart *usart = device->state;
     if (device->machine->terminal != NULL) {
         polling_skip(device, usart->flags, sooner(usart->empty_at, usart->sent_at));
-    } else if (device->machine->meter.running != NULL && !(usart->setting.control & RXNE)) {
+    } else if (device->machine->meter.running != NULL && !(usart->setting.control & RXNE) &&
+               !usart->is_heard_by_dma) {
         poll(device);
     }
     return usart->flags;
@@ -219,21 +267,7 @@ uint32_t usart_take_byte(struct device *device) {
 }
 
 void usart_transmit(struct device *device, uint8_t byte) {
-    struct usart *usart = device->state;
-    const bool gets_through = check_line(device, TE);
-    if (!(usart->flags & TXE)) {
-        machine_stop(device->machine, "%s's DR is written before TXE is set, which loses a byte",
-                     device->placement->name);
-    }
-    if (gets_through && device->machine->terminal != NULL) {
-        terminal_send(device->machine->terminal, byte);
-    } else if (gets_through) {
-        host_send(device->machine, byte);
-    }
-    usart_clear_flags(device, TXE | TC);
-    usart->empty_at = later(device->now, usart->line_free_at);
-    usart->sent_at = usart->line_free_at = usart->empty_at + cycles_a_frame(device);
-    usart->polls -= usart->polls > 0; /* that one was for TXE */
+    transmit(device, byte, device->now);
 }
 
 void usart_configure(struct device *device, struct usart_setting setting) {
@@ -249,6 +283,5 @@ void usart_configure(struct device *device, struct usart_setting setting) {
 void usart_check_modes(struct device *device, uint32_t second, uint32_t third) {
     device_refuse_bits(device, second, 0x4800, "LIN or synchronous mode");
     device_refuse_bits(device, third, 0x002A, "IrDA, half-duplex or smartcard mode");
-    device_refuse_bits(device, third, 0x00C0, "DMA");
     device_refuse_bits(device, third, 0x0300, "flow control");
 }

@@ -17,6 +17,10 @@
 #define NINE_BITS BIT(12)
 #define OVER8 BIT(15)
 #define TWO_STOP_BITS BIT(13) /* in CR2 */
+/* In CR3. */
+#define EIE BIT(0)
+#define DMAR BIT(6)
+#define DMAT BIT(7)
 
 struct usart {
     uint32_t words[7]; /* the family's */
@@ -24,13 +28,14 @@ struct usart {
         uint32_t control;     /* CR1, without RE and TE unless the USART is enabled */
         double periods_a_bit; /* of its clock */
         bool has_two_stop_bits;
+        uint32_t third; /* CR3 */
     } setting;
     uint32_t flags, received;
     uint64_t empty_at, sent_at; /* when TXE and TC come, or NEVER if they have come */
     uint64_t line_free_at;
     uint64_t next_arrival; /* no byte comes sooner */
     unsigned polls_in_a_row, polls;
-    bool is_amid_input, host_has_closed;
+    bool is_amid_input, host_has_closed, is_heard_by_dma;
 };
 
 void usart_reset(struct device *, enum reset_cause);

@@ -19,6 +19,7 @@ enum source {
     PLL,
     PLLI2S,
     LSI,
+    LSE,
     SOURCES
 };
 #define PLL_FROM_HSE BIT(22)
@@ -122,8 +123,7 @@ static uint32_t accepted(struct device *device, uint32_t offset, uint32_t value)
         device_refuse_bits(device, value, 0x3F00, "interrupt");
         return 0;
     case BDCR:
-        device_refuse_bits(device, value, 0x8307, "backup domain, with the LSE and the RTC,");
-        return value;
+        return rcc_backup_domain(device, value, 0x8305, f4_power_unlocks_backup(device->machine));
     case CSR:
         return value & CSR_KEPT;
     case SSCGR:
@@ -139,9 +139,11 @@ const struct clock_tree f4_clock_tree = {
                     [HSE] = {CR, 16, 17, 2e-3},
                     [PLL] = {CR, 24, 25, 100e-6},
                     [PLLI2S] = {CR, 26, 27, 100e-6},
-                    [LSI] = {CSR, 0, 1, 15e-6}},
+                    [LSI] = {CSR, 0, 1, 15e-6},
+                    [LSE] = {BDCR, 0, 1, INFINITY}},
     .oscillator_count = SOURCES,
     .lsi = LSI,
+    .lse = LSE,
     .configuration = CFGR,
     .status = CSR,
     .power_on_flags = BIT(25) | BIT(26) | BIT(27),

@@ -15,6 +15,7 @@ enum {
 };
 
 bool power_is_at_full_scale(struct machine *);
+bool f4_power_unlocks_backup(struct machine *);
 
 /* The flash's parameters are a list of these, and last one of 0 sectors for the mass erase. */
 struct sectors {

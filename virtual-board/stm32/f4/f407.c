@@ -1,5 +1,9 @@
-/* The STM32F407, at 2.7 to 3.6 V. The times are the typical ones of its data sheet. */
+/* The STM32F407, at 2.7 to 3.6 V on a Discovery. The times are the typical ones of its data sheet.
+ */
 #include "f4.h"
+#include "parts/button.h"
+#include "parts/nor_flash.h"
+#include "stm32/dma.h"
 
 #define GPIO(letter, number, ...)                                                                  \
     {                                                                                              \
@@ -17,6 +21,65 @@ static const struct usart_pins uart4 = {8, {{'A', 0}, {'C', 10}}, {{'A', 1}, {'C
 static const struct usart_pins uart5 = {8, {{'C', 12}}, {{'D', 2}}};
 static const struct usart_pins usart6 = {8, {{'C', 6}, {'G', 14}}, {{'C', 7}, {'G', 9}}};
 
+static const struct spi_pins spi1 = {
+    5, {{'A', 5}, {'B', 3}}, {{'A', 6}, {'B', 4}}, {{'A', 7}, {'B', 5}}};
+static const struct spi_pins spi2 = {5,
+                                     {{'B', 13}, {'B', 10}, {'I', 1}},
+                                     {{'B', 14}, {'C', 2}, {'I', 2}},
+                                     {{'B', 15}, {'C', 3}, {'I', 3}}};
+static const struct spi_pins spi3 = {
+    6, {{'C', 10}, {'B', 3}}, {{'C', 11}, {'B', 4}}, {{'C', 12}, {'B', 5}}};
+
+/* Their data registers. */
+enum {
+    USART1 = 0x40011004,
+    USART2 = 0x40004404,
+    USART3 = 0x40004804,
+    UART4 = 0x40004C04,
+    UART5 = 0x40005004,
+    USART6 = 0x40011404,
+    SPI1 = 0x4001300C,
+    SPI2 = 0x4000380C,
+    SPI3 = 0x40003C0C,
+};
+#define RX DMA_FROM_DEVICE
+#define TX DMA_TO_DEVICE
+
+static const struct dma_wiring dma1 = {
+    {11, 12, 13, 14, 15, 16, 17, 47},
+    false,
+    {{SPI2, RX, 3, 0},
+     {SPI2, TX, 4, 0},
+     {SPI3, RX, 0, 0},
+     {SPI3, RX, 2, 0},
+     {SPI3, TX, 5, 0},
+     {SPI3, TX, 7, 0},
+     {USART2, RX, 5, 4},
+     {USART2, TX, 6, 4},
+     {USART3, RX, 1, 4},
+     {USART3, TX, 3, 4},
+     {USART3, TX, 4, 7},
+     {UART4, RX, 2, 4},
+     {UART4, TX, 4, 4},
+     {UART5, RX, 0, 4},
+     {UART5, TX, 7, 4}},
+};
+static const struct dma_wiring dma2 = {
+    {56, 57, 58, 59, 60, 68, 69, 70},
+    true,
+    {{SPI1, RX, 0, 3},
+     {SPI1, RX, 2, 3},
+     {SPI1, TX, 3, 3},
+     {SPI1, TX, 5, 3},
+     {USART1, RX, 2, 4},
+     {USART1, RX, 5, 4},
+     {USART1, TX, 7, 4},
+     {USART6, RX, 1, 5},
+     {USART6, RX, 2, 5},
+     {USART6, TX, 6, 5},
+     {USART6, TX, 7, 5}},
+};
+
 static const struct sectors sectors[] = {
     {4, 16, {400, 300, 250}},
     {1, 64, {1200, 700, 550}},
@@ -25,6 +88,8 @@ static const struct sectors sectors[] = {
 };
 
 static const struct placement devices[] = {
+    {"EXTI", 0x40013C00, SLOT, &exti_type, &(const uint32_t){0}, 0, {0, 0}},
+    BUTTON('A', 0),
     {"USART2", 0x40004400, SLOT, &f4_usart_type, &usart2, 38, {RCC_APB1ENR, 17}},
     {"USART1", 0x40011000, SLOT, &f4_usart_type, &usart1, 37, {RCC_APB2ENR, 4}},
     {"USART3", 0x40004800, SLOT, &f4_usart_type, &usart3, 39, {RCC_APB1ENR, 18}},
@@ -36,11 +101,15 @@ static const struct placement devices[] = {
     {"PWR", 0x40007000, SLOT, &f4_power_type, NULL, 0, {RCC_APB1ENR, 28}},
     {"FPU", 0, 0, &fpu_interrupt_type, NULL, 81, {0, 0}},
     {"RCC", 0x40023800, SLOT, &rcc_type, &f4_clock_tree, 0, {0, 0}},
-    PLACED("IWDG", 0x40003000, SLOT, &watchdog_type),
-    TIMER("TIM2", 0, UINT32_MAX, 28, RCC_APB1ENR),
-    TIMER("TIM3", 1, UINT16_MAX, 29, RCC_APB1ENR),
-    TIMER("TIM4", 2, UINT16_MAX, 30, RCC_APB1ENR),
-    TIMER("TIM5", 3, UINT32_MAX, 50, RCC_APB1ENR),
+    WATCHDOG(false),
+    TIMER("TIM2", 0, long_timer, 28, RCC_APB1ENR),
+    TIMER("TIM3", 1, short_timer, 29, RCC_APB1ENR),
+    TIMER("TIM4", 2, short_timer, 30, RCC_APB1ENR),
+    TIMER("TIM5", 3, long_timer, 50, RCC_APB1ENR),
+    TIMER("TIM6", 4, basic_timer, 54, RCC_APB1ENR),
+    TIMER("TIM7", 5, basic_timer, 55, RCC_APB1ENR),
+    TIMER("TIM12", 6, small_timer, 43, RCC_APB1ENR),
+    {"TIM1", 0x40010000, SLOT, &timer_type, &advanced_timer, 25, {RCC_APB2ENR, 0}},
     GPIO("A", 0, 0xA8000000, 0x0C000000, 0x64000000),
     GPIO("B", 1, 0x280, 0xC0, 0x100),
     GPIO("C", 2, 0, 0, 0),
@@ -50,6 +119,13 @@ static const struct placement devices[] = {
     GPIO("G", 6, 0, 0, 0),
     GPIO("H", 7, 0, 0, 0),
     GPIO("I", 8, 0, 0, 0),
+    {"SYSCFG", 0x40013800, SLOT, &syscfg_type, NULL, 0, {RCC_APB2ENR, 14}},
+    {"SPI1", 0x40013000, SLOT, &spi_type, &spi1, 35, {RCC_APB2ENR, 12}},
+    {"SPI2", 0x40003800, SLOT, &spi_type, &spi2, 36, {RCC_APB1ENR, 14}},
+    {"SPI3", 0x40003C00, SLOT, &spi_type, &spi3, 51, {RCC_APB1ENR, 15}},
+    {"DMA1", 0x40026000, SLOT, &dma_type, &dma1, 0, {RCC_AHB1ENR, 21}},
+    {"DMA2", 0x40026400, SLOT, &dma_type, &dma2, 0, {RCC_AHB1ENR, 22}},
+    PLACED("the SPI flash", 0, 0, &nor_flash_type),
     PLACED("the unique ID", 0x1FFF7A10, 12, &unique_id_type),
     PLACED("the size of the flash", 0x1FFF7A20, 4, &flash_size_type),
     {"DBGMCU", 0xE0042000, 0x10, &debug_unit_type, &(const uint32_t){0x10076413}, 0, {0, 0}},
@@ -58,16 +134,11 @@ static const struct placement devices[] = {
     PLACED("the system memory", 0x1FFF0000, 0x7800, NULL),
     PLACED("the factory's calibration data", 0x1FFF7A24, 0x1DC, NULL),
     PLACED("the block of option bytes", 0x1FFFC000, 0x10, NULL),
-    ABSENT("TIM6", 0x40001000),
-    ABSENT("TIM7", 0x40001400),
-    ABSENT("TIM12", 0x40001800),
     ABSENT("TIM13", 0x40001C00),
     ABSENT("TIM14", 0x40002000),
     ABSENT("RTC", 0x40002800),
     ABSENT("WWDG", 0x40002C00),
     ABSENT("I2S2ext", 0x40003400),
-    ABSENT("SPI2", 0x40003800),
-    ABSENT("SPI3", 0x40003C00),
     ABSENT("I2S3ext", 0x40004000),
     ABSENT("I2C1", 0x40005400),
     ABSENT("I2C2", 0x40005800),
@@ -75,23 +146,17 @@ static const struct placement devices[] = {
     ABSENT("CAN1", 0x40006400),
     ABSENT("CAN2", 0x40006800),
     ABSENT("DAC", 0x40007400),
-    ABSENT("TIM1", 0x40010000),
     ABSENT("TIM8", 0x40010400),
     PLACED("ADC1", 0x40012000, 0x100, NULL),
     PLACED("ADC2", 0x40012100, 0x100, NULL),
     PLACED("ADC3", 0x40012200, 0x100, NULL),
     PLACED("ADC", 0x40012300, 0x100, NULL),
     ABSENT("SDIO", 0x40012C00),
-    ABSENT("SPI1", 0x40013000),
-    ABSENT("SYSCFG", 0x40013800),
-    ABSENT("EXTI", 0x40013C00),
     ABSENT("TIM9", 0x40014000),
     ABSENT("TIM10", 0x40014400),
     ABSENT("TIM11", 0x40014800),
     ABSENT("CRC", 0x40023000),
     PLACED("BKPSRAM", 0x40024000, 0x1000, NULL),
-    ABSENT("DMA1", 0x40026000),
-    ABSENT("DMA2", 0x40026400),
     PLACED("ETH", 0x40028000, 0x1400, NULL),
     PLACED("USB_OTG_HS", 0x40040000, 0x40000, NULL),
     PLACED("USB_OTG_FS", 0x50000000, 0x40000, NULL),

@@ -8,6 +8,7 @@ enum {
 };
 #define CLEARS_FLAGS (BIT(2) | BIT(3))
 #define PVDE BIT(4)
+#define DBP BIT(8)
 #define VOS BIT(14)
 #define WAKE_PIN BIT(8)
 #define BACKUP_REGULATOR BIT(9)
@@ -17,8 +18,16 @@ struct power {
     uint32_t control, status;
 };
 
+static uint32_t control_of(struct machine *machine) {
+    return ((struct power *)device_of_type(machine, &f4_power_type)->state)->control;
+}
+
 bool power_is_at_full_scale(struct machine *machine) {
-    return ((struct power *)device_of_type(machine, &f4_power_type)->state)->control & VOS;
+    return control_of(machine) & VOS;
+}
+
+bool f4_power_unlocks_backup(struct machine *machine) {
+    return control_of(machine) & DBP;
 }
 
 static void reset(struct device *device, enum reset_cause cause) {

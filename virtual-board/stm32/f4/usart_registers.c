@@ -42,7 +42,7 @@ static void write(struct device *device, uint32_t offset, uint32_t value, uint32
         usart_configure(
             device, (struct usart_setting){words[CR1] & UE ? words[CR1] : words[CR1] & ~(RE | TE),
                                            usart_periods_a_bit(words[CR1], words[BRR]),
-                                           words[CR2] & TWO_STOP_BITS});
+                                           words[CR2] & TWO_STOP_BITS, words[CR3]});
     }
 }
 

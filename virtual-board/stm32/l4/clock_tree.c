@@ -1,4 +1,5 @@
-/* The STM32L4+'s oscillators, PLL and prescalers, and their limits. The Nucleo has no crystal. */
+/* The STM32L4+'s oscillators, PLL and prescalers, and their limits. The Nucleo has a crystal for
+ * the LSE, and none for the HSE. */
 #include "l4.h"
 
 enum {
@@ -26,14 +27,17 @@ enum source {
     PLL,
     HSI48,
     LSI,
+    LSE,
     SOURCES
 };
+#define MSI_LOCK BIT(2) /* to the LSE. Here the MSI is exact with or without it. */
 #define RANGE_FROM_CR BIT(3)
 #define CR_WRITABLE 0x01000BF9u
 #define Q_OUTPUT BIT(20)
 #define R_OUTPUT BIT(24)
 #define FLASH_CLOCK BIT(8)
 #define HSI_MEGAHERTZ 16.0
+#define LSE_MEGAHERTZ 0.032768
 #define FIRST_USART 0x40004400 /* USART2, from which the next three follow a slot apart */
 
 static double msi_megahertz(const struct rcc *rcc) {
@@ -77,12 +81,13 @@ static double serial_divider(struct device *device, const struct rcc *rcc) {
                                 ? 5
                                 : 1 + (usart->base - FIRST_USART) / SLOT;
     const unsigned choice = FIELD(WORD(CCIPR), 2 * number, 2);
-    if (choice == 3 || (choice == 2 && !rcc_is_on(rcc, HSI))) {
+    if (choice >= 2 && !rcc_is_on(rcc, choice == 2 ? HSI : LSE)) {
         machine_stop(device->machine, "%s runs from an oscillator that is off", usart->name);
     }
-    return choice == 0
-               ? bus_divider(rcc, usart->gate)
-               : rcc_core_megahertz(rcc) / (choice == 1 ? system_megahertz(rcc) : HSI_MEGAHERTZ);
+    return choice == 0 ? bus_divider(rcc, usart->gate)
+                       : rcc_core_megahertz(rcc) / (choice == 1   ? system_megahertz(rcc)
+                                                    : choice == 2 ? HSI_MEGAHERTZ
+                                                                  : LSE_MEGAHERTZ);
 }
 
 static double rng_megahertz(struct machine *machine, const struct rcc *rcc) {
@@ -150,8 +155,9 @@ static uint32_t accepted(struct device *device, uint32_t offset, uint32_t value)
     const uint32_t changed = value ^ WORD(offset);
     switch (offset) {
     case CR:
-        device_refuse_bits(device, value, 0x14010004, "HSE, SAI PLLs or locking of the MSI");
-        return (value & CR_WRITABLE) | oscillators_in_use(rcc) | (WORD(CR) & RANGE_FROM_CR);
+        device_refuse_bits(device, value, 0x14010000, "HSE or SAI PLLs");
+        return (value & (CR_WRITABLE | (rcc_is_on(rcc, LSE) ? MSI_LOCK : 0))) |
+               oscillators_in_use(rcc) | (WORD(CR) & RANGE_FROM_CR);
     case ICSCR:
         device_refuse_bits(device, changed, UINT32_MAX, "trimming");
         return value;
@@ -170,8 +176,9 @@ static uint32_t accepted(struct device *device, uint32_t offset, uint32_t value)
         device_refuse_bits(device, changed, FLASH_CLOCK, "stopping of the flash's clock");
         return value;
     case BDCR:
-        device_refuse_bits(device, value, 0x01008321, "backup domain, with the LSE and the RTC,");
-        return value;
+        device_refuse_bits(device, value, 0x01000020, "watching or output of the LSE");
+        return rcc_backup_domain(device, value, 0x0200831D,
+                                 l4_power_unlocks_backup(device->machine));
     case CSR:
         return value & 0xFF000F01;
     case CRRCR:
@@ -187,9 +194,11 @@ const struct clock_tree l4_clock_tree = {
                     [HSE] = {CR, 16, 17, 0},
                     [PLL] = {CR, 24, 25, 15e-6},
                     [HSI48] = {CRRCR, 0, 1, 3e-6},
-                    [LSI] = {CSR, 0, 1, 80e-6}},
+                    [LSI] = {CSR, 0, 1, 80e-6},
+                    [LSE] = {BDCR, 0, 1, 2}},
     .oscillator_count = SOURCES,
     .lsi = LSI,
+    .lse = LSE,
     .configuration = CFGR,
     .status = CSR,
     .power_on_flags = BIT(26) | BIT(27),

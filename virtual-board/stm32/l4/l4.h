@@ -21,6 +21,7 @@ enum voltage_range {
     RANGE_1_BOOST
 };
 enum voltage_range power_range(struct machine *);
+bool l4_power_unlocks_backup(struct machine *);
 void power_check_port_g(struct machine *);
 
 #endif

@@ -1,5 +1,6 @@
 /* The STM32L4R5ZI, as on ST's Nucleo board. */
 #include "l4.h"
+#include "parts/button.h"
 
 #define GPIO(letter, number, modes, speeds, pulls, check_supply)                                   \
     {                                                                                              \
@@ -21,6 +22,8 @@ static const struct usart_pins uart4 = {8, {{'A', 0}, {'C', 10}}, {{'A', 1}, {'C
 static const struct usart_pins uart5 = {8, {{'C', 12}}, {{'D', 2}}};
 
 static const struct placement devices[] = {
+    {"EXTI", 0x40010400, SLOT, &exti_type, &(const uint32_t){0xFF820000}, 0, {0, 0}},
+    BUTTON('C', 13),
     {"LPUART1", 0x40008000, SLOT, &l4_usart_type, &lpuart1, 70, {RCC_APB1ENR2, 0}},
     {"USART1", 0x40013800, SLOT, &l4_usart_type, &usart1, 37, {RCC_APB2ENR, 14}},
     {"USART2", 0x40004400, SLOT, &l4_usart_type, &usart2, 38, {RCC_APB1ENR1, 17}},
@@ -32,11 +35,15 @@ static const struct placement devices[] = {
     {"FPU", 0, 0, &fpu_interrupt_type, NULL, 81, {0, 0}},
     {"RCC", 0x40021000, SLOT, &rcc_type, &l4_clock_tree, 0, {0, 0}},
     {"FLASH", 0x40022000, SLOT, &l4_flash_type, NULL, 4, {0, 0}},
-    PLACED("IWDG", 0x40003000, SLOT, &watchdog_type),
-    TIMER("TIM2", 0, UINT32_MAX, 28, RCC_APB1ENR1),
-    TIMER("TIM3", 1, UINT16_MAX, 29, RCC_APB1ENR1),
-    TIMER("TIM4", 2, UINT16_MAX, 30, RCC_APB1ENR1),
-    TIMER("TIM5", 3, UINT32_MAX, 50, RCC_APB1ENR1),
+    WATCHDOG(true),
+    TIMER("TIM2", 0, long_timer, 28, RCC_APB1ENR1),
+    TIMER("TIM3", 1, short_timer, 29, RCC_APB1ENR1),
+    TIMER("TIM4", 2, short_timer, 30, RCC_APB1ENR1),
+    TIMER("TIM5", 3, long_timer, 50, RCC_APB1ENR1),
+    TIMER("TIM6", 4, basic_timer, 54, RCC_APB1ENR1),
+    TIMER("TIM7", 5, basic_timer, 55, RCC_APB1ENR1),
+    {"TIM1", 0x40012C00, SLOT, &timer_type, &advanced_timer, 25, {RCC_APB2ENR, 11}},
+    {"TIM15", 0x40014000, SLOT, &timer_type, &small_timer, 24, {RCC_APB2ENR, 16}},
     GPIO("A", 0, 0xABFFFFFF, 0x0C000000, 0x64000000, NULL),
     GPIO("B", 1, 0xFFFFFEBF, 0, 0x100, NULL),
     GPIO("C", 2, ANALOG, 0, 0, NULL),
@@ -46,6 +53,7 @@ static const struct placement devices[] = {
     GPIO("G", 6, ANALOG, 0, 0, power_check_port_g),
     GPIO("H", 7, 0xF, 0, 0, NULL),
     GPIO("I", 8, ANALOG, 0, 0, NULL),
+    {"SYSCFG", 0x40010000, 0x30, &syscfg_type, NULL, 0, {RCC_APB2ENR, 0}},
     PLACED("the unique ID", 0x1FFF7590, 12, &unique_id_type),
     PLACED("the size of the flash", 0x1FFF75E0, 4, &flash_size_type),
     {"DBGMCU", 0xE0042000, 0x14, &debug_unit_type, &(const uint32_t){0x100F6470}, 0, {0, 0}},
@@ -53,8 +61,6 @@ static const struct placement devices[] = {
     PLACED("SRAM2's second address", 0x10000000, 0x10000, NULL),
     PLACED("the system memory, with the OTP area and calibration data,", 0x1FFF0000, 0x7590, NULL),
     PLACED("the block of option bytes", 0x1FF00000, 0x2000, NULL),
-    ABSENT("TIM6", 0x40001000),
-    ABSENT("TIM7", 0x40001400),
     ABSENT("RTC", 0x40002800),
     ABSENT("WWDG", 0x40002C00),
     ABSENT("SPI2", 0x40003800),
@@ -69,13 +75,11 @@ static const struct placement devices[] = {
     ABSENT("LPTIM1", 0x40007C00),
     ABSENT("I2C4", 0x40008400),
     ABSENT("LPTIM2", 0x40009400),
-    ABSENT("SYSCFG, with VREFBUF and COMP,", 0x40010000),
-    ABSENT("EXTI", 0x40010400),
+    PLACED("VREFBUF", 0x40010030, 0x1D0, NULL),
+    PLACED("COMP", 0x40010200, 0x200, NULL),
     ABSENT("FIREWALL", 0x40011C00),
-    ABSENT("TIM1", 0x40012C00),
     ABSENT("SPI1", 0x40013000),
     ABSENT("TIM8", 0x40013400),
-    ABSENT("TIM15", 0x40014000),
     ABSENT("TIM16", 0x40014400),
     ABSENT("TIM17", 0x40014800),
     ABSENT("SAI1", 0x40015400),

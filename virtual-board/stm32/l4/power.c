@@ -8,6 +8,7 @@ enum {
     SR2 = 0x14,
     CR5 = 0x80
 };
+#define DBP BIT(8)
 #define LOW_POWER_RUN BIT(14)
 #define PORT_G_SUPPLY BIT(9)
 #define NORMAL_MODE BIT(8)
@@ -25,6 +26,10 @@ enum voltage_range power_range(struct machine *machine) {
     return FIELD(power->first, 9, 2) == 2 ? RANGE_2
            : power->fifth & NORMAL_MODE   ? RANGE_1
                                           : RANGE_1_BOOST;
+}
+
+bool l4_power_unlocks_backup(struct machine *machine) {
+    return power_of(machine)->first & DBP;
 }
 
 void power_check_port_g(struct machine *machine) {

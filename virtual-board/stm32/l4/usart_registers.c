@@ -52,10 +52,12 @@ static void configure(struct device *device, uint32_t word, uint32_t value) {
     device_refuse_bits(device, words[CR1], 0xFC006002, "FIFO, 7-bit frame, mute or wake-up mode");
     device_refuse_bits(device, words[CR2], 0x009F8001, "slave mode, inversion, swap or time-out");
     device_refuse_bits(device, words[CR3], 0x11C04000, "driver enable or threshold interrupt");
+    device_refuse_bits(device, words[CR3], DMAR | DMAT, "DMA");
     usart_check_modes(device, words[CR2], words[CR3]);
-    usart_configure(
-        device, (struct usart_setting){words[CR1] & UE ? words[CR1] : words[CR1] & ~(RE | TE),
-                                       periods_a_bit(device, words), words[CR2] & TWO_STOP_BITS});
+    usart_configure(device,
+                    (struct usart_setting){words[CR1] & UE ? words[CR1] : words[CR1] & ~(RE | TE),
+                                           periods_a_bit(device, words), words[CR2] & TWO_STOP_BITS,
+                                           words[CR3]});
 }
 
 static void write(struct device *device, uint32_t offset, uint32_t value, uint32_t lanes) {
