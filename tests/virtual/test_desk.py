@@ -94,7 +94,12 @@ def test_the_manuals_test_of_a_users_firmware(desk, elf, here):
 def test_the_folder_is_one_boards_and_keeps_only_the_flash(here, elf):
     with Desk("board", elf) as desk:
         assert "flash of another run" in refusal("board board")
-        assert {x.name for x in desk.folder.iterdir()} == {"flash", "serial", "openocd.cfg"}
+        assert {x.name for x in desk.folder.iterdir()} == {
+            "flash",
+            "button",
+            "serial",
+            "openocd.cfg",
+        }
         desk.process.kill()
         desk.process.communicate()
         desk.words = ()
@@ -103,7 +108,11 @@ def test_the_folder_is_one_boards_and_keeps_only_the_flash(here, elf):
         desk.switch_off()
     assert ([x.name for x in desk.folder.iterdir()], desk.process.returncode) == (["flash"], 130)
     assert "no flash file of the STM32L4R5ZI" in refusal("board board -p nucleo-l4r5zi")
-    for name, cause in ("serial", "in the way"), ("openocd.cfg", "--force"):
+    for name, cause in (
+        ("button", "in the way"),
+        ("serial", "in the way"),
+        ("openocd.cfg", "--force"),
+    ):
         (desk.folder / name).write_text("mine")
-        assert cause in refusal("board board")
+        assert re.search(f"{name}.*{cause}", refusal("board board"))
         assert (desk.folder / name).read_text() == "mine"

@@ -72,7 +72,7 @@ def test_firmware_with_a_tick_can_give_up_waiting_for_input(workshop):
     assert workshop.notes(workshop.bare_main(body, before), None) == [20]
 
 
-@pytest.mark.parametrize(("number", "line"), [(2, 28), (3, 29), (4, 30), (5, 50)])
+@pytest.mark.parametrize(("number", "line"), [(2, 28), (3, 29), (4, 30), (5, 50), (6, 54), (7, 55)])
 def test_a_timer_interrupts_at_twice_its_buses_clock(workshop, number, line):
     before = f"""static volatile int count; static timer *const it = TIM({number});
         HANDLER(update) {{ it->sr = 0; count++; }}"""
@@ -158,18 +158,17 @@ def test_pins_read_back_and_a_peripheral_has_a_bit_band(workshop):
 
 
 NOT_MODELLED = {
-    "SPI1 is not modelled": "R(0x40013000);",
-    "DMA2 is not modelled": "R(0x40026410) = 1;",
-    "EXTI is not modelled": "R(0x42000000 + 32 * 0x13C00) = 1;",
+    "I2C1 is not modelled": "R(0x40005400);",
+    "RTC is not modelled": "R(0x40002800) = 1;",
+    "CRC is not modelled": "R(0x42000000 + 32 * 0x23000) = 1;",
     "ETM is not modelled": "R(0xE0041000);",
     "the FPB is modelled only for a probe": "R(0xE0002000);",
     "the system memory, which is not modelled": "((void (*)(void))0x1FFF0001)();",
     "RCC's register at 0x400238F0 is not modelled": "R(0x400238F0) = 1;",
-    "RCC's backup domain": "R(0x40023870) = 1;",
     "FLASH's read protection is not": "set_options(0x0FFF55EC);",
     "FLASH's option of a watchdog": "set_options(0x0FFFAACC);",
-    "USART2's DMA is not modelled": "start_usart2(0); USART2->cr3 = BIT(7);",
-    "TIM2's use for capture, compare or PWM": "RCC_APB1ENR = 1; TIM(2)->ccer = 1;",
+    "USART2's flow control is not modelled": "start_usart2(0); USART2->cr3 = BIT(8);",
+    "TIM2's use for capture, PWM or other waves": "RCC_APB1ENR = 1; TIM(2)->ccmr[0] = 0x60;",
     "DWT's register at 0xE0001008": "R(0xE0001008);",
     "FPU's interrupt": """ISER(81) = BIT(17); ASM(".fpu fpv4-sp-d16; vdiv.f32 s0, s0, s0");
         ICSR = 0;""",

@@ -23,7 +23,7 @@ STEPS = {
     "F": "R(0x30000000) = 0",
     "h": "SHCSR = BIT(17); handlers[BUS_FAULT] = skip",  # such a fault is then handled
     "r": "SHCSR = BIT(17); handlers[BUS_FAULT] = rest",
-    "M": "R(0x40013000) = 0",  # which is not modelled
+    "M": "R(0x40005400) = 0",  # which is not modelled
     "I": 'ASM("b .")',
     "B": 'ASM("bkpt 1")',
     "0": "leave(0)",

@@ -44,10 +44,10 @@ def test_breakpoints_steps_registers_and_memory(elf):
     script = """break bump if step == 2; continue; print counter; set var counter = 10; finish
         print counter; delete; tbreak *bump; continue; set $r0 = 5; stepi; print $pc - bump; next
         print counter; set $s3 = 1.5; stepi; print $s3; print/x *(int *)0x40023C00
-        print *(int *)0x40013000; print $primask; continue"""
+        print *(int *)0x40005400; print $primask; continue"""
     output, status = debug(elf, script)
     assert values(output) == ["1", "12", "2", "17", "1.5", "0x705", "0"]
-    assert "Cannot access memory at address 0x40013000" in output
+    assert "Cannot access memory at address 0x40005400" in output
     assert ("exited normally" in output, status) == (True, 0)
 
 
@@ -84,7 +84,7 @@ def test_what_is_not_modelled_and_a_bkpt_stop_in_the_debugger(elf):
     script = """break main; continue; set var choice = 2; continue; monitor reset
         maintenance flush register-cache; continue; set var choice = 3; continue; continue"""
     output, _ = debug(elf, script)
-    assert re.search(r"SPI1 is not modelled.*SIGABRT.*SIGTRAP.*code 03", output, re.DOTALL)
+    assert re.search(r"I2C1 is not modelled.*SIGABRT.*SIGTRAP.*code 03", output, re.DOTALL)
 
 
 def test_reset_and_load(elf, workshop):

@@ -49,6 +49,11 @@ static void use_device(struct device *device, uint32_t address, unsigned bytes) 
     device_advance(device);
 }
 
+static bool is_read_early(const struct device *device, uint32_t address) {
+    const struct device_type *type = device->placement->type;
+    return type->is_read_early != NULL && type->is_read_early(address - device->placement->base);
+}
+
 static void read_flash(struct machine *machine, uint32_t offset, unsigned bytes) {
     if (machine->meter.running == NULL) {
         return;
@@ -122,6 +127,11 @@ bool bus_read(struct machine *machine, uint32_t address, unsigned bytes, uint32_
     }
     if ((device = device_at(machine, address)) == NULL) {
         return false;
+    }
+    if (!device->is_clocked && is_read_early(device, address)) {
+        machine_remark(machine, "a timer's count was read without its clock, which gives 0");
+        *value = 0;
+        return true;
     }
     use_device(device, address, bytes);
     *value = device->placement->type->read(device, (address - device->placement->base) & ~3u) >>

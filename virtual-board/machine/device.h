@@ -29,6 +29,8 @@ struct device_type {
      * cycle at which it will act by itself, or NEVER. It is also called before and after each
      * access and each change of the clocks. */
     uint64_t (*advance)(struct device *);
+    /* Whether that register may be read without the clock, which gives 0. */
+    bool (*is_read_early)(uint32_t offset);
     /* For the flash's controller alone: a store of 1, 2 or 4 bytes at that offset in the flash. */
     void (*program)(struct device *, uint32_t offset, uint32_t value, unsigned bytes);
 };

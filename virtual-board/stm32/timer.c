@@ -261,8 +261,14 @@ static void write(struct device *device, uint32_t offset, uint32_t value, uint32
     }
 }
 
+/* Firmware on embassy stamps its log with the count even before it has started the timer. */
+static bool is_read_early(uint32_t offset) {
+    return offset == 4 * CNT;
+}
+
 const struct device_type timer_type = {.state_bytes = sizeof(struct timer),
                                        .reset = reset,
                                        .read = read,
                                        .write = write,
-                                       .advance = advance};
+                                       .advance = advance,
+                                       .is_read_early = is_read_early};

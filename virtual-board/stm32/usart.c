@@ -82,6 +82,10 @@ static bool has_room(struct device *device) {
            !(usart->flags & RXNE) && !usart->host_has_closed;
 }
 
+static unsigned depth(const struct usart *usart) {
+    return usart->setting.control & FIFOEN ? FIFO_BYTES : 1;
+}
+
 static void transmit(struct device *device, uint8_t byte, uint64_t cycle) {
     struct usart *usart = device->state;
     const bool gets_through = check_line(device, TE);
@@ -95,8 +99,9 @@ static void transmit(struct device *device, uint8_t byte, uint64_t cycle) {
         host_send(device->machine, byte);
     }
     usart_clear_flags(device, TXE | TC);
-    usart->empty_at = later(cycle, usart->line_free_at);
-    usart->sent_at = usart->line_free_at = usart->empty_at + cycles_a_frame(device);
+    const uint64_t start = later(cycle, usart->line_free_at), frame = cycles_a_frame(device);
+    usart->empty_at = start - sooner(start - cycle, (depth(usart) - 1) * frame);
+    usart->sent_at = usart->line_free_at = start + frame;
     usart->polls -= usart->polls > 0; /* that one was for TXE */
 }
 
@@ -123,9 +128,21 @@ static void follow_the_transmitter(struct device *device) {
 
 static void offer_to_the_dma(struct device *device) {
     const struct usart *usart = device->state;
-    if (usart->setting.third & DMAR && usart->flags & RXNE && dma_store(device, usart->received)) {
+    if (usart->setting.third & DMAR && usart->flags & RXNE &&
+        dma_store(device, usart->received[0])) {
         usart_take_byte(device);
     }
+}
+
+static void take_in(struct device *device, uint8_t byte) {
+    struct usart *usart = device->state;
+    if (usart->received_count >= depth(usart)) {
+        usart->flags |= ORE;
+        return;
+    }
+    usart->received[usart->received_count++] = byte;
+    usart->flags |= RXNE;
+    offer_to_the_dma(device);
 }
 
 /* The host starts to send once a stream is ready, so its first byte takes a frame from then. */
@@ -143,10 +160,8 @@ static void receive(struct device *device, int milliseconds) {
     const int byte = host_receive(device->machine, milliseconds);
     if (byte >= 0) {
         check_line(device, RE);
-        usart->received = (uint32_t)byte;
-        usart->flags |= RXNE;
         usart->next_arrival = device->now + cycles_a_frame(device);
-        offer_to_the_dma(device);
+        take_in(device, (uint8_t)byte);
     } else {
         usart->flags |= usart->is_amid_input ? IDLE : 0;
         usart->host_has_closed = byte == HOST_CLOSED;
@@ -167,11 +182,9 @@ static uint64_t hear_the_terminal(struct device *device) {
     for (uint64_t due; (due = terminal_due(machine)) <= device->now;) {
         const uint8_t byte = terminal_take(machine->terminal);
         if (check_line(device, RE)) {
-            usart->received = usart->flags & RXNE ? usart->received : byte;
-            usart->flags |= usart->flags & RXNE ? ORE : RXNE;
             usart->next_arrival = due + cycles_a_frame(device);
             usart->is_amid_input = true;
-            offer_to_the_dma(device);
+            take_in(device, byte);
         }
     }
     const bool falls_silent = usart->is_amid_input && terminal_due(machine) == NEVER;
@@ -256,14 +269,20 @@ uint32_t usart_read_flags(struct device *device) {
 void usart_clear_flags(struct device *device, uint32_t flags) {
     struct usart *usart = device->state;
     usart->flags &= ~flags;
+    usart->received_count = flags & RXNE ? 0 : usart->received_count;
     usart->polls_in_a_row = 0;
 }
 
 uint32_t usart_take_byte(struct device *device) {
     struct usart *usart = device->state;
-    usart_clear_flags(device, RXNE);
+    const uint8_t byte = usart->received[0];
+    if (usart->received_count > 1) {
+        memmove(usart->received, usart->received + 1, --usart->received_count);
+    } else {
+        usart_clear_flags(device, RXNE);
+    }
     usart->polls = 0;
-    return usart->received;
+    return byte;
 }
 
 void usart_transmit(struct device *device, uint8_t byte) {

@@ -16,7 +16,9 @@
 #define PARITY BIT(10)
 #define NINE_BITS BIT(12)
 #define OVER8 BIT(15)
+#define FIFOEN BIT(29)
 #define TWO_STOP_BITS BIT(13) /* in CR2 */
+#define FIFO_BYTES 8          /* each way, on the STM32L4+ */
 /* In CR3. */
 #define EIE BIT(0)
 #define DMAR BIT(6)
@@ -30,7 +32,8 @@ struct usart {
         bool has_two_stop_bits;
         uint32_t third; /* CR3 */
     } setting;
-    uint32_t flags, received;
+    uint32_t flags;
+    uint8_t received[FIFO_BYTES], received_count; /* oldest first; that stays once it is read */
     uint64_t empty_at, sent_at; /* when TXE and TC come, or NEVER if they have come */
     uint64_t line_free_at;
     uint64_t next_arrival; /* no byte comes sooner */

@@ -11,6 +11,7 @@
 #define RCC_AHB1ENR R(0x40023830)
 #define RCC_APB1ENR R(0x40023840)
 #define RCC_APB2ENR R(0x40023844)
+#define RCC_BDCR R(0x40023870)
 #define RCC_CSR R(0x40023874)
 #define FLASH_ACR R(0x40023C00)
 #define FLASH_KEYR R(0x40023C04)
@@ -29,11 +30,20 @@ typedef volatile struct {
 } gpio;
 typedef volatile struct { uint32_t sr, dr, brr, cr1, cr2, cr3; } usart;
 typedef volatile struct {
-    uint32_t cr1, cr2, smcr, dier, sr, egr, ccmr[2], ccer, cnt, psc, arr;
+    uint32_t cr1, cr2, smcr, dier, sr, egr, ccmr[2], ccer, cnt, psc, arr, rcr, ccr[4];
 } timer;
+typedef volatile struct { uint32_t cr1, cr2, sr, dr; } spi;
+typedef volatile struct { uint32_t cr, ndtr, par, m0ar, m1ar, fcr; } stream;
 #define GPIO(letter) ((gpio *)(0x40020000 + ((letter) - 'A') * 0x400))
 #define TIM(number) ((timer *)(0x40000000 + ((number)-2) * 0x400))
 #define USART2 ((usart *)0x40004400)
+#define SPI1 ((spi *)0x40013000)
+#define STREAM(dma, number) ((stream *)(0x40025C10 + (dma)*0x400) + (number))
+#define DMA_FLAGS(dma, number)                                                                     \
+    (R(0x40025C00 + (dma)*0x400 + (number) / 4 * 4) >> DMA_PLACE(number) & 0x3F)
+#define DMA_CLEAR(dma, number)                                                                     \
+    (R(0x40025C08 + (dma)*0x400 + (number) / 4 * 4) = 0x3F << DMA_PLACE(number))
+#define DMA_PLACE(number) ((number) / 2 % 2 * 16 + (number) % 2 * 6)
 
 static inline void route(char port, unsigned pin, uint32_t function) {
     RCC_AHB1ENR |= BIT(port - 'A');
@@ -54,6 +64,38 @@ static inline void send(usart *port, char byte) {
     while (!(port->sr & BIT(7))) {
     }
     port->dr = (uint8_t)byte;
+}
+
+static inline void start_stream(stream *it, uint32_t control, const volatile void *port,
+                                const volatile void *memory, uint32_t items) {
+    RCC_AHB1ENR |= BIT(21) | BIT(22);
+    it->par = (uint32_t)port;
+    it->m0ar = (uint32_t)memory;
+    it->ndtr = items;
+    ASM("" : : : "memory");
+    it->cr = control | 1;
+}
+
+static inline void select_flash(bool is_selected) {
+    GPIO('A')->bsrr = is_selected ? BIT(20) : BIT(4);
+}
+
+/* At half the clock of its bus, with the SPI flash's usual wires. */
+static inline void start_spi1(void) {
+    RCC_APB2ENR |= BIT(12);
+    for (unsigned pin = 5; pin <= 7; pin++) {
+        route('A', pin, 5);
+    }
+    select_flash(false);
+    GPIO('A')->moder |= BIT(8);
+    SPI1->cr1 = 0x344;
+}
+
+static inline uint32_t swap(uint32_t frame) {
+    SPI1->dr = frame;
+    while (!(SPI1->sr & 1)) {
+    }
+    return SPI1->dr;
 }
 
 static inline void run_at_168_mhz(void) {

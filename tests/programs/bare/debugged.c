@@ -37,7 +37,7 @@ int main(void) {
     if (choice == 1) {
         R(0x30000000) = 0;
     } else if (choice == 2) {
-        R(0x40013000) = 0;
+        R(0x40005400) = 0;
     } else if (choice == 3) {
         ASM("bkpt 1");
     }

@@ -12,6 +12,7 @@ enum {
     CSR = 0x74,
     SSCGR = 0x80,
     PLLI2SCFGR = 0x84,
+    DCKCFGR = 0x8C, /* which only later chips have, but into which embassy writes back a 0 */
 };
 enum source {
     HSI,
@@ -97,7 +98,7 @@ static void apply(struct machine *machine, const struct rcc *rcc) {
 static bool has_register(uint32_t offset) {
     const uint32_t in_group = (offset - FIRST_RESETS) % GROUP_BYTES;
     if (offset >= BDCR) {
-        return offset <= CSR || offset == SSCGR || offset == PLLI2SCFGR;
+        return offset <= CSR || offset == SSCGR || offset == PLLI2SCFGR || offset == DCKCFGR;
     }
     return offset < FIRST_RESETS || (in_group != 0xC && in_group <= 0x14);
 }
@@ -129,6 +130,9 @@ static uint32_t accepted(struct device *device, uint32_t offset, uint32_t value)
     case SSCGR:
         device_refuse_bits(device, value, BIT(31), "spread spectrum");
         return value;
+    case DCKCFGR:
+        device_refuse_bits(device, value, UINT32_MAX, "register DCKCFGR, which this chip lacks,");
+        return 0;
     default:
         return value;
     }

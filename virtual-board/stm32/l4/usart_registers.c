@@ -21,6 +21,12 @@ enum {
 #define ACKNOWLEDGED(control) (((control)&TE ? BIT(21) : 0) | ((control)&RE ? BIT(22) : 0))
 #define LEAST_LOW_POWER_DIVIDER 0x300 /* in 256ths of a period */
 
+/* TXFE, which here comes a frame late, RXFF, and the flags for thresholds of one byte. */
+static uint32_t fifo_flags(const struct usart *usart) {
+    return (usart->flags & TC ? BIT(23) : 0) | (usart->received_count == FIFO_BYTES ? BIT(24) : 0) |
+           (usart->flags & RXNE ? BIT(26) : 0) | (usart->flags & TXE ? BIT(27) : 0);
+}
+
 static uint32_t read(struct device *device, uint32_t offset) {
     const struct usart *usart = device->state;
     const uint32_t word = offset / 4;
@@ -28,7 +34,8 @@ static uint32_t read(struct device *device, uint32_t offset) {
         device_refuse(device, offset);
     }
     if (word == ISR) {
-        return usart_read_flags(device) | ACKNOWLEDGED(usart->setting.control);
+        const uint32_t flags = usart_read_flags(device), control = usart->setting.control;
+        return flags | ACKNOWLEDGED(control) | (control & FIFOEN ? fifo_flags(usart) : 0);
     }
     return word == RDR ? usart_take_byte(device) : word <= RTOR ? usart->words[word] : 0;
 }
@@ -49,7 +56,9 @@ static void configure(struct device *device, uint32_t word, uint32_t value) {
                      device->placement->name);
     }
     words[word] = value;
-    device_refuse_bits(device, words[CR1], 0xFC006002, "FIFO, 7-bit frame, mute or wake-up mode");
+    device_refuse_bits(device, words[CR1], 0x1C006002, "7-bit frame, mute or wake-up mode");
+    device_refuse_bits(device, words[CR1], 0xC0000000, "interrupt for a full or empty FIFO");
+    device_refuse_bits(device, words[CR1] & FIFOEN ? words[CR3] : 0, 0xEE000000, "FIFO threshold");
     device_refuse_bits(device, words[CR2], 0x009F8001, "slave mode, inversion, swap or time-out");
     device_refuse_bits(device, words[CR3], 0x11C04000, "driver enable or threshold interrupt");
     device_refuse_bits(device, words[CR3], DMAR | DMAT, "DMA");
