@@ -20,9 +20,8 @@ LOOPBACK = "127.0.0.1"
 
 
 def _spi_wires(text: str) -> dict[str, str]:
-    if not (
-        wires := re.fullmatch(r"(?P<bus>SPI[1-3]),(?P<select>P[A-I](1[0-5]|[0-9]))", text.upper())
-    ):
+    wires = re.fullmatch(r"(?P<bus>SPI[1-3]),(?P<select>P[A-I](1[0-5]|[0-9]))", text.upper())
+    if not wires:
         raise ArgumentTypeError(
             f"{text[:40]!r} is not one of SPI1 to SPI3 and a pin, as SPI2,PB12 is"
         )

@@ -74,13 +74,14 @@ def test_the_fifo_holds_bytes_until_its_threshold_or_a_stop(workshop):
     assert noted == [0x04030201, 0, 0x0605, 10, 0x20]
 
 
-def test_memory_is_copied_in_time_and_again_with_the_same_count(workshop):
+def test_memory_is_copied_in_time_and_again_once_the_flag_is_cleared(workshop):
     body = """start_counter(); stream *it = STREAM(2, 7);
         start_stream(it, COPY | BIT(12), vectors, (void *)0x20010000, 80); CYCCNT = 0;
         while (it->cr & 1) {} note(CYCCNT / 80); note(DMA_FLAGS(2, 7));
         uint32_t differences = 0;
         for (int i = 0; i < 80; i++) differences |= R(0x20010000 + 4 * i) ^ R(0x08000000 + 4 * i);
         note(differences); note(R(0x20010140) == R(0x08000140));
+        it->cr |= 1; note(it->cr & 1);
         DMA_CLEAR(2, 7); it->m0ar = (uint32_t)words; it->cr = (COPY & ~BIT(10)) | 0x5001;
         while (!(DMA_FLAGS(2, 7) & 0x20)) {} note(words[0] == R(0x0800013C)); note(words[1]);"""
-    assert workshop.notes(workshop.bare_main(body, BEFORE)) == [4, 0x30, 0, 0, 1, 0]
+    assert workshop.notes(workshop.bare_main(body, BEFORE)) == [4, 0x30, 0, 0, 0, 1, 0]

@@ -157,7 +157,7 @@ def test_a_file_that_is_no_flash_or_is_in_use_is_left_alone(here, counting):
         "padded.bin --flash link --force": "is an input too",
         "app.elf --flash app.elf --force": "is an input too",
         "app.elf --flash chip -p virtual-l4r5zi": "no flash file of the STM32L4R5ZI",
-        "chip": "name it with --flash",
+        "chip": "name it with `run --flash`",
         "app.elf --flash /dev/null --force": "no ordinary file",
         "app.elf --flash .": "is a folder",
         "": "name an image",

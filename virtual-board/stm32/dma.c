@@ -299,6 +299,7 @@ static void write_stream(struct device *dma, struct stream *stream, unsigned wor
     static const uint32_t unprotected[WORDS] = {[CR] = EN | INTERRUPTS, [FCR] = FEIE};
     advance_its_device(dma, stream);
     const bool was_enabled = stream->words[CR] & EN;
+    const bool enables = !was_enabled && word == CR && value & EN;
     const bool disables = was_enabled && word == CR && !(value & EN);
     if (was_enabled && !disables &&
         (value ^ stream->words[word]) & bits[word] & ~unprotected[word]) {
@@ -310,7 +311,13 @@ static void write_stream(struct device *dma, struct stream *stream, unsigned wor
         stream->fill = direction_of(stream) == DMA_TO_DEVICE ? 0 : stream->fill;
         stream->flags |= DONE;
         drain(dma, stream);
-    } else if (!was_enabled && stream->words[CR] & EN) {
+    } else if (enables && stream->flags & DONE && stream->words[NDTR] == 0) {
+        /* No mistake: ST's HAL changes bits of CR while a stream runs, and it may end meanwhile. */
+        stream->words[CR] &= ~EN;
+        machine_remark(dma->machine,
+                       "a stream of DMA was enabled again with its flag of completion "
+                       "still set, and so did not start");
+    } else if (enables) {
         start(dma, stream);
     }
     set_line(dma, stream);

@@ -32,7 +32,7 @@ static uint32_t levels_now(struct device *device) {
     for (uint32_t lines = exti->words[RTSR] | exti->words[FTSR]; lines != 0; lines &= lines - 1) {
         const uint8_t line = (uint8_t)__builtin_ctz(lines);
         const struct pin pin = {syscfg_port_of(device->machine, line), line};
-        levels |= gpio_is_high(device->machine, pin) ? BIT(line) : 0;
+        levels |= gpio_watch(device->machine, pin) ? BIT(line) : 0;
     }
     return levels;
 }

@@ -25,6 +25,7 @@ enum mode {
     ANALOG
 };
 #define PULL_UP 1
+#define IS_WATCHED WORDS /* a word of the state after the registers, which no reset clears */
 
 static const struct device *port_of(struct machine *machine, struct pin pin) {
     for (const struct device *device = device_of_type(machine, &gpio_type);
@@ -90,14 +91,26 @@ bool gpio_is_high(struct machine *machine, struct pin pin) {
     return device != NULL && is_high(device->state, pin.number, pressed_on(device));
 }
 
+bool gpio_watch(struct machine *machine, struct pin pin) {
+    const struct device *device = port_of(machine, pin);
+    if (device != NULL) {
+        ((uint32_t *)device->state)[IS_WATCHED] = true;
+    }
+    return gpio_is_high(machine, pin);
+}
+
 bool gpio_drives_low(struct machine *machine, struct pin pin) {
     const uint32_t *words = port_of(machine, pin)->state;
     return mode_of(words, pin.number) == OUTPUT && !(words[ODR] & BIT(pin.number));
 }
 
-static void tell_the_wires(struct machine *machine) {
-    exti_follow_pins(machine);
-    spi_follow_pins(machine);
+static void tell_the_wires(struct device *device) {
+    if (((const uint32_t *)device->state)[IS_WATCHED]) {
+        exti_follow_pins(device->machine);
+    }
+    if (device->machine->spi_flash != NULL) {
+        spi_follow_pins(device->machine);
+    }
 }
 
 static void reset(struct device *device, enum reset_cause cause) {
@@ -110,7 +123,7 @@ static void reset(struct device *device, enum reset_cause cause) {
                                   : 0;
     }
     if (cause == RESET_OF_THE_DEVICE) {
-        tell_the_wires(device->machine);
+        tell_the_wires(device);
     }
 }
 
@@ -157,8 +170,8 @@ static void write(struct device *device, uint32_t offset, uint32_t value, uint32
         words[word] =
             merged(words[word], value, word == ODR || word == OTYPER ? lanes & 0xFFFF : lanes);
     }
-    tell_the_wires(device->machine);
+    tell_the_wires(device);
 }
 
 const struct device_type gpio_type = {
-    .state_bytes = WORDS * sizeof(uint32_t), .reset = reset, .read = read, .write = write};
+    .state_bytes = (WORDS + 1) * sizeof(uint32_t), .reset = reset, .read = read, .write = write};

@@ -167,9 +167,6 @@ static uint64_t advance(struct device *device) {
 }
 
 void spi_follow_pins(struct machine *machine) {
-    if (machine->spi_flash == NULL) {
-        return;
-    }
     struct device *flash = device_of_type(machine, &nor_flash_type);
     const bool is_selected = gpio_drives_low(machine, select_pin(machine));
     if (is_selected == nor_flash_is_selected(flash)) {

@@ -40,13 +40,15 @@ struct pin {
 };
 bool gpio_routes(struct machine *, struct pin, unsigned function);
 bool gpio_is_high(struct machine *, struct pin);
+bool gpio_watch(struct machine *,
+                struct pin); /* the same, and has its port tell the EXTI from now */
 bool gpio_drives_low(struct machine *, struct pin);
 
 /* The first of a list that is routed, or NULL. Without one, the second stops the run. */
 const struct pin *gpio_routed(struct machine *, const struct pin[], unsigned function);
 void gpio_require_route(struct device *, const struct pin[], unsigned function);
 
-/* For whatever may have changed the level of a pin. */
+/* For whatever may have changed the level of a pin. The second needs an SPI flash. */
 void exti_follow_pins(struct machine *);
 void spi_follow_pins(struct machine *);
 

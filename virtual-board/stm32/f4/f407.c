@@ -1,5 +1,4 @@
-/* The STM32F407, at 2.7 to 3.6 V on a Discovery. The times are the typical ones of its data sheet.
- */
+/* The STM32F407 of a Discovery, at 2.7 to 3.6 V. The times are typical ones of its data sheet. */
 #include "f4.h"
 #include "parts/button.h"
 #include "parts/nor_flash.h"
