@@ -2,6 +2,7 @@
 
 import os
 import select
+import select
 import signal
 import subprocess
 import threading
@@ -48,7 +49,10 @@ class Desk:
             self.switch_off()
 
     def says(self, phrase):
-        while phrase not in (line := self.process.stderr.readline().decode()):
+        line = ""
+        while phrase not in line:
+            assert select.select([self.process.stderr], [], [], 100)[0], f"never: {phrase!r}"
+            line = self.process.stderr.readline().decode()
             assert line, f"the board has ended without saying {phrase!r}"
 
     def openocd(self, *commands):

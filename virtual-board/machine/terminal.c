@@ -21,13 +21,6 @@ struct terminal {
     double arrival; /* of input[taken], in seconds */
 };
 
-struct terminal *terminal_new(int master) {
-    struct terminal *terminal = allocate(sizeof *terminal);
-    terminal->master = master;
-    fcntl(master, F_SETFL, O_NONBLOCK);
-    return terminal;
-}
-
 static double seconds_a_frame(const struct terminal *terminal) {
     return (double)BITS_A_FRAME / terminal->baud;
 }
@@ -39,6 +32,14 @@ static void look_at_the_port(struct terminal *terminal) {
         terminal->is_open = !(port.revents & POLLHUP);
         terminal->baud = modes.c_ospeed ? modes.c_ospeed : 1;
     }
+}
+
+struct terminal *terminal_new(int master) {
+    struct terminal *terminal = allocate(sizeof *terminal);
+    terminal->master = master;
+    fcntl(master, F_SETFL, O_NONBLOCK);
+    look_at_the_port(terminal);
+    return terminal;
 }
 
 static void take_in(struct terminal *terminal, double now) {
@@ -58,14 +59,14 @@ static void take_in(struct terminal *terminal, double now) {
 
 void terminal_exchange(struct machine *machine) {
     struct terminal *terminal = machine->terminal;
-    look_at_the_port(terminal);
+    take_in(terminal, clock_seconds_at(machine, machine->meter.cycles));
+    look_at_the_port(terminal); /* only now, or those bytes could be newer than the rate */
     if (terminal->is_open && terminal->output_bytes > 0 &&
         write(terminal->master, terminal->output, terminal->output_bytes) !=
             (ssize_t)terminal->output_bytes) {
         machine_tell(machine, "output is lost, since the serial port is open but is not read");
     }
     terminal->output_bytes = 0;
-    take_in(terminal, clock_seconds_at(machine, machine->meter.cycles));
 }
 
 bool terminal_agrees(struct device *device, double baud) {
