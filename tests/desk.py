@@ -2,7 +2,6 @@
 
 import os
 import select
-import select
 import signal
 import subprocess
 import threading
