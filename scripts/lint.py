@@ -66,6 +66,7 @@ def commands() -> Iterator[list[str]]:
     scripts = TREE.files("*.py", "common/keccak/m4/*.py", "docs/*.py", "scripts/*.py")
     scripts.append("scripts/sigm4-imgtool")
     yield [str(tools / "mypy"), "mupq", *scripts]
+    yield from ([str(tools / "mypy"), name] for name in TREE.files("crypto_sign/*/*.py"))
     yield [str(tools / "ruff"), "check", "."]
     yield [str(tools / "ruff"), "format", "--check", "."]
     yield [str(tools / "lint-imports"), "--no-cache"]

@@ -12,6 +12,10 @@
  *
  * With terminal=MASTER, button=PIPE and probe=LISTENING_SOCKET, it is on a desk, by probe/desk.h.
  *
+ * With campaign=faults, replay or cuts it does as glitch/campaign.h or glitch/power_cuts.h says.
+ * Then no file is changed, the serial input is that of input=FILE, and [never-print=TEXT] ends a
+ * run.
+ *
  * The second calls one routine by routine/plan.h, timed as on that chip. With secrets=1, the lines
  * of tracer/tracer.h follow the plan. Both take [profile=FILE] and [gdb=LISTENING_SOCKET].
  *
@@ -23,10 +27,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/words.h"
 #include "cortex_m4/cortex_m4.h"
 #include "gdb/server.h"
+#include "glitch/campaign.h"
+#include "glitch/power_cuts.h"
 #include "machine/clock.h"
 #include "parts/nor_flash.h"
 #include "probe/desk.h"
@@ -36,30 +44,6 @@
 #include "tracer/tracer.h"
 
 extern const struct chip *const __start_chips[], *const __stop_chips[];
-
-static const char *value_if(const char *word, const char *name) {
-    const size_t length = strlen(name);
-    return strncmp(word, name, length) == 0 && word[length] == '=' ? word + length + 1 : NULL;
-}
-
-static const char *optional(char **words, const char *name) {
-    while (*words != NULL && value_if(*words, name) == NULL) {
-        words++;
-    }
-    return *words ? value_if(*words, name) : NULL;
-}
-
-static const char *required(char **words, const char *name) {
-    const char *value = optional(words, name);
-    if (value == NULL) {
-        give_up("the virtual board is not told its %s", name);
-    }
-    return value;
-}
-
-static uint64_t number(char **words, const char *name) {
-    return strtoull(required(words, name), NULL, 0);
-}
 
 static const struct chip *chip_named(const char *name) {
     // cppcheck-suppress comparePointers
@@ -71,24 +55,32 @@ static const struct chip *chip_named(const char *name) {
     give_up("the virtual board has no description of the %s", name);
 }
 
-/* The file follows every change at once, however the run ends. */
-static uint8_t *mapped(const char *name, size_t bytes) {
+/* A file that is kept follows every change at once, however the run ends. */
+static uint8_t *mapped(const char *name, size_t bytes, bool is_kept) {
     const int file = open(name, O_RDWR);
-    void *data = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    void *data =
+        mmap(NULL, bytes, PROT_READ | PROT_WRITE, is_kept ? MAP_SHARED : MAP_PRIVATE, file, 0);
     if (data == MAP_FAILED || (off_t)bytes > lseek(file, 0, SEEK_END)) {
-        give_up("%s cannot be used as a flash", name);
+        give_up("%s cannot be mapped into memory", name);
     }
     return data;
 }
 
-static void add_flash(struct machine *machine, const char *value) {
+static void add_input(struct settings *settings, const char *name) {
+    struct stat facts;
+    settings->input_bytes = stat(name, &facts) == 0 ? (size_t)facts.st_size : 1;
+    settings->input =
+        settings->input_bytes ? mapped(name, settings->input_bytes, false) : allocate(1);
+}
+
+static void add_flash(struct machine *machine, const char *value, bool is_kept) {
     char *name;
     const uint32_t base = (uint32_t)strtoul(value, &name, 0);
     const size_t bytes = strtoul(name + 1, &name, 0);
     if (bytes > MOST_FLASH_BYTES || bytes % PAGE_BYTES != 0) {
         give_up("a flash cannot have %zu bytes", bytes);
     }
-    void *data = mapped(name + 1, bytes + OPTION_WORDS * sizeof *machine->options);
+    void *data = mapped(name + 1, bytes + OPTION_WORDS * sizeof *machine->options, is_kept);
     memory_add(machine, MEMORY_FLASH, base, (uint32_t)bytes, data);
     machine->options = (uint32_t *)data + bytes / 4;
 }
@@ -96,9 +88,10 @@ static void add_flash(struct machine *machine, const char *value) {
 static void add_ram(struct machine *machine, char **words, const char *name, enum memory_kind kind,
                     const char *remark) {
     for (unsigned base, bytes, is_timed; *words != NULL; words++) {
-        const char *value = value_if(*words, name);
+        const char *value = word_value(*words, name);
         if (value != NULL && sscanf(value, "%u,%u,%u", &base, &bytes, &is_timed) == 3) {
-            memory_add(machine, kind, base, bytes, NULL)->remark = is_timed ? NULL : remark;
+            memory_add(machine, kind, base, bytes, NULL)->remark =
+                is_timed || machine->settings.makes_no_remarks ? NULL : remark;
         }
     }
 }
@@ -113,14 +106,15 @@ static void require_device(struct machine *machine, const char *name) {
     }
 }
 
-static void add_spi_flash(struct machine *machine, char **words) {
+static void add_spi_flash(struct machine *machine, char **words, bool is_kept) {
     struct settings *settings = &machine->settings;
     const char *pin = required(words, "spi-select");
     settings->spi_bus = required(words, "spi-bus");
     settings->spi_select_port = pin[1];
     settings->spi_select_pin = (uint8_t)atoi(pin + 2);
     require_device(machine, settings->spi_bus);
-    machine->spi_flash = mapped(required(words, "spi-flash"), NOR_FLASH_BYTES);
+    machine->spi_flash = mapped(required(words, "spi-flash"), NOR_FLASH_BYTES, is_kept);
+    machine->spi_flash_bytes = NOR_FLASH_BYTES;
 }
 
 static void add_presses(struct settings *settings, const char *list) {
@@ -132,6 +126,7 @@ static void add_presses(struct settings *settings, const char *list) {
 }
 
 static struct machine *chip_at_reset(char **words) {
+    const bool is_campaign = optional(words, "campaign") != NULL;
     const struct settings settings = {
         .seed = number(words, "seed"),
         .rng_fault = required(words, "rng-fault"),
@@ -140,9 +135,12 @@ static struct machine *chip_at_reset(char **words) {
         .power_cut = number(words, "cut-power"),
         .ends_at_hash = number(words, "ends-at-hash"),
         .until = optional(words, "until"),
+        .never = optional(words, "never-print"),
         .most_seconds = optional(words, "max-ms") ? 1e-3 * (double)number(words, "max-ms") : 0,
         .is_on_a_desk = optional(words, "probe") != NULL,
         .deliver_faults = number(words, "deliver-faults"),
+        .makes_no_remarks = is_campaign || optional(words, "probe") != NULL,
+        .output = is_campaign ? NULL : stdout,
         .button_pipe = optional(words, "button") ? (int)number(words, "button") : -1,
     };
     struct machine *machine = cortex_m4_new(chip_named(required(words, "chip")), settings);
@@ -153,9 +151,12 @@ static struct machine *chip_at_reset(char **words) {
         add_presses(&machine->settings, required(words, "presses"));
     }
     if (optional(words, "spi-flash") != NULL) {
-        add_spi_flash(machine, words);
+        add_spi_flash(machine, words, !is_campaign);
     }
-    add_flash(machine, required(words, "flash"));
+    if (is_campaign) {
+        add_input(&machine->settings, required(words, "input"));
+    }
+    add_flash(machine, required(words, "flash"), !is_campaign);
     add_ram(machine, words, "sram", MEMORY_SRAM,
             "data lay in SRAM2, whose timing is not validated");
     add_ram(machine, words, "ccm", MEMORY_CCM,
@@ -191,17 +192,35 @@ static void make_last_remarks(const struct machine *machine, bool tells_time) {
     }
 }
 
+static const struct halt *debugged(struct machine *machine, char **words) {
+    return gdb_serve(machine, (int)number(words, "gdb"));
+}
+
+static const struct halt *run(struct machine *machine, char **words) {
+    const char *campaign = optional(words, "campaign");
+    const bool has_gdb = optional(words, "gdb") != NULL;
+    if (machine->settings.is_on_a_desk) {
+        return desk_run(machine, (int)number(words, "terminal"), (int)number(words, "probe"));
+    }
+    if (campaign == NULL) {
+        return has_gdb ? debugged(machine, words) : cortex_m4_run(machine);
+    }
+    if (strcmp(campaign, "replay") == 0) {
+        machine->settings.output = stdout;
+        return campaign_replay(machine, words, has_gdb ? debugged : NULL);
+    }
+    static char buffer[1 << 16];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+    return (strcmp(campaign, "cuts") == 0 ? power_cuts_serve : campaign_serve)(machine, words);
+}
+
 int main(int count, char **words) {
     const bool is_call = count > 1 && strcmp(words[1], "call") == 0;
     struct machine *machine = is_call ? core_at_call(words) : chip_at_reset(words);
-    const char *profile = optional(words, "profile"), *listener = optional(words, "gdb");
+    const char *profile = optional(words, "profile");
     const struct profiler *profiler = profile ? profiler_attach(machine, profile) : NULL;
     const struct tracer *tracer = optional(words, "secrets") ? tracer_attach(machine) : NULL;
-    const struct halt *halt =
-        machine->settings.is_on_a_desk
-            ? desk_run(machine, (int)number(words, "terminal"), (int)number(words, "probe"))
-        : listener ? gdb_serve(machine, atoi(listener))
-                   : cortex_m4_run(machine);
+    const struct halt *halt = run(machine, words);
     if (profiler != NULL) {
         profiler_write(profiler, profile);
     }

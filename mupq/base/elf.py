@@ -91,6 +91,9 @@ class Program:
             raise UsageError(f"{self.path} has {len(found) or 'no'} routines named {routine!r}")
         return found[0]
 
+    def address_of_data(self, name: str) -> int:
+        return int(next(x["st_value"] for x in _symbols(self.elf) if x.name == name))
+
     def functions(self) -> dict[int, str]:
         """By start address. Assembly often leaves its routines untyped, so global labels count."""
         with self._reading():

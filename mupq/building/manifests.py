@@ -78,6 +78,7 @@ def _family(table: _Table, folder: str) -> Family:
         signing_only=table.paths("signing_only"),
         public_key_source=table.file("public_key_source", "host/library/public_key.c"),
         kernel_benchmark=table.file("kernel_benchmark"),
+        forgeries=table.file("forgeries"),
         tls_benchmarked=table.words("tls_benchmarked"),
         sample=sample,
         structures=tests.words("structures") or sample,

@@ -24,7 +24,7 @@ from mupq.base.errors import BoardLost, Failure, PowerCut, UsageError
 from mupq.base.installation import VERSION
 
 COMMANDS_BY_JOB = {
-    "check the schemes": ["list", "test", "kat", "ct"],
+    "check the schemes": ["list", "test", "kat", "ct", "glitch"],
     "measure them": ["bench", "tables", "compare", "chart", "profile"],
     "put them in firmware": ["export", "build", "run", "board"],
     "use keys and signatures": ["keygen", "pubkey", "sign", "verify", "convert"],
@@ -145,6 +145,7 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
         Overview(group or COMMANDS).parse_args(words[:1])
     module = _module(words[0])
     module.configure(parser := Parser(f"sigm4 {words[0]}", description=module.__doc__))
+    parser.set_defaults(words=words[1:])
     return words[0], parser.parse_all(words[1:])
 
 

@@ -2,6 +2,7 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from mupq.base.elf import Program
@@ -38,6 +39,17 @@ def add_routine(parser: ArgumentParser) -> None:
     )
 
 
+def refuse_a_build(arguments: Namespace, takes_ram: bool = False) -> None:
+    build = options.build_options(arguments)
+    plain = BuildOptions(build.platform, opencm3=build.opencm3, on_fast_clock=build.on_fast_clock)
+    if (
+        build != replace(plain, other_ram_kib=build.other_ram_kib if takes_ram else None)
+        or not build.platform.is_modelled
+        or any((arguments.impl, arguments.foreign, arguments.exclude, arguments.opencm3))
+    ):
+        raise UsageError("--elf is built already, so it takes no options for a build")
+
+
 def routine(arguments: Namespace) -> Routine | None:
     """Beside the options of add_building, and a seed and a timeout."""
     if not (arguments.elf or arguments.routine):
@@ -46,14 +58,7 @@ def routine(arguments: Namespace) -> Routine | None:
         return None
     if arguments.schemes or not (arguments.elf and arguments.routine):
         raise UsageError("--elf and --routine go together, and with no scheme")
-    build = options.build_options(arguments)
-    plain = BuildOptions(build.platform, opencm3=build.opencm3, on_fast_clock=build.on_fast_clock)
-    if (
-        build != plain
-        or not build.platform.is_modelled
-        or any((arguments.impl, arguments.foreign, arguments.exclude, arguments.opencm3))
-    ):
-        raise UsageError("--elf is built already, so it takes no options for a build")
+    refuse_a_build(arguments)
     if len(arguments.argument) > MOST_ARGUMENTS:
         raise UsageError(f"give up to {MOST_ARGUMENTS} of --argument")
     program = Program(arguments.elf)

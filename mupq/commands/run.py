@@ -1,34 +1,22 @@
 """run firmware on a virtual board, with its serial port on stdin and stdout"""
 
-import os
-import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
 from mupq.base.errors import Failure, UsageError
 from mupq.commands import board_options, chip_options, options
-from mupq.commands.chip_options import LOOPBACK
+from mupq.commands.chip_options import LOOPBACK, mark
 from mupq.model.platforms import DEFAULT, platforms
-from mupq.running.console import LONGEST_MARK, Marks, until_the_end
-from mupq.virtual import presses
+from mupq.running import power_cuts
+from mupq.running.console import Marks, until_the_end
 
 USUAL_SECONDS, SECONDS_UNDER_GDB = 600, 1e8
+USUAL_CUTS = 100
 
 
-def mark(text: str) -> str:
-    if not 0 < len(os.fsencode(text)) <= LONGEST_MARK or "\n" in text:
-        raise ArgumentTypeError(f"a mark is a part of one line, of 1 to {LONGEST_MARK} bytes")
-    return text
-
-
-def press(text: str) -> presses.Press:
-    if times := re.fullmatch(r"([0-9]{1,10})(?:-([0-9]{1,10}))?", text):
-        start = int(times[1])
-        end = int(times[2]) if times[2] else start + presses.USUAL_MS
-        if start < end:
-            return presses.Press(start, end)
-    raise ArgumentTypeError(f"{text[:40]!r} is no time in milliseconds, such as 500 or 500-2500")
+def _operation(text: str) -> int | str:
+    return text if text == "all" else options.whole_number(1, 2**63)(text)
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -41,33 +29,47 @@ def configure(parser: ArgumentParser) -> None:
     add("--fail-on", metavar="TEXT", type=mark, action="append", default=[], help=meaning)
     number(parser, "--max-ms N", 1, 10**12, "fail after so many modelled milliseconds")
     options.add_timeout(parser, f"of the PC's time (default: {USUAL_SECONDS}, and none with --gdb)")
-    number(parser, "--baud N", 50, 10_500_000, f"of the serial line (default: {chip.baud})")
     add("--flash", metavar="FILE", type=Path, help="load the flash from this, and keep it there")
     meaning = "give the board an SPI flash, which is loaded from this and kept there"
     add("--spi-flash", metavar="FILE", type=Path, help=meaning)
-    meaning = f"press the button then, for {presses.USUAL_MS} ms or until END; may be repeated"
-    add("--press", metavar="MS[-END]", type=press, action="append", default=[], help=meaning)
-    meaning = "during the Nth erasure or programming; the exit status is then 3"
-    number(parser, "--cut-power N", 1, 2**63, meaning)
+    meaning = "during the Nth erasure or programming, with the exit status 3; or during all "
+    meaning += "erasures and a sample of the writes in turn, with a boot after each"
+    add("--cut-power", metavar="N|all", type=_operation, help=meaning)
+    number(parser, "--cut-writes N", 0, 10**9, f"the size of that sample (default: {USUAL_CUTS})")
+    options.add_jobs(parser)
     number(parser, "--gdb PORT", 0, 65535, f"wait for gdb at {LOOPBACK}:PORT")
     add("--time", action="store_true", help="say how long the run would take on the chip")
-    add("--deliver-faults", action="store_true", help="enter the HardFault handler, not stop")
+    chip_options.add_running(parser)
+
+
+def _cut_everywhere(arguments: Namespace) -> None:
+    if arguments.gdb is not None or arguments.time or arguments.force:
+        raise UsageError("--cut-power all goes with none of --gdb, --time and --force")
+    board = chip_options.running_board(arguments)
+    board = replace(board, ends_at_hash=not arguments.until, most_ms=arguments.max_ms)
+    power_cuts.cut_everywhere(
+        chip_options.subject(arguments, board, chip_options.images(arguments)),
+        Marks(arguments.until, arguments.fail_on),
+        USUAL_CUTS if arguments.cut_writes is None else arguments.cut_writes,
+        arguments.timeout or USUAL_SECONDS,
+        arguments.jobs,
+    )
 
 
 def run(arguments: Namespace) -> None:
     if not (arguments.firmware or arguments.flash):
         raise UsageError("name an image to run, or a flash file with --flash")
+    if arguments.cut_power == "all":
+        return _cut_everywhere(arguments)
+    if arguments.cut_writes is not None:
+        raise UsageError("--cut-writes needs --cut-power all")
     images, has_gdb = chip_options.images(arguments), arguments.gdb is not None
     board = replace(
-        chip_options.board(arguments, arguments.platform, arguments.spi_flash),
-        button_changes=presses.changes(arguments.press),
-        deliver_faults=arguments.deliver_faults,
+        chip_options.running_board(arguments),
         stdin=None,
-        baud=arguments.baud,
         flash=arguments.flash,
         power_cut=arguments.cut_power or 0,
         ends_at_hash=not (has_gdb or arguments.until),
-        until=arguments.until,
         most_ms=arguments.max_ms,
         tells_time=arguments.time,
         gdb=chip_options.listener(arguments, arguments.gdb) if has_gdb else None,

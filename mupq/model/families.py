@@ -39,6 +39,7 @@ class Family:
     signing_only: tuple[str, ...]
     public_key_source: str
     kernel_benchmark: str
+    forgeries: str
     tls_benchmarked: tuple[str, ...]  # globs
     sample: tuple[str, ...]  # the set that stands for it in the tests, if it has one
     structures: tuple[str, ...]  # sets that between them have every shape of its code

@@ -42,6 +42,16 @@ def read_image(path: Path, address: int | None, platform: Platform) -> Image:
     return Image(path, [(platform.flash_origin if address is None else address, data)])
 
 
+def program_at(images: Sequence[Image], pc: int, lr: int) -> Program | None:
+    """The one that holds the address, or else the one that holds its caller."""
+
+    def holds(image: Image, address: int) -> bool:
+        return any(0 <= address - start < len(data) for start, data in image.pieces)
+
+    likeliest = max(images, key=lambda x: (holds(x, pc), holds(x, lr)), default=None)
+    return likeliest.program if likeliest else None
+
+
 def _check_overlaps(images: Sequence[Image]) -> None:
     pieces = sorted((start, data, n) for n, x in enumerate(images) for start, data in x.pieces)
     reach, owner = 0, 0

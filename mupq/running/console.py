@@ -19,6 +19,16 @@ class Marks:
     until: str | None = None  # in place of a line "#"
     fail_on: Sequence[str] = ()  # in place of ERROR
 
+    @property
+    def good_ending(self) -> Ending:
+        return Ending.PASSED if self.until else Ending.SUCCESS
+
+    @property
+    def stopped(self) -> str:
+        """What is said of any other."""
+        before = f" before it had printed {self.until!r}" if self.until else ""
+        return f"the firmware stopped{before}"
+
     def failure_in(self, line: bytes) -> Failure | None:
         """The pass mark is never a failure, whatever it has in it."""
         others = line.replace(os.fsencode(self.until), b"\n") if self.until else line
@@ -47,9 +57,8 @@ def until_the_end(link: VirtualLink, seconds: float, marks: Marks) -> None:
         ending = link.failure(
             f"the firmware missed its deadline of {seconds:g} s{last_output(latest)}"
         )
-    elif link.ending() != (Ending.PASSED if marks.until else Ending.SUCCESS):
-        before = f" before it had printed {marks.until!r}" if marks.until else ""
-        ending = link.failure(f"the firmware stopped{before}")
+    elif link.ending() != marks.good_ending:
+        ending = link.failure(marks.stopped)
     if error:
         raise Failure(f"{error}; {ending}" if ending else error)
     if ending:

@@ -23,13 +23,13 @@ class Acceptance:
         return group.kind == self.kind and fnmatchcase(group.function, self.function)
 
 
-def read_acceptances(path: Path) -> Iterator[Acceptance]:
+def read_acceptances(path: Path, kinds: Collection[str] = tuple(KINDS)) -> Iterator[Acceptance]:
     """From lines "KIND FUNCTION: REASON", and comments that start with #."""
     for line in (x for x in read_lines(path, MIB) if not x.startswith("#")):
         if not (parts := re.fullmatch(r"(\S+)\s+([^\s:]+)\s*:\s*(.+)", line)):
             raise UsageError(f"{path}: {line[:80]!r} is not of the form KIND FUNCTION: REASON")
-        if (kind := parts[1].lower()) not in KINDS:
-            raise UsageError(f"{path}: {parts[1][:40]!r} is none of the kinds {', '.join(KINDS)}")
+        if (kind := parts[1].lower()) not in kinds:
+            raise UsageError(f"{path}: {parts[1][:40]!r} is none of the kinds {', '.join(kinds)}")
         yield Acceptance(kind, parts[2], parts[3])
 
 

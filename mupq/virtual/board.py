@@ -13,7 +13,7 @@ from typing import IO
 from mupq.base import processes
 from mupq.base.errors import Failure, OutOfMemory, PowerCut
 from mupq.base.links import ProcessLink, start_process
-from mupq.model.images import Image, elf_image
+from mupq.model.images import Image, elf_image, program_at
 from mupq.model.platforms import KIB, Platform
 from mupq.virtual import flash_file
 from mupq.virtual.emulators import emulator
@@ -52,21 +52,15 @@ class VirtualLink(ProcessLink):
         super().__init__(process, errors)
         self.images = images
 
-    def _locate(self, pc: int, lr: int) -> str:
-        """In the program that holds the address, or else in the one that holds its caller."""
-
-        def holds(image: Image, address: int) -> bool:
-            return any(0 <= address - start < len(data) for start, data in image.pieces)
-
-        likeliest = max(self.images, key=lambda x: (holds(x, pc), holds(x, lr)), default=None)
-        program = likeliest.program if likeliest else None
+    def locate(self, pc: int, lr: int) -> str:
+        program = program_at(self.images, pc, lr)
         return program.locate(pc, lr) if program else f"at 0x{pc:08X}"
 
     def failure(self, symptom: str, has_begun: bool = True) -> Failure:
         report = re.search(r"^(\d+) (\d+) \d+ (.*)", self.last_words(), re.MULTILINE)
         if not report:
             return super().failure(symptom)
-        place, cause = self._locate(int(report[1]), int(report[2])), report[3]
+        place, cause = self.locate(int(report[1]), int(report[2])), report[3]
         match self.process.returncode:
             case Ending.BY_THE_HOST:
                 return Failure(f"{symptom}; it was {place}")

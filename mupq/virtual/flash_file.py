@@ -47,8 +47,28 @@ def holding(content: bytes) -> Iterator[Path]:
         yield Path(file.name)
 
 
+def content(platform: Platform, *layers: Sequence[Image], path: Path | None = None) -> bytes:
+    """With the option bytes. Each layer lies over those before it, and all over what the file
+    holds, which is only read."""
+    size, before = platform.flash_kib * KIB, b""
+    if path and not (is_flash_file(platform, path) or path.stat().st_size == size):
+        raise UsageError(_is_neither(platform, path))
+    if path:
+        before = path.read_bytes()
+    held = Image(path, [(platform.flash_origin, before[:size])]) if path else None
+    for images in layers:
+        flash = _flash(platform, images, held)
+        held = Image(images[0].path, [(platform.flash_origin, flash)]) if images else held
+    return flash + (before[size:][: len(NEW_OPTIONS)] or NEW_OPTIONS)
+
+
+def _is_neither(platform: Platform, path: Path) -> str:
+    size = platform.flash_kib * KIB
+    return f"{path} is no flash file of the {platform.chip}, nor a copy of its {size:,} bytes"
+
+
 def temporary(platform: Platform, images: Sequence[Image]) -> AbstractContextManager[Path]:
-    return holding(_flash(platform, images) + NEW_OPTIONS)
+    return holding(content(platform, images))
 
 
 @contextmanager
@@ -116,7 +136,7 @@ def kept(
         holds_a_flash, is_as_it_is = is_ours or is_plain, may_be_blank and not images
         return in_place(path, lambda: _loaded(platform, images, path, holds_a_flash, is_as_it_is))
     if not is_plain:
-        other = f"{path} is no flash file of the {platform.chip}, nor a copy of its {size:,} bytes"
+        other = _is_neither(platform, path)
         raise UsageError(f"{other}; --force overwrites it" if images else other)
     if images or may_be_blank:
         raise UsageError(f"{path} may be any file of its size, so it stays as it is: {TO_ADOPT}")

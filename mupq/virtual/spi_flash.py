@@ -54,6 +54,14 @@ class SpiFlash:
             content[load.offset : load.end] = load.data
         return bytes(content)
 
+    def content(self) -> bytes:
+        """For runs that leave its file as it is."""
+        if self.file and self.file.stat() and not flash_file.ends_with(self.file, SIZE, LAST_LINE):
+            raise UsageError(
+                f"{self.file} is no SPI flash file: --spi-load puts its bytes on the chip"
+            )
+        return self._content(self.file.read_bytes() if self.file else b"")
+
     def cells(
         self, images: Sequence[Image], flash: Path | None, force: bool
     ) -> AbstractContextManager[Path]:

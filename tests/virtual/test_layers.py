@@ -16,7 +16,7 @@ LAYERS = [
     ["cortex_m4", "parts"],
     ["stm32"],
     ["stm32/f4", "stm32/l4"],
-    ["gdb", "probe", "profiler", "routine", "tracer"],
+    ["gdb", "glitch", "probe", "profiler", "routine", "tracer"],
     ["."],
 ]
 HEIGHTS = {folder: height for height, layer in enumerate(LAYERS) for folder in layer}

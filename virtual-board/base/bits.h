@@ -38,6 +38,9 @@ static inline uint64_t sooner(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }
 
+/* Tells contents apart, but withstands no attack. */
+uint64_t digest_of(uint64_t seed, const uint8_t *bytes, size_t count);
+
 /* Ends the process, for trouble that is the host's and not the firmware's. */
 _Noreturn void give_up(const char *format, ...) PRINTF_LIKE(1);
 

@@ -93,6 +93,8 @@ static void report(struct server *server, const struct halt *halt) {
         server->state = ENDED;
         break;
     case HALT_PASSED:
+    case HALT_FORBIDDEN:
+    case HALT_RETURNED:
     case HALT_POWER_CUT:
     case HALT_BY_THE_HOST:
         say(server, "The run has ended: %s.\n", halt->cause);

@@ -55,6 +55,12 @@ struct block *block_begin(struct machine *machine, uint32_t address, uint8_t it_
         .it_state = it_state,
         .older = machine->blocks->newest,
     };
+    if (machine->runs_singly) {
+        block->traits |= BLOCK_SINGLE;
+        *most = 1;
+    } else {
+        memory->code_flags[offset / 2] |= CODE_HEADS_BLOCK;
+    }
     *most = instructions_before_a_split(
         memory, offset, *most < (int)MOST_INSTRUCTIONS ? *most : (int)MOST_INSTRUCTIONS);
     return machine->blocks->newest = block;
@@ -132,14 +138,14 @@ static __attribute__((noinline)) void look_closer(struct machine *machine, struc
     if (traits & BLOCK_IN_FLASH) {
         clock_wait_for_flash(machine);
     }
-    if (machine->meter.cycles >= machine->next_event) {
+    if (machine->meter.cycles >= machine->next_event && !(traits & BLOCK_SINGLE)) {
         machine_unwind(machine);
     }
     if (traits & BLOCK_STEPPED && block->timed.count > 1) { /* a step is one block */
         split_later(machine->blocks, block->timed.address);
         blocks_split_and_restart(machine, block->timed.instructions[1].address);
     }
-    if (traits & (BLOCK_STEPPED | BLOCK_AT_SPLIT)) {
+    if (traits & (BLOCK_STEPPED | BLOCK_AT_SPLIT | BLOCK_SINGLE)) {
         TELL_OBSERVERS(machine, at_split, block);
     }
     if (traits & BLOCK_PROTECTED) {
@@ -152,7 +158,8 @@ static __attribute__((noinline)) void look_closer(struct machine *machine, struc
     if (traits & BLOCK_STORES) {
         polling_disturb(machine);
     }
-    if (traits & BLOCK_ENDLESS && !(traits & BLOCK_STEPPED)) {
+    if (traits & BLOCK_ENDLESS && !(traits & (BLOCK_STEPPED | BLOCK_SINGLE))) {
+        TELL_OBSERVERS(machine, rests, block);
         clock_idle(machine, "the firmware has halted in an endless loop");
         machine_unwind(machine);
     }

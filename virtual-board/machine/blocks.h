@@ -15,7 +15,12 @@ enum block_trait {
     BLOCK_STORES = 32, /* and so is no polling loop */
     BLOCK_ENDLESS = 64,
     BLOCK_AT_SPLIT = 128, /* see blocks_split() */
+    /* While machine->runs_singly is set, each instruction is a block, before which no event is
+     * heeded. These blocks are kept beside the others, so unlike splits they slow no later run. It
+     * may change only while the engine is not running, or just before engine_go_on(). */
+    BLOCK_SINGLE = 256,
 };
+#define TRAITS_FOR_OBSERVERS (BLOCK_OBSERVED | BLOCK_STEPPED | BLOCK_AT_SPLIT)
 
 struct block {
     struct timed_block timed;

@@ -134,6 +134,7 @@ bool bus_read(struct machine *machine, uint32_t address, unsigned bytes, uint32_
         return true;
     }
     use_device(device, address, bytes);
+    machine->device_reads++;
     *value = device->placement->type->read(device, (address - device->placement->base) & ~3u) >>
                  8 * (address % 4) &
              lanes_of(bytes);
@@ -181,6 +182,7 @@ bool bus_write(struct machine *machine, uint32_t address, unsigned bytes, uint32
     const uint32_t offset = (address - device->placement->base) & ~3u, lanes = lanes_of(bytes)
                                                                                << 8 * (address % 4);
     use_device(device, address, bytes);
+    machine->device_writes++;
     if (device->placement->type->write == NULL) {
         machine_stop(machine, "%s cannot be written", device->placement->name);
     }

@@ -35,6 +35,9 @@ void clock_set_hertz(struct machine *machine, double hertz) {
 
 void clock_update(struct machine *machine) {
     const uint64_t now = meter_now(&machine->meter);
+    if (now >= machine->pause_at) {
+        machine_halt(machine, HALT_TIMED_PAUSE, "paused");
+    }
     devices_advance_at_an_event(machine);
     machine->is_idle = false;
     if (now >= machine->next_host_check) {
@@ -45,7 +48,14 @@ void clock_update(struct machine *machine) {
         machine->next_host_check = next_check(machine, now);
         host_check(machine);
     }
-    machine->next_event = sooner(devices_due(machine), machine->next_host_check);
+    machine->next_event =
+        sooner(sooner(devices_due(machine), machine->next_host_check), machine->pause_at);
+}
+
+void clock_wait(struct machine *machine, uint64_t cycles) {
+    machine->meter.cycles += cycles;
+    machine->waited_cycles += cycles;
+    machine->waited_seconds += (double)cycles / machine->hertz;
 }
 
 void clock_idle(struct machine *machine, const char *hopeless) {
@@ -53,7 +63,8 @@ void clock_idle(struct machine *machine, const char *hopeless) {
     if (due == NEVER && !machine->settings.is_on_a_desk) {
         machine_halt(machine, HALT_IDLE, "%s", hopeless);
     }
-    machine->meter.cycles = later(machine->meter.cycles, sooner(due, machine->next_host_check));
+    const uint64_t now = machine->meter.cycles;
+    clock_wait(machine, later(now, sooner(due, machine->next_host_check)) - now);
     machine->is_idle = true;
 }
 
@@ -77,10 +88,10 @@ void clock_occupy_flash(struct machine *machine, uint64_t until) {
 
 /* No interrupt is taken meanwhile, but the watchdog may bite. */
 void clock_wait_for_flash(struct machine *machine) {
-    struct meter *meter = &machine->meter;
+    const struct meter *meter = &machine->meter;
     for (uint64_t now; (now = meter_now(meter)) < machine->flash_busy_until;) {
-        meter->cycles +=
-            later(now + 1, sooner(machine->flash_busy_until, devices_due(machine))) - now;
+        clock_wait(machine,
+                   later(now + 1, sooner(machine->flash_busy_until, devices_due(machine))) - now);
         devices_advance(machine);
     }
     machine->watched_traits &= ~BLOCK_IN_FLASH;

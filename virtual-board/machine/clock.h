@@ -10,8 +10,11 @@ uint64_t clock_cycles_in(const struct machine *, double seconds); /* rounded up 
 /* The clock controller advances all devices, changes its registers, and then calls this. */
 void clock_set_hertz(struct machine *, double hertz);
 
-/* Brings the devices up to date, hears the host, and sets the next event. */
+/* Brings the devices up to date, hears the host, and sets the next event. Or else it pauses. */
 void clock_update(struct machine *);
+
+/* That many cycles pass, in which nothing is executed. */
+void clock_wait(struct machine *, uint64_t cycles);
 
 /* Lets time pass up to the next event. If no device will ever act, and no probe can, it stops with
  * that cause. */

@@ -60,6 +60,7 @@ struct engine {
     void *operations[OPERATIONS_OF_A_HOOK]; /* the latest that the translator has made */
     size_t operation_count;
     struct block *translating;
+    uint64_t page_view;
     bool is_running;
     enum engine_exit exit;
 };
@@ -116,6 +117,14 @@ INTERPOSED void gen_intermediate_code_arm(void *cpu, const uint32_t *translation
     block_finish(machine, engine->translating);
 }
 
+/* Unicorn tells translations apart by a segment's base too, for which Arm has no use. */
+INTERPOSED void cpu_get_tb_cpu_state_arm(void *state, uint32_t *pc, uint32_t *base,
+                                         uint32_t *flags) {
+    UNICORNS(cpu_get_tb_cpu_state_arm);
+    unicorns(state, pc, base, flags);
+    *base = machine->runs_singly;
+}
+
 INTERPOSED void helper_uc_tracecode(int32_t size, int32_t kind, void *ours, int64_t address) {
     (void)size, (void)address;
     if (kind == BLOCK_HOOK) {
@@ -159,8 +168,9 @@ INTERPOSED void tcg_gen_callN_arm(void *context, void *function, void *result, i
 /* Unicorn searches for the code at the target of each return, and of each jump to another page. */
 INTERPOSED void *helper_lookup_tb_ptr_arm(uint32_t *state) {
     struct engine *engine = &the_engine;
-    const uint64_t address =
-        state[PC] | engine->mode->is_thumb | (uint64_t)engine->mode->it_state << 32;
+    const uint64_t address = state[PC] | engine->mode->is_thumb |
+                             (uint64_t)engine->mode->it_state << 32 |
+                             (uint64_t)machine->runs_singly << 40;
     struct target *target = &engine->known.targets[state[PC] / 2 % KNOWN_PLACES];
     if (target->address != address || target->code == NULL) {
         UNICORNS(helper_lookup_tb_ptr_arm);
@@ -367,6 +377,24 @@ void engine_leave(struct engine *engine) {
     leave(engine, ENGINE_LEFT);
 }
 
+void engine_go_on(struct engine *engine) {
+    cpu_loop_exit_noexc_arm(engine->cpu);
+}
+
+struct engine_state *engine_state_new(struct engine *engine) {
+    uc_context *context;
+    require(uc_context_alloc(engine->unicorn, &context));
+    return (struct engine_state *)context;
+}
+
+void engine_save(struct engine *engine, struct engine_state *state) {
+    require(uc_context_save(engine->unicorn, (uc_context *)state));
+}
+
+void engine_restore(struct engine *engine, struct engine_state *state) {
+    require(uc_context_restore(engine->unicorn, (uc_context *)state));
+}
+
 uint32_t engine_status(struct engine *engine) {
     return get(engine, UC_ARM_REG_XPSR);
 }
@@ -396,7 +424,12 @@ void engine_clear_exclusive(struct engine *engine) {
 }
 
 void engine_forget_pages(struct engine *engine) {
+    engine->page_view++;
     require(uc_ctl_flush_tlb(engine->unicorn));
+}
+
+uint64_t engine_page_view(const struct engine *engine) {
+    return engine->page_view;
 }
 
 void engine_forget_code(struct engine *engine, uint32_t address) {

@@ -43,6 +43,14 @@ enum engine_exit engine_run(struct engine *);
 bool engine_is_running(const struct engine *);
 _Noreturn void engine_leave(struct engine *);
 
+/* From a block's start, while the meter is settled: goes on at the PC, which may have changed. */
+_Noreturn void engine_go_on(struct engine *);
+
+/* All its registers. Not while it runs. */
+struct engine_state *engine_state_new(struct engine *);
+void engine_save(struct engine *, struct engine_state *);
+void engine_restore(struct engine *, struct engine_state *);
+
 /* xPSR without the exception's number. While a block runs, its IT bits mean nothing. */
 uint32_t engine_status(struct engine *);
 void engine_set_status(struct engine *, uint32_t xpsr);
@@ -55,6 +63,7 @@ void engine_clear_exclusive(struct engine *);
 
 /* To be called when the core's `is_plain` may have a new answer. */
 void engine_forget_pages(struct engine *);
+uint64_t engine_page_view(const struct engine *); /* how often that has been */
 
 /* Not while it runs. */
 void engine_forget_code(struct engine *, uint32_t address);

@@ -10,19 +10,6 @@
 
 #define MILLISECONDS_BETWEEN_CHECKS 100
 
-struct host {
-    pid_t parent;
-    uint8_t input[4096];
-    ssize_t length, position;
-    bool has_closed, has_seen_hash;
-    char latest[LONGEST_MARK + 1]; /* of the output, as many bytes as settings.until has */
-    enum {
-        LINE_IS_BLANK,
-        LINE_IS_HASH,
-        LINE_IS_OTHER
-    } line; /* that is being sent */
-};
-
 static volatile sig_atomic_t asked_to_stop;
 
 static void on_signal(int number) {
@@ -39,17 +26,22 @@ struct host *host_new(void) {
     return host;
 }
 
-static bool completes(struct host *host, const char *mark, uint8_t byte) {
-    const size_t length = strnlen(mark, LONGEST_MARK);
-    host->latest[length] = (char)byte;
-    memmove(host->latest, host->latest + 1, length);
-    return memcmp(host->latest, mark, length) == 0;
+static bool has_just_got(const struct host *host, const char *mark) {
+    const size_t length = mark ? strnlen(mark, LONGEST_MARK) : 0;
+    return length > 0 && memcmp(host->latest + LONGEST_MARK - length, mark, length) == 0;
 }
 
 void host_send(struct machine *machine, uint8_t byte) {
     struct host *host = machine->host;
-    putchar(byte);
-    if (machine->settings.until != NULL && completes(host, machine->settings.until, byte)) {
+    if (machine->settings.output != NULL) {
+        putc(byte, machine->settings.output);
+    }
+    memmove(host->latest, host->latest + 1, LONGEST_MARK - 1);
+    host->latest[LONGEST_MARK - 1] = (char)byte;
+    if (has_just_got(host, machine->settings.never)) {
+        machine_halt(machine, HALT_FORBIDDEN, "it printed the text of --never-print");
+    }
+    if (has_just_got(host, machine->settings.until)) {
         machine_halt(machine, HALT_PASSED, "it printed the text of --until");
     }
     host->has_seen_hash |= byte == '\n' && host->line == LINE_IS_HASH;
@@ -83,13 +75,18 @@ static void read_input(struct host *host, int milliseconds) {
     if (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, milliseconds) > 0) {
         const ssize_t count = read(STDIN_FILENO, host->input, sizeof host->input);
         host->has_closed = count == 0 || (count < 0 && errno != EINTR && errno != EAGAIN);
-        host->length = count > 0 ? count : 0;
+        host->length = count > 0 ? (size_t)count : 0;
         host->position = 0;
     }
 }
 
 int host_receive(struct machine *machine, int milliseconds) {
     struct host *host = machine->host;
+    const struct settings *settings = &machine->settings;
+    if (settings->input != NULL) {
+        return host->position < settings->input_bytes ? settings->input[host->position++]
+                                                      : HOST_CLOSED;
+    }
     while (host->position == host->length && !host->has_closed) {
         if (milliseconds != HOST_FOR_EVER) {
             read_input(host, milliseconds);

@@ -3,6 +3,8 @@
 #ifndef HOST_H
 #define HOST_H
 
+#include <sys/types.h>
+
 #include "machine.h"
 
 enum {
@@ -11,6 +13,19 @@ enum {
 };
 #define HOST_FOR_EVER (-1)
 #define LONGEST_MARK 256
+
+struct host {
+    pid_t parent;
+    uint8_t input[4096];
+    size_t length, position;
+    bool has_closed, has_seen_hash;
+    char latest[LONGEST_MARK]; /* bytes of the output */
+    enum {
+        LINE_IS_BLANK,
+        LINE_IS_HASH,
+        LINE_IS_OTHER
+    } line; /* that is being sent */
+};
 
 struct host *host_new(void);
 void host_send(struct machine *, uint8_t byte);

@@ -15,9 +15,10 @@ struct machine *machine_new(const struct chip *chip, const struct core_type *cor
     machine->settings = settings;
     machine->hertz = chip->reset_hertz;
     machine->meter.far_banks = chip->far_banks;
-    machine->watched_traits = BLOCK_ENDLESS | BLOCK_IN_RAM;
+    machine->watched_traits = BLOCK_ENDLESS | BLOCK_IN_RAM | BLOCK_SINGLE;
+    machine->pause_at = NEVER;
     machine->host = host_new();
-    machine->polling = polling_new();
+    machine->polling = allocate(sizeof *machine->polling);
     machine->blocks = blocks_new();
     machine->engine = engine_new(machine);
     return machine;
@@ -55,7 +56,7 @@ void machine_request_reset(struct machine *machine, enum reset_cause cause) {
 }
 
 void machine_remark(struct machine *machine, const char *text) {
-    if (machine->settings.is_on_a_desk) {
+    if (machine->settings.makes_no_remarks) {
         return;
     }
     for (size_t i = 0; i < MOST_REMARKS && machine->remarks[i] != text; i++) {

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "blocks.h"
 #include "engine.h"
 
@@ -49,6 +51,10 @@ uint8_t *memory_data(struct machine *machine, uint32_t address, uint32_t bytes) 
 
 void memory_changed(struct machine *machine, const struct memory *changed, uint32_t offset,
                     uint32_t bytes) {
+    if (!changed->is_volatile) {
+        machine->flash_stamp =
+            digest_of(machine->flash_stamp ^ offset, changed->data + offset, bytes);
+    }
     for (const struct memory *memory = machine->memories;
          memory < machine->memories + machine->memory_count; memory++) {
         for (uint32_t at = offset & ~1u; memory->home == changed->home && at < offset + bytes;
@@ -59,6 +65,21 @@ void memory_changed(struct machine *machine, const struct memory *changed, uint3
             }
         }
     }
+}
+
+void memory_write(struct machine *machine, struct memory *memory, uint32_t offset,
+                  const uint8_t *data, uint32_t bytes) {
+    const uint32_t first = offset / PAGE_BYTES, last = (offset + bytes - 1) / PAGE_BYTES;
+    memcpy(memory->data + offset, data, bytes);
+    if (memchr(memory->holds_code + first, 1, last - first + 1) != NULL) {
+        memory_changed(machine, memory, offset, bytes);
+    }
+}
+
+bool memory_count_operation(struct machine *machine, bool is_write) {
+    machine->flash_operations++;
+    TELL_OBSERVERS(machine, flash_operation, is_write);
+    return machine->flash_operations == machine->settings.power_cut;
 }
 
 void memory_gate(struct machine *machine, enum memory_kind kind, bool is_clocked) {
@@ -78,6 +99,8 @@ void memory_power_on(struct machine *machine) {
         for (uint32_t at = 0; memory->is_volatile && at < memory->bytes; at++) {
             memory->data[at] = (uint8_t)(0xA5 + 29 * at);
         }
+        if (memory->is_volatile) {
+            memory_changed(machine, memory, 0, memory->bytes);
+        }
     }
-    blocks_discard(machine);
 }

@@ -26,6 +26,7 @@ enum code_flag {
     CODE_TRANSLATED = 1,
     CODE_STARTS_BLOCK = 2,
     CODE_BREAKPOINT = 4,
+    CODE_HEADS_BLOCK = 8, /* one that was translated, and not as BLOCK_SINGLE */
 };
 
 struct memory {
@@ -51,6 +52,14 @@ uint8_t *memory_data(struct machine *, uint32_t address, uint32_t bytes);
 
 /* To be called when a memory's data changes other than by a plain store. */
 void memory_changed(struct machine *, const struct memory *, uint32_t offset, uint32_t bytes);
+/* To a RAM, as plain stores would. */
+void memory_write(struct machine *, struct memory *, uint32_t offset, const uint8_t *,
+                  uint32_t bytes);
+
+/* An erasure or a write has begun, in the flash or the SPI flash. True if the power is cut in it.
+ */
+bool memory_count_operation(struct machine *, bool is_write);
+
 void memory_gate(struct machine *, enum memory_kind, bool is_clocked);
 void memory_power_on(struct machine *);
 

@@ -1,7 +1,7 @@
 #include "blocks.h"
 #include "engine.h"
 
-static void note_what_is_observed(struct machine *machine) {
+static void note_what_is_observed(struct machine *machine, const struct observer *changed) {
     machine->watched_traits &= ~(uint32_t)(BLOCK_OBSERVED | BLOCK_AT_SPLIT);
     machine->are_accesses_observed = machine->are_instructions_observed = false;
     for (const struct observer *each = machine->observers; each != NULL; each = each->next) {
@@ -10,13 +10,15 @@ static void note_what_is_observed(struct machine *machine) {
         machine->are_accesses_observed |= each->access != NULL;
         machine->are_instructions_observed |= each->instruction != NULL;
     }
-    engine_forget_pages(machine->engine);
+    if (changed->watches_page != NULL) {
+        engine_forget_pages(machine->engine);
+    }
 }
 
 void observer_add(struct machine *machine, struct observer *observer) {
     observer->next = machine->observers;
     machine->observers = observer;
-    note_what_is_observed(machine);
+    note_what_is_observed(machine, observer);
     if (observer->instruction != NULL) { /* the code that is translated calls out too seldom */
         blocks_discard(machine);
     }
@@ -28,7 +30,7 @@ void observer_remove(struct machine *machine, const struct observer *observer) {
         link = &(*link)->next;
     }
     *link = observer->next;
-    note_what_is_observed(machine);
+    note_what_is_observed(machine, observer);
 }
 
 bool observers_watch_page(const struct machine *machine, uint32_t page) {

@@ -23,7 +23,9 @@ struct observer {
     /* These tell what does happen. */
     void (*block)(void *self, const struct block *);             /* with the meter settled */
     void (*instruction)(void *self, const struct instruction *); /* unless its condition fails */
+    void (*rests)(void *self, const struct block *); /* in place of `block`, at a jump to itself */
     void (*unaligned)(void *self);
+    void (*flash_operation)(void *self, bool is_write); /* or else an erasure, or of the options */
     /* The running block ends before the instruction at the PC, which may be begun again. */
     void (*abandoned)(void *self);
 

@@ -3,16 +3,8 @@
 #include <string.h>
 
 #include "blocks.h"
+#include "clock.h"
 #include "engine.h"
-
-struct polling {
-    uint32_t registers[16], value; /* at the latest read */
-    uint64_t cycle, turn;          /* of that, and since the one before it; 0 if they differed */
-};
-
-struct polling *polling_new(void) {
-    return allocate(sizeof(struct polling));
-}
 
 void polling_disturb(struct machine *machine) {
     machine->watched_traits &= ~BLOCK_STORES;
@@ -38,7 +30,7 @@ bool polling_skip(struct device *device, uint32_t value, uint64_t until) {
     const bool is_steady = turn != 0 && turn == latest->turn;
     const uint64_t skipped =
         is_steady && limit > device->now ? (limit - 1 - device->now) / turn * turn : 0;
-    machine->meter.cycles += skipped;
+    clock_wait(machine, skipped);
     machine->watched_traits |= BLOCK_STORES;
     memcpy(latest->registers, machine->registers, sizeof latest->registers);
     latest->cycle = device->now + skipped;

@@ -6,7 +6,10 @@
 
 #include "machine.h"
 
-struct polling *polling_new(void);
+struct polling {
+    uint32_t registers[16], value; /* at the latest read */
+    uint64_t cycle, turn;          /* of that, and since the one before it; 0 if they differed */
+};
 
 /* For a status register that is being read as `value`, and will not change before the cycle
  * `until`. True in such a loop, whose turns up to then, or up to the next event, are counted

@@ -184,7 +184,7 @@ static void change_cells(struct device *device, const struct command *command) {
     struct machine *machine = device->machine;
     const struct nor_flash *chip = device->state;
     const bool erases = command->action == ERASE;
-    const bool is_cut = ++machine->flash_operations == machine->settings.power_cut;
+    const bool is_cut = memory_count_operation(machine, !erases);
     const uint32_t bytes = erases ? command->erased_bytes : PAGE;
     const uint32_t start = chip->address & ~(bytes - 1);
     uint8_t *cells = machine->spi_flash + start;
@@ -193,6 +193,7 @@ static void change_cells(struct device *device, const struct command *command) {
             is_cut ? seeded_word(machine->settings.seed ^ mixed(machine->flash_operations), i) : 0;
         cells[i] = (uint8_t)(erases ? ~chance : cells[i] & (chip->page[i] | chance));
     }
+    machine->flash_stamp = digest_of(~machine->flash_stamp ^ start, cells, bytes);
     if (is_cut) {
         machine_halt(machine, HALT_POWER_CUT,
                      "the power was cut during flash operation %" PRIu64

@@ -19,7 +19,7 @@ struct ending {
 };
 
 struct machine *call_new_machine(void) {
-    struct machine *machine = cortex_m4_new(&bare_core, (struct settings){0});
+    struct machine *machine = cortex_m4_new(&bare_core, (struct settings){.output = stdout});
     cortex_m4_reset(machine, RESET_POWER_ON);
     machine->core->cpacr = FULL_ACCESS_TO_THE_FPU;
     machine->watched_traits &= ~(uint32_t)BLOCK_IN_RAM; /* which here stands for any code memory */

@@ -31,7 +31,7 @@ void flash_break_off(struct device *device, const struct flash_change *change) {
 static void occupy(struct device *device, const struct flash_change *change, double seconds) {
     struct machine *machine = device->machine;
     clock_occupy_flash(machine, device->now + clock_cycles_in(machine, seconds));
-    if (++machine->flash_operations != machine->settings.power_cut) {
+    if (!memory_count_operation(machine, change->kind == PROGRAMMING)) {
         return;
     }
     flash_break_off(device, change);

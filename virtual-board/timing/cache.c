@@ -25,6 +25,14 @@ void cache_give_slots(struct cache *cache) {
     cache->batch_count = cache->lines_in_batches = 0;
 }
 
+void cache_index(struct cache *cache) {
+    for (uint16_t slot = 0; slot < cache->capacity; slot++) {
+        if (cache->line_in[slot] != NO_LINE) {
+            cache->slot_of[cache->line_in[slot]] = slot;
+        }
+    }
+}
+
 void cache_drop_batches(struct cache *cache) {
     while (cache->lines_in_batches - cache->batches[0].count >= cache->capacity) {
         cache->lines_in_batches -= cache->batches[0].count;

@@ -31,6 +31,7 @@ struct cache {
 void cache_empty(struct cache *, unsigned capacity);
 void cache_drop_batches(struct cache *); /* the oldest, whose lines newer ones have pushed out */
 void cache_give_slots(struct cache *);
+void cache_index(struct cache *); /* makes `slot_of` agree with the rest */
 
 /* False only if it holds none of the lines from `first` to below `end`. */
 bool cache_may_hold(const struct cache *, uint32_t first, uint32_t end);

@@ -1,0 +1,67 @@
+/* For `sigm4 glitch`: makes two calls, as an order at the end of the flash says. The first leaves
+ * on the stack what an earlier use would, unless that is cleared. The second is attacked, and the
+ * virtual board judges it as it returns, so nothing here has to withstand a fault.
+ * mupq/running/glitch_targets.py has the other side of both records. */
+#include "../firmware.h"
+
+#define MAIN_MOST_MESSAGE_BYTES 1024
+
+struct main_order {
+    uint32_t (*call)(uint32_t, uint32_t, uint32_t, uint32_t, uint32_t);
+    uint32_t first_result, clears_stack, arguments[2][5];
+};
+
+extern const uint8_t flash_origin[], flash_kib[]; /* whose addresses are those numbers */
+extern uint32_t stack_bottom[];
+
+static uint8_t output[MAIN_SIGNATURE_BYTES + MAIN_MOST_MESSAGE_BYTES];
+static size_t output_length;
+
+__attribute__((used)) const struct {
+    const void *output, *output_length, *sign, *verify, *verdict;
+    uint32_t accepted, is_detached;
+} main_facts = {
+    .output = output,
+    .output_length = &output_length,
+#ifdef CRYPTO_SIGN_IN_PIECES
+    .is_detached = true,
+    .sign = crypto_sign_signature,
+    .verify = crypto_sign_verify,
+#else
+    .sign = MAIN_SCHEME(crypto_sign),
+    .verify = MAIN_SCHEME(crypto_sign_open),
+#endif
+#ifdef CRYPTO_SIGN_ACCEPTED
+    .verdict = crypto_sign_verdict,
+    .accepted = CRYPTO_SIGN_ACCEPTED,
+#endif
+};
+
+/* A generator that is stuck, so that a draw which is skipped changes nothing. It is not attacked,
+ * so it calls nothing, and its callers must not know what it does. */
+__attribute__((noinline)) int randombytes(uint8_t *bytes, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        ((volatile uint8_t *)bytes)[i] = 0;
+    }
+    int status = 0;
+    __asm__ volatile("" : "+r"(status) : "r"(bytes) : "r1", "r2", "r3", "r12", "cc", "memory");
+    return status;
+}
+
+int main(void) {
+    uintptr_t end = (uintptr_t)flash_origin + 1024 * (uintptr_t)flash_kib;
+    __asm__ volatile("" : "+r"(end) : "r"(&main_facts)); /* which the linker must keep */
+    const struct main_order *order = (const struct main_order *)end - 1;
+    for (int i = 0; i < 2; i++) {
+        const uint32_t *given = order->arguments[i];
+        if (order->call(given[0], given[1], given[2], given[3], given[4]) != order->first_result) {
+            break;
+        }
+        volatile uint32_t *word;
+        __asm__ volatile("mov %0, sp" : "=r"(word));
+        while (order->clears_stack && (uintptr_t)word > (uintptr_t)stack_bottom) {
+            *--word = 0;
+        }
+    }
+    return 0;
+}
