@@ -7,9 +7,11 @@
 #include "machine/host.h"
 #include "registers.h"
 
-#define FIRST_LOOK 40000       /* cycles after the start */
-#define LONGEST_LOOK 4000000   /* unless the limit is further away */
-#define CYCLES_A_READ 64       /* of a device, in a loop that waits for one */
+#define FIRST_LOOK 40000     /* cycles after the start */
+#define LONGEST_LOOK 4000000 /* unless the limit is further away */
+#define CYCLES_A_READ 64     /* of a device, in a loop that waits for one */
+#define LEAST_READS 400      /* between two looks; a loop that polling.h has noticed makes fewer */
+#define FIRST_LEAP 1000      /* cycles */
 #define MOST_BLOCKS_IN_LOOP 24 /* that is noticed */
 
 /* False if it has halted for another reason. */
@@ -49,8 +51,8 @@ static void leap_through_a_wait(struct machine *machine, const struct limits *li
     }
     const uint64_t before = progress(machine);
     bool waits = comes_back_to(machine, &registers) && progress(machine) == before;
-    for (uint64_t leap = FIRST_LOOK; waits && machine->waited_seconds < limits->waited_seconds;
-         leap += leap / 2) {
+    for (uint64_t leap = FIRST_LEAP; waits && machine->waited_seconds < limits->waited_seconds;
+         leap += leap / 8) {
         const uint64_t now = machine->meter.cycles, due = later(devices_due(machine), now);
         clock_wait(machine, sooner(leap, due - now));
         waits = comes_back_to(machine, &registers) && now + leap < due;
@@ -66,7 +68,8 @@ const struct halt *run_within(struct machine *machine, const struct limits *limi
     uint64_t worked = worked_cycles(machine), reads = machine->device_reads;
     for (uint64_t look = FIRST_LOOK; run_for(machine, look);) {
         const uint64_t now = worked_cycles(machine);
-        const bool polls = (machine->device_reads - reads) * CYCLES_A_READ > now - worked;
+        const bool polls =
+            machine->device_reads - reads > later(LEAST_READS, (now - worked) / CYCLES_A_READ);
         if (limits->usual_cycles != NEVER && (polls || now > limits->usual_cycles)) {
             leap_through_a_wait(machine, limits);
             if (machine->halt.kind != HALT_TIMED_PAUSE) {

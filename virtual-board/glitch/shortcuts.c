@@ -107,8 +107,9 @@ static size_t first_from(const struct function *function, uint64_t cycle) {
 static void on_split(void *self, const struct block *block) {
     struct shortcuts *shortcuts = self;
     struct machine *machine = shortcuts->machine;
-    const struct function *function = shortcuts_function(shortcuts, block->timed.address);
-    if (machine->runs_singly || function == NULL || block->timed.instructions->it_state != 0) {
+    const struct function *function =
+        machine->runs_singly ? NULL : shortcuts_function(shortcuts, block->timed.address);
+    if (function == NULL || block->timed.instructions->it_state != 0) {
         return;
     }
     const size_t due = first_from(function, machine->meter.cycles - shortcuts->delay);
