@@ -170,15 +170,17 @@ class Campaigns:
 def _run_campaigns(arguments: Namespace) -> bool:
     accepted = [x for path in arguments.accept for x in read_acceptances(path, MODELS_OF_KINDS)]
     campaigns = Campaigns(arguments, accepted)
-    inputs = [arguments.elf, arguments.flash, arguments.spi_flash, *arguments.accept]
+    firmware = _firmware_attack(arguments) if arguments.elf else None
+    inputs = [arguments.flash, *arguments.accept]
+    inputs += firmware.campaign.subject.files() if firmware else []
     inputs += (path for files in arguments.forgery for path in files)
     outputs = Outputs(arguments.force, [*inputs, *options.source_folders(arguments)])
     table = arguments.csv and outputs.claim(arguments.csv, glitch_report.TABLE)
     chart = arguments.map and outputs.claim(arguments.map, CHART)
     failure = None
     try:
-        if arguments.elf:
-            campaigns.judge(lambda: [_firmware_attack(arguments)])
+        if firmware:
+            campaigns.judge(lambda: [firmware])
             passed = True
         else:
             chosen = _scheme_attacks(arguments).items()

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import as_completed
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import cast
 
@@ -18,6 +19,7 @@ from mupq.model.images import Image
 from mupq.virtual import flash_file
 from mupq.virtual.board import VirtualBoard, VirtualLink
 from mupq.virtual.emulators import emulator
+from mupq.virtual.spi_flash import SpiFlash
 
 Words = Mapping[str, object]  # of main.c's command line; those that are None are left out
 
@@ -31,6 +33,11 @@ class Subject:
     flash: bytes = field(repr=False)  # with the option bytes
     spi_flash: bytes = field(default=b"", repr=False)
     sent: bytes = field(default=b"", repr=False)  # over the serial line
+
+    def files(self) -> list[Path | None]:
+        """That its images and its SPI flash came from."""
+        chip = self.board.spi_flash or SpiFlash()
+        return [*(each.path for each in self.images), *(x.path for x in chip.loads), chip.file]
 
     def digest(self, words: Words) -> str:
         """Of all that decides what comes of a campaign."""

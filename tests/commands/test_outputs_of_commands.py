@@ -34,6 +34,8 @@ def _files(here):
         (f"{CHARTING} --output a", "a"),
         (f"{CHARTING} --table a", "a"),
         (f"kat {TOY} --write-rsp a", "a"),
+        (f"glitch {TOY} --operation sign --csv a", "a"),
+        (f"glitch {TOY} --operation sign --map a", "a"),
         (f"profile {TOY} --summary a", "a"),
         (f"profile {TOY}", "profile-toy-ref.svg"),
         (f"build {TOY}", "elf/crypto_sign_toy_ref_kat.elf"),
