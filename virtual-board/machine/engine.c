@@ -18,7 +18,8 @@
     static __typeof__(name) *unicorns;                                                             \
     unicorns = unicorns ? unicorns : internal(#name)
 
-#define KNOWN_PLACES 512
+#define KNOWN_TARGETS 512
+#define KNOWN_SITES 16384      /* of slow accesses, which for an observer may be all of Keccak's */
 #define OPERATIONS_OF_A_HOOK 5 /* one sets the PC, and four the arguments */
 #define MODE_WITHIN_BYTES 1024 /* of the start of the state */
 #define CODE_BUFFER_BYTES (128u << 20)
@@ -47,16 +48,16 @@ struct engine {
     struct mode {
         uint32_t is_thumb, it_state;
     } * mode; /* in that too */
-    struct {
-        struct target {
-            uint64_t address; /* with the mode */
-            void *code;
-        } targets[KNOWN_PLACES];
-        struct site {
-            uintptr_t caller;
-            uint32_t pc;
-        } sites[KNOWN_PLACES];
-    } known; /* answers of Unicorn's that hold until its code changes */
+    /* Answers of Unicorn's that hold until its code changes, which begins a new era. */
+    struct target {
+        uint64_t address; /* with the mode */
+        void *code;
+    } targets[KNOWN_TARGETS];
+    struct site {
+        uintptr_t caller;
+        uint32_t pc, era;
+    } * sites;
+    uint32_t era;
     void *operations[OPERATIONS_OF_A_HOOK]; /* the latest that the translator has made */
     size_t operation_count;
     struct block *translating;
@@ -93,6 +94,11 @@ static void set(struct engine *engine, int name, uint32_t value) {
     require(uc_reg_write(engine->unicorn, name, &value));
 }
 
+static void forget_answers(struct engine *engine) {
+    memset(engine->targets, 0, sizeof engine->targets);
+    engine->era++;
+}
+
 static _Noreturn void leave(struct engine *engine, enum engine_exit exit) {
     engine->exit = exit;
     uc_emu_stop(engine->unicorn);
@@ -108,7 +114,7 @@ INTERPOSED void gen_intermediate_code_arm(void *cpu, const uint32_t *translation
     struct engine *engine = &the_engine;
     const uint32_t address = translation[0];
     engine->cpu = cpu;
-    memset(&engine->known, 0, sizeof engine->known); /* Unicorn may have dropped its code */
+    forget_answers(engine); /* Unicorn may have dropped its code */
     if (!engine->mode->is_thumb) {
         leave(engine, ENGINE_NOT_THUMB);
     }
@@ -171,7 +177,7 @@ INTERPOSED void *helper_lookup_tb_ptr_arm(uint32_t *state) {
     const uint64_t address = state[PC] | engine->mode->is_thumb |
                              (uint64_t)engine->mode->it_state << 32 |
                              (uint64_t)machine->runs_singly << 40;
-    struct target *target = &engine->known.targets[state[PC] / 2 % KNOWN_PLACES];
+    struct target *target = &engine->targets[state[PC] / 2 % KNOWN_TARGETS];
     if (target->address != address || target->code == NULL) {
         UNICORNS(helper_lookup_tb_ptr_arm);
         *target = (struct target){address, unicorns(state)}; /* perhaps its way to a translation */
@@ -220,11 +226,11 @@ static ALWAYS_INLINE bool only_waits(uint32_t address, unsigned bytes) {
 /* Sets the PC to the instruction whose code has called the slow path. */
 static ALWAYS_INLINE void find_instruction(uintptr_t caller) {
     struct engine *engine = &the_engine;
-    struct site *site = &engine->known.sites[caller % KNOWN_PLACES];
-    if (site->caller != caller) {
+    struct site *site = &engine->sites[caller / 16 % KNOWN_SITES];
+    if (site->caller != caller || site->era != engine->era) {
         cpu_restore_state_arm(engine->cpu, caller, false);
         engine->mode->it_state = 0; /* as it is while a block runs */
-        *site = (struct site){caller, machine->registers[PC]};
+        *site = (struct site){caller, machine->registers[PC], engine->era};
     }
     machine->registers[PC] = site->pc;
 }
@@ -333,6 +339,7 @@ static struct mode *find_mode(struct engine *engine) {
 struct engine *engine_new(struct machine *owner) {
     struct engine *engine = &the_engine;
     machine = owner;
+    engine->sites = allocate(KNOWN_SITES * sizeof *engine->sites);
     require(uc_open(UC_ARCH_ARM, UC_MODE_THUMB, &engine->unicorn)); /* MCLASS would be an M33 */
     require(uc_ctl_set_cpu_model(engine->unicorn, UC_CPU_ARM_CORTEX_M4));
     require(uc_ctl_set_tcg_buffer_size(engine->unicorn, CODE_BUFFER_BYTES));
@@ -433,11 +440,11 @@ uint64_t engine_page_view(const struct engine *engine) {
 }
 
 void engine_forget_code(struct engine *engine, uint32_t address) {
-    memset(&engine->known, 0, sizeof engine->known);
+    forget_answers(engine);
     require(uc_ctl_remove_cache(engine->unicorn, (uint64_t)address, (uint64_t)address + 2));
 }
 
 void engine_forget_all_code(struct engine *engine) {
-    memset(&engine->known, 0, sizeof engine->known);
+    forget_answers(engine);
     require(uc_ctl_flush_tb(engine->unicorn));
 }
