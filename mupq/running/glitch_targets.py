@@ -26,6 +26,7 @@ from mupq.virtual.campaigns import Subject, Words
 from mupq.virtual.faults import Campaign, bounds, code_of, is_named
 
 FIRMWARE = "mupq/firmware/crypto_sign/checks/glitch.c"
+SPARED = ["PQCLEAN_randombytes", "main_signer", "main_opener"]  # of its own functions
 ORDER = struct.Struct("<13I")
 MOST_OPENED_BYTES = 1024
 # Times the work of both calls. A signer that draws other randomness may need many more attempts.
@@ -153,7 +154,7 @@ class Target:
 
     def _campaign(self, given: Image, aim: Words, sampling: Sampling) -> Campaign:
         flash = flash_file.content(self.board.platform, [self.firmware, given])
-        spared = code_of([self._program], lambda name: is_named(name, ["PQCLEAN_randombytes"]))
+        spared = code_of([self._program], lambda name: is_named(name, SPARED))
         aim = {"call": 2, "spared": bounds(spared), "least-cycles": 10**6, **aim}
         return Campaign(Subject(self.board, [self.firmware], flash), aim, sampling)
 

@@ -181,11 +181,16 @@ def test_what_is_refused(workshop, here, line, cause):
 
 
 def test_a_plain_folder_gets_the_common_forgeries_and_the_users_own(here):
-    toy_tree(here / "toys", "ref")
+    """As in pqm4's ML-DSA, its call is a macro."""
+    folder = toy_tree(here / "toys", "ref") / "crypto_sign/toy/ref"
+    for file in folder.glob("*.[ch]"):
+        file.write_text(file.read_text().replace("int crypto_sign_open(", "int open_it("))
+    with (folder / "api.h").open("a") as api:
+        api.write("#define crypto_sign_open(...) open_it(__VA_ARGS__)\n")
     for name, size in ("key", 16), ("message", 5), ("signature", 32):
         Path(name).write_bytes(bytes(size))
     done = glitch(f"{TOY} --operation verify --forgery key message signature")
-    assert "in crypto_sign_open at" in done.stdout
+    assert "in open_it at" in done.stdout and "in main_" not in done.stdout
     assert re.findall(r"ref, (\w+), with", done.stdout) == ["changed", "longer", "own1"]
     assert "findings 0" not in done.stdout
     refused(sigm4(*replay_of(done)), 1, "a forgery is accepted after skip1@", "it returned 0x0")

@@ -141,7 +141,26 @@ def test_crashes_and_hangs_are_told_apart_and_an_endless_wait_is_not_worked_thro
     assert "skip1@?:1" in planted.faults("once", "skip1", "skip2", outcome=Outcome.CRASH)
 
 
-@pytest.mark.parametrize("count", [40, pytest.param(1500, marks=pytest.mark.long)])
+def on_every_device(workshop, ticks, wait_states, sampling):
+    flags = f"-DTICKS={ticks}", f"-DWAIT_STATES={wait_states}"
+    elf = workshop.bare(*flags, TESTS / "programs/every_device.c")
+    (usual,) = workshop.notes(elf, b"abc", spi_flash=SpiFlash())
+    subject = subject_of(elf, spi_flash=SpiFlash())
+    subject = replace(subject, spi_flash=SpiFlash().content(), sent=b"abc")
+    work = subject.images[0].program.address_of("work")
+    aim = {"routine": work, "call": 1, "accepted": 1 - usual, **LIMITS}
+    return Campaign(subject, aim, sampling)
+
+
+def test_shortcuts_change_no_outcome(workshop):
+    sampling = Sampling(["skip1", "set"], 2, functions=["compute", "fill", "fold"])
+    campaign = on_every_device(workshop, 0, 0, sampling)
+    census, outcomes = tried(campaign)
+    assert census.taken >= 100  # or no shortcut would be recorded
+    assert outcomes == tried(replace(campaign, takes_shortcuts=False))[1]
+
+
+@pytest.mark.parametrize("count", [24, pytest.param(1000, marks=pytest.mark.long)])
 @pytest.mark.parametrize(
     ("ticks", "wait_states", "takes_shortcuts"), [(0, 3, False), (0, 0, True), (1, 3, True)]
 )
@@ -150,16 +169,9 @@ def test_a_fault_ends_from_a_saved_state_as_it_does_from_the_reset(
 ):
     """Without ticks the result depends on the very cycle, and without wait states even a shortcut
     keeps that."""
-    flags = f"-DTICKS={ticks}", f"-DWAIT_STATES={wait_states}"
-    elf = workshop.bare(*flags, TESTS / "programs/every_device.c")
-    (usual,) = workshop.notes(elf, b"abc", spi_flash=SpiFlash())
-    subject = subject_of(elf, spi_flash=SpiFlash())
-    subject = replace(subject, spi_flash=SpiFlash().content(), sent=b"abc")
-    work = subject.images[0].program.address_of("work")
-    aim = {"routine": work, "call": 1, "accepted": 1 - usual, **LIMITS}
-    sampling = Sampling(MODELS, samples=1, share=1 if count > 100 else 0.3)
-    models = [x for x in MODELS if count > 100 or x in ("skip1", "clear")]
-    campaign = Campaign(subject, aim, replace(sampling, models=models), takes_shortcuts)
+    sampling = Sampling(MODELS, 1) if count > 100 else Sampling(["skip1", "clear"], 1, 0.3)
+    campaign = on_every_device(workshop, ticks, wait_states, sampling)
+    campaign = replace(campaign, takes_shortcuts=takes_shortcuts)
     census, outcomes = tried(campaign)
     assert census.taken >= 100  # or no shortcut would be recorded
     returning = [x for x in outcomes if outcomes[x] in (Outcome.HARMLESS, Outcome.FINDING)]

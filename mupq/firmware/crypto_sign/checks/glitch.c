@@ -17,6 +17,19 @@ extern uint32_t stack_bottom[];
 static uint8_t output[MAIN_SIGNATURE_BYTES + MAIN_MOST_MESSAGE_BYTES];
 static size_t output_length;
 
+#ifndef CRYPTO_SIGN_IN_PIECES
+/* A plain folder's calls may be macros. These two are not attacked, so nothing may be inlined. */
+__attribute__((optimize(0))) static int main_signer(uint8_t *sm, size_t *smlen, const uint8_t *m,
+                                                    size_t mlen, const uint8_t *sk) {
+    return MAIN_SCHEME(crypto_sign)(sm, smlen, m, mlen, sk);
+}
+
+__attribute__((optimize(0))) static int main_opener(uint8_t *m, size_t *mlen, const uint8_t *sm,
+                                                    size_t smlen, const uint8_t *pk) {
+    return MAIN_SCHEME(crypto_sign_open)(m, mlen, sm, smlen, pk);
+}
+#endif
+
 __attribute__((used)) const struct {
     const void *output, *output_length, *sign, *verify, *verdict;
     uint32_t accepted, is_detached;
@@ -28,8 +41,8 @@ __attribute__((used)) const struct {
     .sign = crypto_sign_signature,
     .verify = crypto_sign_verify,
 #else
-    .sign = MAIN_SCHEME(crypto_sign),
-    .verify = MAIN_SCHEME(crypto_sign_open),
+    .sign = main_signer,
+    .verify = main_opener,
 #endif
 #ifdef CRYPTO_SIGN_ACCEPTED
     .verdict = crypto_sign_verdict,
