@@ -11,7 +11,7 @@
 #define LONGEST_LOOK 4000000 /* unless the limit is further away */
 #define CYCLES_A_READ 64     /* of a device, in a loop that waits for one */
 #define LEAST_READS 400      /* between two looks; a loop that polling.h has noticed makes fewer */
-#define FIRST_LEAP 1000      /* cycles */
+#define SHORT_WAIT 8000      /* cycles, which are executed one by one */
 #define MOST_BLOCKS_IN_LOOP 24 /* that is noticed */
 
 /* False if it has halted for another reason. */
@@ -50,8 +50,9 @@ static void leap_through_a_wait(struct machine *machine, const struct limits *li
         return;
     }
     const uint64_t before = progress(machine);
-    bool waits = comes_back_to(machine, &registers) && progress(machine) == before;
-    for (uint64_t leap = FIRST_LEAP; waits && machine->waited_seconds < limits->waited_seconds;
+    bool waits = run_for(machine, SHORT_WAIT) && comes_back_to(machine, &registers) &&
+                 progress(machine) == before;
+    for (uint64_t leap = SHORT_WAIT / 8; waits && machine->waited_seconds < limits->waited_seconds;
          leap += leap / 8) {
         const uint64_t now = machine->meter.cycles, due = later(devices_due(machine), now);
         clock_wait(machine, sooner(leap, due - now));
