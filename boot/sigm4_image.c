@@ -1,8 +1,8 @@
 #include "sigm4_image.h"
 
-#include "bytes.h"
-#include "inlining.h"
+#include "pieces.h"
 #include "sha2_blocks.h"
+#include "twice.h"
 
 #define HEADER_BYTES 32
 #define PROTECTED_MAGIC 0x6908
@@ -261,18 +261,18 @@ static NOINLINE enum sigm4_image_status read_statement(struct statement *stateme
 
 static NOINLINE bool holds(const struct statement *statement, struct slot *slot,
                            const uint8_t *pk) {
-    crypto_sign_state state;
-    if (crypto_sign_verify_init_from(&state, read_signature, slot, CRYPTO_BYTES, pk) != 0) {
+    run_state state;
+    if (ONCE(verify_init_from)(&state, read_signature, slot, CRYPTO_BYTES, pk) != 0) {
         return false;
     }
-    crypto_sign_update(&state, (const uint8_t *)statement,
-                       offsetof(struct statement, digest) + statement->digest_bytes);
-    return crypto_sign_verify_final(&state) == 0;
+    const size_t length = offsetof(struct statement, digest) + statement->digest_bytes;
+    ONCE(update)(&state, (const uint8_t *)statement, length);
+    return ONCE(verify_final)(&state) == 0;
 }
 
-enum sigm4_image_status sigm4_image_check(struct sigm4_image *image, crypto_sign_reader *reader,
-                                          void *context, size_t slot_bytes,
-                                          const struct sigm4_image_key *keys, size_t key_count) {
+NOINLINE enum sigm4_image_status
+sigm4_image_check_once(struct sigm4_image *image, crypto_sign_reader *reader, void *context,
+                       size_t slot_bytes, const struct sigm4_image_key *keys, size_t key_count) {
     struct slot slot = {.reader = reader, .context = context, .tail_at = SIZE_MAX};
     struct statement statement = {.digest_bytes = 0};
     memset(image, 0, sizeof *image);
@@ -294,4 +294,31 @@ enum sigm4_image_status sigm4_image_check(struct sigm4_image *image, crypto_sign
         memset(image, 0, sizeof *image);
     }
     return status;
+}
+
+_Static_assert(SIGM4_IMAGE_ACCEPTED == TWICE_ACCEPTED, "a verdict is passed on as it is");
+
+static int agrees(enum sigm4_image_status status, const struct sigm4_image *found,
+                  const struct sigm4_image *first) {
+    return status == SIGM4_IMAGE_GOOD && memcmp(found, first, sizeof *first) == 0 ? 0 : -1;
+}
+
+enum sigm4_image_status sigm4_image_check(struct sigm4_image *image, crypto_sign_reader *reader,
+                                          void *context, size_t slot_bytes,
+                                          const struct sigm4_image_key *volatile keys,
+                                          volatile size_t key_count) {
+    KEEP(image, reader, context, slot_bytes);
+    struct sigm4_image again;
+    enum sigm4_image_status status;
+    JUDGE_TWICE(verdict, agrees(status = sigm4_image_check_once(run ? &again : OWN(image),
+                                                                OWN(reader), OWN(context),
+                                                                OWN(slot_bytes), keys, key_count),
+                                run ? &again : OWN(image), OWN(image)));
+    const uint32_t same = opaque(verdict);
+    if (verdict != TWICE_ACCEPTED) {
+        wipe(kept[1].image, sizeof again);
+        return status == SIGM4_IMAGE_GOOD ? SIGM4_IMAGE_UNSTEADY : status;
+    }
+    kept[1].image->verdict = same;
+    return (enum sigm4_image_status)result_of_verdict(same);
 }

@@ -75,6 +75,22 @@ CRYPTO_RESULT crypto_sign_open(uint8_t *m, size_t *mlen, const uint8_t *sm, size
 CRYPTO_RESULT crypto_sign_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
                                  const uint8_t *pk);
 
+/* With SIGM4_HARDENED, as `sigm4 export --hardened` defines it, every call that signs or verifies
+ * computes twice. No one glitch then makes a signer succeed with a wrong signature: it fails, and
+ * leaves zeros in its place. No skip of up to four instructions makes a verifier return 0. But a
+ * register can also be cleared, so use the calls that give a *verdict*, and test that twice. It is
+ * CRYPTO_SIGN_ACCEPTED only for a good signature. */
+#ifdef SIGM4_HARDENED
+#define CRYPTO_SIGN_ACCEPTED UINT32_C(0xA5A5A5A5)
+#define CRYPTO_SIGN_RUNS 2
+
+#define crypto_sign_verdict SCHEME_NAME(crypto_sign_verdict)
+uint32_t crypto_sign_verdict(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+                             const uint8_t *pk);
+#else
+#define CRYPTO_SIGN_RUNS 1
+#endif
+
 #ifdef SCHEME_KEPT_BYTES
 /* In pieces: an init, any number of updates, and then the final call or crypto_sign_abort. The
  * bytes are those of the calls above, and so is what randombytes() is asked for.
@@ -91,20 +107,24 @@ CRYPTO_RESULT crypto_sign_verify(const uint8_t *sig, size_t siglen, const uint8_
 #define crypto_sign_verify_init SCHEME_NAME(crypto_sign_verify_init)
 #define crypto_sign_verify_init_from SCHEME_NAME(crypto_sign_verify_init_from)
 #define crypto_sign_verify_final SCHEME_NAME(crypto_sign_verify_final)
-#define crypto_sign_update SCHEME_NAME(crypto_sign_update)
 #define crypto_sign_abort SCHEME_NAME(crypto_sign_abort)
+#ifdef SIGM4_HARDENED /* so that a caller with a state of the other size does not link */
+#define crypto_sign_update SCHEME_NAME(crypto_sign_update_twice)
+#else
+#define crypto_sign_update SCHEME_NAME(crypto_sign_update)
+#endif
 
 typedef struct {
     union {
         uint64_t alignment;
-        unsigned char bytes[208 + 8 * sizeof(void *) + SCHEME_KEPT_BYTES];
+        unsigned char bytes[CRYPTO_SIGN_RUNS * (208 + 8 * sizeof(void *) + SCHEME_KEPT_BYTES)];
     } opaque;
 } crypto_sign_state;
 
 /* Copies `length` >= 1 bytes from `offset` on, and returns 0. Any other result is a refusal, after
  * which it is not called again. The offsets come in no order, but no byte is asked for twice, and
  * none beyond the end. So the verdict is that on the bytes that it gave, whatever it would give
- * another time. */
+ * another time. A hardened build asks once in each of its runs, and both must accept. */
 typedef int crypto_sign_reader(void *context, size_t offset, uint8_t *out, size_t length);
 
 #ifndef SIGM4_VERIFY_ONLY
@@ -131,6 +151,11 @@ CRYPTO_RESULT crypto_sign_verify_init_key_from(crypto_sign_state *state, const u
 
 /* Returns 0 only if the signature is one of all the pieces in a row. */
 CRYPTO_RESULT crypto_sign_verify_final(crypto_sign_state *state);
+
+#ifdef SIGM4_HARDENED
+#define crypto_sign_verdict_final SCHEME_NAME(crypto_sign_verdict_final)
+uint32_t crypto_sign_verdict_final(crypto_sign_state *state);
+#endif
 
 /* m may be NULL if mlen is 0. */
 void crypto_sign_update(crypto_sign_state *state, const uint8_t *m, size_t mlen);

@@ -12,9 +12,10 @@
 extern "C" {
 #endif
 
-/* Called for an image whose signature holds and whose security counter is high enough. Anything but
- * SIGM4_IMAGE_GOOD refuses it: return SIGM4_IMAGE_KEY_NOT_ALLOWED or SIGM4_IMAGE_KEY_REVOKED. By
- * default, each key may sign each image. */
+/* Called in each of the hook's two runs, for an image whose signature holds and whose security
+ * counter is high enough. Anything but SIGM4_IMAGE_GOOD refuses it: return
+ * SIGM4_IMAGE_KEY_NOT_ALLOWED or SIGM4_IMAGE_KEY_REVOKED. By default, each key may sign each image.
+ */
 enum sigm4_image_status sigm4_mcuboot_policy(int img_index, const struct sigm4_image *image);
 
 /* Called with each verdict of the hook. *image is zeros unless the signature holds. A good image
@@ -41,6 +42,8 @@ static inline const char *sigm4_mcuboot_cause(enum sigm4_image_status status) {
         return "its signature is wrong";
     case SIGM4_IMAGE_OTHER_DIGEST:
         return "it has another digest";
+    case SIGM4_IMAGE_UNSTEADY:
+        return "two checks of it disagree";
     case SIGM4_IMAGE_KEY_NOT_ALLOWED:
         return "its key may not sign it";
     case SIGM4_IMAGE_KEY_REVOKED:

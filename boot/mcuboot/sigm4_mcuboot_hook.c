@@ -1,7 +1,9 @@
 /* Makes an unpatched MCUboot, of version 1.10 or later, refuse an image that none of
  * sigm4_image_keys has signed, or that your policy in sigm4_mcuboot.h objects to. Any other goes on
  * to MCUboot's own check, of its hash and of any classical signature. Compile this file with
- * MCUboot's include paths and configuration. */
+ * MCUboot's include paths and configuration.
+ *
+ * Against glitches, it does all that twice, unless SIGM4_CHECK_ONCE is defined. */
 #include <flash_map_backend/flash_map_backend.h>
 #include <mcuboot_config/mcuboot_config.h>
 
@@ -18,6 +20,7 @@
 
 #include "bytes.h"
 #include "sigm4_mcuboot.h"
+#include "twice.h"
 
 #ifndef FIH_DECLARE
 #error "the hook needs MCUboot 1.10 or later"
@@ -154,8 +157,8 @@ static enum sigm4_image_status check_slot(struct sigm4_image *image, int img_ind
     is_readable = is_readable && load_key(&place, img_index);
 #endif
     if (is_readable) {
-        status = sigm4_image_check(image, read_area, &place, size - place.start, sigm4_image_keys,
-                                   sigm4_image_key_count);
+        status = sigm4_image_check_once(image, read_area, &place, size - place.start,
+                                        sigm4_image_keys, sigm4_image_key_count);
     }
 #ifdef MCUBOOT_ENC_IMAGES
     boot_enc_drop(&place.key);
@@ -182,18 +185,41 @@ static bool is_recent(const struct sigm4_image *image, int img_index) {
 #endif
 }
 
-fih_ret boot_image_check_hook(int img_index, int slot) {
-    struct sigm4_image image = {.key = 0};
-    enum sigm4_image_status status = check_slot(&image, img_index, slot);
+struct findings {
+    struct sigm4_image images[2];   /* of each run */
+    enum sigm4_image_status status; /* of the latest */
+};
+
+static NOINLINE int examine(struct findings *found, unsigned run, int img_index, int slot) {
+#ifdef SIGM4_CHECK_ONCE
+    if (run == 1) {
+        return 0;
+    }
+#endif
+    struct sigm4_image *image = &found->images[run];
+    enum sigm4_image_status status = check_slot(image, img_index, slot);
     if (status == SIGM4_IMAGE_GOOD) {
-        status = is_recent(&image, img_index) ? sigm4_mcuboot_policy(img_index, &image)
-                                              : SIGM4_IMAGE_OUTDATED;
+        status = run == 1 && memcmp(image, found->images, sizeof *image) != 0 ? SIGM4_IMAGE_UNSTEADY
+                 : is_recent(image, img_index) ? sigm4_mcuboot_policy(img_index, image)
+                                               : SIGM4_IMAGE_OUTDATED;
     }
-    sigm4_mcuboot_report(img_index, slot, status, &image);
-    if (status != SIGM4_IMAGE_GOOD) {
-        FIH_RET(FIH_FAILURE);
+    found->status = status;
+    return status == SIGM4_IMAGE_GOOD ? 0 : -1;
+}
+
+fih_ret boot_image_check_hook(int img_index, int slot) {
+    KEEP(img_index, slot);
+    FIH_DECLARE(outcome, FIH_FAILURE);
+    struct findings found = {.status = SIGM4_IMAGE_UNSTEADY};
+    JUDGE_TWICE(verdict, examine(&found, run, OWN(img_index), OWN(slot)));
+    sigm4_mcuboot_report(OWN(img_index), OWN(slot), found.status, &found.images[0]);
+    FIH_SET(outcome, FIH_FAILURE); /* again, since the stack may hold an earlier call's */
+    const uint32_t same = opaque(verdict);
+    if (FIH_EQ(verdict, TWICE_ACCEPTED)) {
+        const int refusal = result_of_verdict(across_gap(same)); /* 0, unless a glitch led here */
+        FIH_SET(outcome, (FIH_BOOT_HOOK_REGULAR ^ refusal));
     }
-    FIH_RET(FIH_BOOT_HOOK_REGULAR);
+    FIH_RET(outcome);
 }
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"

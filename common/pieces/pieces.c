@@ -2,14 +2,14 @@
 
 #include "free_registers.h"
 
-void crypto_sign_update(crypto_sign_state *state, const uint8_t *m, size_t mlen) {
+void ONCE(update)(run_state *state, const uint8_t *m, size_t mlen) {
     struct pieces *pieces = pieces_of(state);
     if (pieces->phase == SIGNING || pieces->phase == VERIFYING) {
         sponge_absorb(&pieces->message, m, mlen);
     }
 }
 
-void crypto_sign_abort(crypto_sign_state *state) {
+void ONCE(abort)(run_state *state) {
     wipe(state, sizeof *state);
 }
 

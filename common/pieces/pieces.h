@@ -31,26 +31,54 @@ enum phase { /* A wiped state has none of them. */
     VERIFYING = 0x7E21
 };
 
-/* What a crypto_sign_state holds. */
+/* A *run* is one signing or one verification. A hardened build makes two for each call, and has
+ * the calls of a single one under other names, of which twice_calls.h makes those of api.h. */
+#ifdef SIGM4_HARDENED
+#define ONCE(call) SCHEME_NAME(once_##call)
+
+typedef union {
+    uint64_t alignment;
+    unsigned char bytes[sizeof(crypto_sign_state) / 2];
+} run_state;
+
+NOINLINE __typeof__(crypto_sign_verify) ONCE(verify);
+NOINLINE __typeof__(crypto_sign_open) ONCE(open);
+int ONCE(verify_init)(run_state *, const uint8_t *sig, size_t siglen, const uint8_t *pk);
+NOINLINE int ONCE(verify_init_from)(run_state *, crypto_sign_reader *, void *context, size_t siglen,
+                                    const uint8_t *pk);
+NOINLINE int ONCE(verify_init_key_from)(run_state *, const uint8_t *sig, size_t siglen,
+                                        crypto_sign_reader *, void *context);
+NOINLINE int ONCE(verify_final)(run_state *);
+NOINLINE void ONCE(update)(run_state *, const uint8_t *m, size_t mlen);
+void ONCE(abort)(run_state *);
+#else
+#define ONCE(call) crypto_sign_##call
+typedef crypto_sign_state run_state;
+#endif
+
+/* What a run_state holds. */
 struct pieces {
     union {
         struct sponge message;
         uint8_t spare[sizeof(struct sponge)]; /* once the scheme is done with that */
     };
-    struct source key, signature;
+    struct source key;
+    union {
+        struct source signature;
+        struct draws *draws; /* of a hardened signer */
+    };
     uint16_t phase;
     bool lacks_bytes; /* since a reader has failed */
     /* A verifier keeps the first SCHEME_KEPT_SIGNATURE_BYTES of the signature at its start. */
     _Alignas(4) uint8_t kept[SCHEME_KEPT_BYTES ? SCHEME_KEPT_BYTES : 1];
 };
 
-_Static_assert(sizeof(struct pieces) <= sizeof(crypto_sign_state) &&
-                   sizeof(crypto_sign_state) <= 512,
+_Static_assert(sizeof(struct pieces) <= sizeof(run_state) && sizeof(run_state) <= 512,
                "the state's size");
 _Static_assert(_Alignof(crypto_sign_state) >= 4,
                "packed structures, as by -fpack-struct, do not work");
 
-static inline struct pieces *pieces_of(crypto_sign_state *state) {
+static inline struct pieces *pieces_of(run_state *state) {
     return (struct pieces *)state;
 }
 
@@ -96,6 +124,14 @@ static inline void move_message(const struct move *move) {
         memmove(move->to, move->from, move->length);
     }
 }
+
+/* A signer's randombytes, for at most 96 bytes in all. Both runs of a hardened one get the same. */
+#ifdef SIGM4_HARDENED
+#define pieces_draw SCHEME_NAME(pieces_draw)
+int pieces_draw(struct pieces *pieces, uint8_t *out, size_t length);
+#else
+#define pieces_draw(pieces, out, length) randombytes(out, length)
+#endif
 
 /* Replaces all that a signer has drawn from randombytes by as many bytes of SHAKE256 of that, of
  * `digest` and of the key. The digest must cover all else that the signature depends on. The sponge

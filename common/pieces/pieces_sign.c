@@ -1,6 +1,7 @@
 #include "pieces.h"
 #include "uncached_stack.h"
 
+#ifndef SIGM4_HARDENED /* which has twice_sign.c */
 int crypto_sign_init(crypto_sign_state *state, const uint8_t *sk) {
     struct pieces *pieces = pieces_of(state);
     crypto_sign_abort(state);
@@ -53,3 +54,4 @@ int crypto_sign(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen, const
     *smlen = is_signed ? CRYPTO_BYTES + mlen : 0;
     return is_signed ? 0 : -1;
 }
+#endif

@@ -1,9 +1,8 @@
 #include "pieces.h"
 
-static int begin(crypto_sign_state *state, struct source signature, size_t siglen,
-                 struct source key) {
+static int begin(run_state *state, struct source signature, size_t siglen, struct source key) {
     struct pieces *pieces = pieces_of(state);
-    crypto_sign_abort(state);
+    ONCE(abort)(state);
     if (siglen != CRYPTO_BYTES) {
         return -1;
     }
@@ -11,7 +10,7 @@ static int begin(crypto_sign_state *state, struct source signature, size_t sigle
     pieces->key = key;
     scheme_begin_verifying(pieces);
     if (pieces->lacks_bytes) {
-        crypto_sign_abort(state);
+        ONCE(abort)(state);
         return -1;
     }
     pieces->phase = VERIFYING;
@@ -19,32 +18,32 @@ static int begin(crypto_sign_state *state, struct source signature, size_t sigle
 }
 
 /* Not inlined, so that its arguments' room is free again while a whole message is verified. */
-NOINLINE int crypto_sign_verify_init(crypto_sign_state *state, const uint8_t *sig, size_t siglen,
-                                     const uint8_t *pk) {
+NOINLINE int ONCE(verify_init)(run_state *state, const uint8_t *sig, size_t siglen,
+                               const uint8_t *pk) {
     return begin(state, (struct source){sig, NULL, NULL}, siglen, (struct source){pk, NULL, NULL});
 }
 
-int crypto_sign_verify_init_from(crypto_sign_state *state, crypto_sign_reader *reader,
-                                 void *context, size_t siglen, const uint8_t *pk) {
+int ONCE(verify_init_from)(run_state *state, crypto_sign_reader *reader, void *context,
+                           size_t siglen, const uint8_t *pk) {
     return begin(state, (struct source){NULL, reader, context}, siglen,
                  (struct source){pk, NULL, NULL});
 }
 
 #ifdef CRYPTO_SIGN_READS_KEYS
-int crypto_sign_verify_init_key_from(crypto_sign_state *state, const uint8_t *sig, size_t siglen,
-                                     crypto_sign_reader *reader, void *context) {
+int ONCE(verify_init_key_from)(run_state *state, const uint8_t *sig, size_t siglen,
+                               crypto_sign_reader *reader, void *context) {
     return begin(state, (struct source){sig, NULL, NULL}, siglen,
                  (struct source){NULL, reader, context});
 }
 #endif
 
-int crypto_sign_verify_final(crypto_sign_state *state) {
+int ONCE(verify_final)(run_state *state) {
     struct pieces *pieces = pieces_of(state);
     const bool holds =
         pieces->phase == VERIFYING &&
         (pieces->signature.bytes ? scheme_verify(pieces) : scheme_verify_by_reader(pieces)) == 0 &&
         !pieces->lacks_bytes;
-    crypto_sign_abort(state);
+    ONCE(abort)(state);
     return holds ? 0 : -1;
 }
 
@@ -52,11 +51,11 @@ int crypto_sign_verify_final(crypto_sign_state *state) {
  */
 static ALWAYS_INLINE int verdict_on(const uint8_t *sig, size_t siglen, const uint8_t *m,
                                     size_t mlen, const uint8_t *pk) {
-    crypto_sign_state state;
-    if (sig == NULL || pk == NULL || crypto_sign_verify_init(&state, sig, siglen, pk) != 0) {
+    run_state state;
+    if (sig == NULL || pk == NULL || ONCE(verify_init)(&state, sig, siglen, pk) != 0) {
         return PIECES_WRONG_LENGTH;
     }
-    crypto_sign_update(&state, m, mlen);
+    ONCE(update)(&state, m, mlen);
     return scheme_verify(pieces_of(&state));
 }
 
@@ -65,12 +64,12 @@ int pieces_verdict(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t m
     return verdict_on(sig, siglen, m, mlen, pk);
 }
 
-int crypto_sign_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
-                       const uint8_t *pk) {
+int ONCE(verify)(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+                 const uint8_t *pk) {
     return verdict_on(sig, siglen, m, mlen, pk) == 0 ? 0 : -1;
 }
 
-int crypto_sign_open(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen, const uint8_t *pk) {
+int ONCE(open)(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen, const uint8_t *pk) {
     *mlen = 0;
     if (smlen < CRYPTO_BYTES) {
         return -1;

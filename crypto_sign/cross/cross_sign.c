@@ -20,8 +20,8 @@ static NOINLINE bool draw(struct pieces *pieces, struct signer *signer) {
     uint8_t *spare = pieces->spare;
     cross_end_hash(rounds->h1, &pieces->message);
     memcpy(spare + AT_MESSAGE_DIGEST, rounds->h1, CROSS_DIGEST_BYTES);
-    if (randombytes(spare + AT_ROOT, CROSS_SEED_BYTES) != 0 ||
-        randombytes(spare + AT_SALT, CROSS_DIGEST_BYTES) != 0) {
+    if (pieces_draw(pieces, spare + AT_ROOT, CROSS_SEED_BYTES) != 0 ||
+        pieces_draw(pieces, spare + AT_SALT, CROSS_DIGEST_BYTES) != 0) {
         return false;
     }
     pieces_hedge(spare, AT_MESSAGE_DIGEST, pieces->key.bytes, rounds->h1, CROSS_DIGEST_BYTES,

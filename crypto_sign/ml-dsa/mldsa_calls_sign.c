@@ -1,6 +1,7 @@
 /* The signer's calls with a context, without randomness, or with an external mu. */
 #include "mldsa_sign.h"
 
+#ifndef SIGM4_HARDENED /* which has mldsa_twice_sign.c */
 static const uint8_t no_randomness[CRYPTO_RND_BYTES];
 
 static int result_of(bool is_signed, size_t *length, size_t message_length) {
@@ -67,3 +68,4 @@ int crypto_sign_signature_mu(uint8_t *sig, size_t *siglen, const uint8_t mu[CRYP
     crypto_sign_abort(&state);
     return result_of(is_signed, siglen, 0);
 }
+#endif

@@ -3,42 +3,42 @@
 
 bool scheme_set_context(struct pieces *pieces, const uint8_t *context, size_t length) {
     if (length > CRYPTO_MOST_CONTEXT_BYTES) {
-        crypto_sign_abort((crypto_sign_state *)pieces);
+        ONCE(abort)((run_state *)pieces);
         return false;
     }
     mldsa_begin_message(pieces, context, length);
     return true;
 }
 
-int crypto_sign_verify_init_ctx(crypto_sign_state *state, const uint8_t *sig, size_t siglen,
-                                const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
-    const bool has_begun = crypto_sign_verify_init(state, sig, siglen, pk) == 0;
+int ONCE(verify_init_ctx)(run_state *state, const uint8_t *sig, size_t siglen, const uint8_t *ctx,
+                          size_t ctxlen, const uint8_t *pk) {
+    const bool has_begun = ONCE(verify_init)(state, sig, siglen, pk) == 0;
     return has_begun && scheme_set_context(pieces_of(state), ctx, ctxlen) ? 0 : -1;
 }
 
-int crypto_sign_verify_init_from_ctx(crypto_sign_state *state, crypto_sign_reader *reader,
-                                     void *context, size_t siglen, const uint8_t *ctx,
-                                     size_t ctxlen, const uint8_t *pk) {
-    const bool has_begun = crypto_sign_verify_init_from(state, reader, context, siglen, pk) == 0;
+int ONCE(verify_init_from_ctx)(run_state *state, crypto_sign_reader *reader, void *context,
+                               size_t siglen, const uint8_t *ctx, size_t ctxlen,
+                               const uint8_t *pk) {
+    const bool has_begun = ONCE(verify_init_from)(state, reader, context, siglen, pk) == 0;
     return has_begun && scheme_set_context(pieces_of(state), ctx, ctxlen) ? 0 : -1;
 }
 
-int crypto_sign_verify_ctx(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
-                           const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
-    crypto_sign_state state;
-    if (sig == NULL || crypto_sign_verify_init_ctx(&state, sig, siglen, ctx, ctxlen, pk) != 0) {
+int ONCE(verify_ctx)(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
+                     const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
+    run_state state;
+    if (sig == NULL || ONCE(verify_init_ctx)(&state, sig, siglen, ctx, ctxlen, pk) != 0) {
         return -1;
     }
-    crypto_sign_update(&state, m, mlen);
+    ONCE(update)(&state, m, mlen);
     return scheme_verify(pieces_of(&state)) == MLDSA_ACCEPTED ? 0 : -1;
 }
 
-int crypto_sign_open_ctx(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen,
-                         const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
+int ONCE(open_ctx)(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t smlen, const uint8_t *ctx,
+                   size_t ctxlen, const uint8_t *pk) {
     const size_t length = smlen - CRYPTO_BYTES;
     *mlen = 0;
     if (smlen < CRYPTO_BYTES ||
-        crypto_sign_verify_ctx(sm, CRYPTO_BYTES, sm + CRYPTO_BYTES, length, ctx, ctxlen, pk) != 0) {
+        ONCE(verify_ctx)(sm, CRYPTO_BYTES, sm + CRYPTO_BYTES, length, ctx, ctxlen, pk) != 0) {
         return -1;
     }
     move_message(&(const struct move){m, sm + CRYPTO_BYTES, length});
@@ -46,9 +46,9 @@ int crypto_sign_open_ctx(uint8_t *m, size_t *mlen, const uint8_t *sm, size_t sml
     return 0;
 }
 
-int crypto_sign_compute_mu(uint8_t mu[CRYPTO_MU_BYTES], const uint8_t *m, size_t mlen,
-                           const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
-    crypto_sign_state state;
+int ONCE(compute_mu)(uint8_t mu[CRYPTO_MU_BYTES], const uint8_t *m, size_t mlen, const uint8_t *ctx,
+                     size_t ctxlen, const uint8_t *pk) {
+    run_state state;
     struct pieces *pieces = pieces_of(&state);
     mldsa_hash_key(pieces->kept, pk, &pieces->message);
     if (!scheme_set_context(pieces, ctx, ctxlen)) {
@@ -59,8 +59,8 @@ int crypto_sign_compute_mu(uint8_t mu[CRYPTO_MU_BYTES], const uint8_t *m, size_t
     return 0;
 }
 
-int crypto_sign_verify_mu(const uint8_t *sig, size_t siglen, const uint8_t mu[CRYPTO_MU_BYTES],
-                          const uint8_t *pk) {
+int ONCE(verify_mu)(const uint8_t *sig, size_t siglen, const uint8_t mu[CRYPTO_MU_BYTES],
+                    const uint8_t *pk) {
     struct pieces pieces = {.key.bytes = pk, .signature.bytes = sig};
     memcpy(pieces.kept, mu, CRYPTO_MU_BYTES);
     return sig != NULL && siglen == CRYPTO_BYTES && mldsa_verify_mu(&pieces) == MLDSA_ACCEPTED ? 0

@@ -189,7 +189,7 @@ bool scheme_begin_signing(struct pieces *pieces) {
 
 bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *move) {
     mldsa_end_message(pieces);
-    if (randombytes(pieces->spare, CRYPTO_RND_BYTES) != 0) {
+    if (pieces_draw(pieces, pieces->spare, CRYPTO_RND_BYTES) != 0) {
         wipe_stack();
         return false;
     }

@@ -19,4 +19,16 @@ enum mldsa_verdict {
 /* For a signature in memory, with mu kept in the state. */
 enum mldsa_verdict mldsa_verify_mu(struct pieces *pieces);
 
+#ifdef SIGM4_HARDENED
+NOINLINE __typeof__(crypto_sign_verify_ctx) ONCE(verify_ctx);
+NOINLINE __typeof__(crypto_sign_open_ctx) ONCE(open_ctx);
+NOINLINE __typeof__(crypto_sign_compute_mu) ONCE(compute_mu);
+NOINLINE __typeof__(crypto_sign_verify_mu) ONCE(verify_mu);
+NOINLINE int ONCE(verify_init_ctx)(run_state *, const uint8_t *sig, size_t siglen,
+                                   const uint8_t *ctx, size_t ctxlen, const uint8_t *pk);
+NOINLINE int ONCE(verify_init_from_ctx)(run_state *, crypto_sign_reader *, void *context,
+                                        size_t siglen, const uint8_t *ctx, size_t ctxlen,
+                                        const uint8_t *pk);
+#endif
+
 #endif

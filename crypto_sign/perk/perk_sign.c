@@ -219,7 +219,7 @@ static NOINLINE void prove(struct signer *signer, struct pieces *pieces) {
 bool scheme_begin_signing(struct pieces *pieces) {
     uint8_t *salt = pieces->kept + PERK_SEED_BYTES;
     const bool ready = perk_public_key_is_well_formed(pieces->key.bytes + PERK_SEED_BYTES) &&
-                       randombytes(pieces->kept, SCHEME_KEPT_BYTES) == 0;
+                       pieces_draw(pieces, pieces->kept, SCHEME_KEPT_BYTES) == 0;
     if (ready) {
         DECLASSIFY_BYTES(salt, PERK_DIGEST_BYTES, "the salt is part of the signature");
         perk_begin_digests(&pieces->message, salt);

@@ -201,9 +201,9 @@ bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *m
     struct signer signer;
     memset(&signer, 0, sizeof signer);
     /* Three calls, in this order: NIST's generator changes its key after each. */
-    bool found = randombytes(signer.seeds.vinegar, QRUOV_SEED_BYTES) == 0 &&
-                 randombytes(signer.seeds.salts, QRUOV_SEED_BYTES) == 0 &&
-                 randombytes(signer.seeds.free_values, QRUOV_SEED_BYTES) == 0 &&
+    bool found = pieces_draw(pieces, signer.seeds.vinegar, QRUOV_SEED_BYTES) == 0 &&
+                 pieces_draw(pieces, signer.seeds.salts, QRUOV_SEED_BYTES) == 0 &&
+                 pieces_draw(pieces, signer.seeds.free_values, QRUOV_SEED_BYTES) == 0 &&
                  find_preimage(&signer, pieces);
     if (found) {
         move_message(move);

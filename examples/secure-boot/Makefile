@@ -11,6 +11,7 @@ RAM_KIB_ml-dsa-44/m4stack := 8
 RAM_KIB_ml-dsa-87/m4stack := 10
 RAM_KIB ?= $(or $(RAM_KIB_$(SCHEME)/$(IMPL)),112)
 SHA ?= auto
+HARDENED ?= 1
 VERSION ?= 1.0.0
 COUNTER ?= 1
 
@@ -30,7 +31,8 @@ SIGN := $(SIGM4) image sign $(KEY) --version $(VERSION) --security-counter $(COU
 
 # $(call checker,main,image,output). The export only verifies, so there is no randombytes to supply.
 checker = $(LINK) -Wl,--defsym=origin=0x08000000,--defsym=ram_kib=$(RAM_KIB) -T$(BOARD)/board.ld \
-          -I$(VERIFIER) -DIMAGE='"$(2)"' -o $(3) $(1) check.c contents.S $(OUT)/keys.c $(VERIFIER)/*.[cS]
+          $(if $(filter 0,$(HARDENED)),-DSIGM4_CHECK_ONCE) \
+          -I$(VERIFIER) -DIMAGE='"$(2)"' -o $(3) $(1) policy.c check.c contents.S $(OUT)/keys.c $(VERIFIER)/*.[cS]
 
 # Everything is built anew each time, since it depends on the variables.
 .DELETE_ON_ERROR:

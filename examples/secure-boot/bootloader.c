@@ -2,76 +2,36 @@
  *
  * The power may fail at any point. An update stays in its slot until its copy has been checked, so
  * the next start simply installs it again. */
-#include "check.h"
+#include "policy.h"
 
 #define SCB_VTOR REGISTER(0xE000ED08)
-#define VECTORS_ALIGNMENT 512
+#define MPU_CTRL REGISTER(0xE000ED94)
+#define MPU_RBAR REGISTER(0xE000ED9C)
+#define MPU_RASR REGISTER(0xE000EDA0)
+#define REGION_NUMBER(number) (1 << 4 | (number))
+#define MEMORY_OF(size_bits) (3 << 24 | 1 << 17 | ((size_bits)-1) << 1 | 1)
+#define NEVER_EXECUTED (1 << 28)
 
-/* A log is never erased. An entry is a number and its complement, so one that was cut short does
- * not count. The highest number is the floor, below which nothing may run. */
-struct floor {
-    uint32_t number, free_entry; /* which is 0 if the log is full */
-};
-
-static struct floor read_floor(uint32_t log) {
-    struct floor floor = {0, 0};
-    for (uint32_t entry = log; entry < log + LOG_BYTES; entry += 8) {
-        const uint32_t number = REGISTER(entry), check = REGISTER(entry + 4);
-        if ((number & check) == ERASED) {
-            floor.free_entry = entry;
-            break;
-        }
-        if (number == ~check && number > floor.number) {
-            floor.number = number;
-        }
+/* One flipped bit of a return address would lead into a slot, so nothing else may be executed.
+ * Inlined, since it must not return by such an address once that has ended. */
+static ALWAYS_INLINE void confine_to_the_bootloader(bool is_confined) {
+    MPU_CTRL = 0;
+    MPU_RBAR = REGION_NUMBER(1) | (is_confined ? RUNNING_SLOT - SECTOR_BYTES : 0);
+    MPU_RASR = is_confined ? MEMORY_OF(17) : 0;
+    MPU_RBAR = REGION_NUMBER(0);
+    MPU_RASR = is_confined ? MEMORY_OF(30) | NEVER_EXECUTED : 0;
+    if (is_confined) {
+        MPU_CTRL = 1 << 2 | 1; /* the peripherals stay as they are */
     }
-    return floor;
+    __asm__ volatile("dsb; isb" : : : "memory");
 }
 
-static void raise_floor(uint32_t log, uint32_t number) {
-    const struct floor floor = read_floor(log);
-    if (number > floor.number && floor.free_entry != 0) {
-        flash_protect(LOG_SECTOR, false);
-        flash_program(floor.free_entry, number);
-        flash_program(floor.free_entry + 4, ~number);
+static uint32_t check_application(struct findings *found) {
+    const uint32_t verdict = verdict_on(found, RUNNING_SLOT);
+    if (opaque(verdict) == TWICE_ACCEPTED) {
+        retire_all_before(&found->runs[1].image);
     }
-}
-
-static const char *objection_by(uint32_t log, uint32_t number, uint32_t slot, const char *if_low) {
-    const struct floor floor = read_floor(log);
-    if (number > floor.number && floor.free_entry == 0 && slot == UPDATE_SLOT) {
-        return "A log is full";
-    }
-    return number < floor.number ? if_low : NULL;
-}
-
-/* Why the image in that slot may not run, or NULL. */
-static const char *objection_to(struct sigm4_image *image, uint32_t slot) {
-    const enum sigm4_image_status status = check_slot(image, slot);
-    if (status != SIGM4_IMAGE_GOOD) {
-        return status == SIGM4_IMAGE_FORGED         ? "Its signature is wrong"
-               : status == SIGM4_IMAGE_UNKNOWN_KEY  ? "Its key is unknown"
-               : status == SIGM4_IMAGE_OTHER_DIGEST ? "It has another digest"
-                                                    : "It is no signed image";
-    }
-    if (image->flags != 0 || image->header_bytes % VECTORS_ALIGNMENT != 0 ||
-        image->body_bytes < 8) {
-        return "It is not made for this bootloader";
-    }
-    const char *objection = objection_by(KEY_LOG, image->key, slot, "Its key is revoked");
-    return objection ? objection
-                     : objection_by(COUNTER_LOG, image->security_counter, slot,
-                                    "Its security counter is too low");
-}
-
-/* An application that is about to run retires the counters below its own, and the keys before. */
-static const char *check_application(struct sigm4_image *image) {
-    const char *objection = objection_to(image, RUNNING_SLOT);
-    if (objection == NULL) {
-        raise_floor(COUNTER_LOG, image->security_counter);
-        raise_floor(KEY_LOG, image->key);
-    }
-    return objection;
+    return verdict;
 }
 
 static void install(uint32_t bytes) {
@@ -83,32 +43,40 @@ static void install(uint32_t bytes) {
     }
 }
 
+/* The second test of the verdict. It goes where one run has said, if the other has said so too. */
+static ALWAYS_INLINE void start(const struct finding runs[2]) {
+    confine_to_the_bootloader(false);
+    SCB_VTOR = runs[0].vectors;
+    const uint32_t entry = across_gap(runs[0].entry);
+    if (SCB_VTOR == RUNNING_SLOT + runs[1].image.header_bytes && opaque(entry) == runs[1].entry) {
+        __asm__ volatile("msr msp, %0; bx %1" : : "r"(REGISTER(SCB_VTOR)), "r"(across_gap(entry)));
+    }
+}
+
 int main(void) {
-    struct sigm4_image image, update;
-    const char *objection = check_application(&image);
+    struct findings running, update;
+    confine_to_the_bootloader(true);
+    uint32_t verdict = check_application(&running);
     if (REGISTER(UPDATE_SLOT) != ERASED && REGISTER(UPDATE_SLOT) != 0) {
-        const char *refusal = objection_to(&update, UPDATE_SLOT);
-        board_say(refusal ? "The update is refused" : "Installing the update");
-        if (refusal != NULL) {
-            board_say(refusal);
+        const bool is_refused = verdict_on(&update, UPDATE_SLOT) != TWICE_ACCEPTED;
+        board_say(is_refused ? "The update is refused" : "Installing the update");
+        if (is_refused) {
+            board_say(update.objection);
         } else {
-            install(update.signed_bytes);
-            objection = check_application(&image);
+            install(update.runs[1].image.signed_bytes);
+            verdict = check_application(&running);
         }
-        if (refusal != NULL || objection == NULL) {
+        if (is_refused || verdict == TWICE_ACCEPTED) {
             flash_program(UPDATE_SLOT, 0); /* it is dealt with */
         }
     }
     flash_protect(BOOTLOADER_SECTORS | LOG_SECTOR, true);
-    if (objection != NULL) {
-        board_say(objection);
-        board_say("ERROR the application is not started");
-        board_say("#");
-        return 1;
+    if (verdict == TWICE_ACCEPTED) {
+        board_say("The signature holds");
+        start(running.runs);
     }
-    board_say("The signature holds");
-    const uint32_t vectors = RUNNING_SLOT + image.header_bytes;
-    SCB_VTOR = vectors;
-    __asm__ volatile("msr msp, %0; bx %1" : : "r"(REGISTER(vectors)), "r"(REGISTER(vectors + 4)));
-    __builtin_unreachable();
+    board_say(running.objection);
+    board_say("ERROR the application is not started");
+    board_say("#");
+    return 1;
 }

@@ -43,7 +43,7 @@ static int read_slot(void *slot, size_t offset, uint8_t *out, size_t length) {
 
 enum sigm4_image_status check_slot(struct sigm4_image *image, uint32_t slot) {
     speed_up();
-    const enum sigm4_image_status status = sigm4_image_check(
+    const enum sigm4_image_status status = sigm4_image_check_once(
         image, read_slot, (void *)slot, SLOT_BYTES, sigm4_image_keys, sigm4_image_key_count);
     slow_down();
     return status;

@@ -1,5 +1,5 @@
 /* In the bootloader's place: the time and the RAM that it takes to check the running slot. */
-#include "check.h"
+#include "policy.h"
 
 #define CYCLES REGISTER(0xE0001004)
 #define RAM 0x20000000
@@ -17,20 +17,20 @@ static void say(const char *label, uint32_t number) {
 }
 
 int main(void) {
-    struct sigm4_image image;
+    struct findings found;
     uint32_t at = RAM;
-    for (uint32_t word = RAM; word < (uint32_t)&image - 64; word += 4) {
+    for (uint32_t word = RAM; word < (uint32_t)&found - 64; word += 4) {
         REGISTER(word) = PAINT;
     }
     REGISTER(0xE000EDFC) = 1 << 24;
     REGISTER(0xE0001000) = 1;
     const uint32_t start = CYCLES;
-    const enum sigm4_image_status status = check_slot(&image, RUNNING_SLOT);
+    const uint32_t verdict = verdict_on(&found, RUNNING_SLOT);
     say("Microseconds at 168 MHz:", (CYCLES - start) / 168);
     while (REGISTER(at) == PAINT) {
         at += 4;
     }
     say("Bytes of RAM:", (uint32_t)stack_top - at);
-    board_say(status == SIGM4_IMAGE_GOOD ? "#" : "ERROR the image is refused\n#");
+    board_say(verdict == TWICE_ACCEPTED ? "#" : "ERROR the image is refused\n#");
     return 0;
 }

@@ -42,9 +42,9 @@ REQUIRED_CALLS = {
 CALLS = {  # how the names of all those start that a bound is for, after crypto_sign
     "KEYPAIR": "_keypair",
     "SIGN": "$|_ctx|_signature",
-    "VERIFY": "_open|_compute|_verify(?!_init|_final)",
+    "VERIFY": "_open|_compute|_verdict$|_verify(?!_init|_final)",
     "SIGN_IN_PIECES": "_init|_final|_update|_abort",
-    "VERIFY_IN_PIECES": "_verify_init|_verify_final|_update|_abort",
+    "VERIFY_IN_PIECES": "_verify_init|_verify_final|_verdict_final|_update|_abort",
 }
 BOUNDS = """\
 /* The most stack that a call can take, for any input, as compiled by
@@ -61,6 +61,11 @@ INDEXES_THE_STACK = b"""\
 VERIFIES_ONLY = b"""\
 /* This export leaves out key generation and signing. */
 #define SIGM4_VERIFY_ONLY 1
+
+"""
+HARDENED = b"""\
+/* This export signs and verifies twice, against glitches. */
+#define SIGM4_HARDENED 1
 
 """
 ONE_DIGEST = b"""\
@@ -80,6 +85,7 @@ class ExportOptions:
     image_checker: bool = False
     mcuboot: bool = False  # which needs the checker
     sha: str | None = None  # the checker's only digest: its bits, or "auto"
+    hardened: bool = False
 
     def shas(self, scheme: str) -> list[int]:
         """The digests that the checker takes."""
@@ -147,6 +153,7 @@ def _contents(options: ExportOptions, implementation: Implementation) -> dict[st
         contents["scratch.h"] = contents["scratch.h"].replace(b"SCRATCH 0", chosen)
     contents.pop(SUPPLIED_BY_THE_USER, None)
     settings = VERIFIES_ONLY if options.verify_only else b""
+    settings += HARDENED if options.hardened else b""
     settings += ONE_DIGEST % shas[0] if len(shas) == 1 else b""
     contents["api.h"] = contents["api.h"].replace(b"#include", settings + b"#include", 1)
     added = b""

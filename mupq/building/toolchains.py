@@ -30,6 +30,8 @@ def _for_both(options: BuildOptions, is_plain: bool) -> Iterator[str]:
         yield from ("-flto", "-ffat-lto-objects")
     if options.scratch:
         yield f"-DSIGM4_SCRATCH={options.scratch}"
+    if options.hardened:
+        yield "-DSIGM4_HARDENED"
     if is_plain and options.all_in_one:
         yield "-ffreestanding"
 

@@ -48,6 +48,7 @@ def configure(parser: ArgumentParser) -> None:
         help="for api.h's stack bounds, as in --cflags='-Os -mthumb ...' (default: %(default)s)",
     )
     options.add_scratch(parser)
+    options.add_hardened(parser)
     options.add_jobs(parser)
 
 
@@ -81,11 +82,13 @@ def run(arguments: Namespace) -> None:
         arguments.image_checker or arguments.mcuboot,
         arguments.mcuboot,
         arguments.sha,
+        arguments.hardened,
     )
     chosen = catalog.select(
         options.everything(arguments), arguments.schemes, arguments.impl or ["m4"]
     )
     options.remark_on_scratch(arguments.scratch, chosen)
+    options.check_hardened(arguments, chosen)
     folders = [arguments.destination / each.path for each in chosen]
     if arguments.sbom:
         _write_with_sbom(arguments, chosen, how, folders)

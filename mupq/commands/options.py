@@ -90,6 +90,11 @@ def add_scratch(parser: ArgumentParser) -> None:
     add_number(parser, "--scratch BYTES", 0, 1 << 26, meaning, default=0)
 
 
+def add_hardened(parser: ArgumentParser) -> None:
+    meaning = "sign and verify twice, so that no single glitch gives a wrong result"
+    parser.add_argument("--hardened", action="store_true", help=meaning)
+
+
 def add_jobs(parser: ArgumentParser) -> None:
     add_number(parser, "-j --jobs N", 1, 1024, "runs at once", default=os.cpu_count() or 1)
 
@@ -123,6 +128,7 @@ def add_building(parser: ArgumentParser) -> None:
     usual_kib = platforms()[DEFAULT].ram_kib
     add_ram(parser, f"for data and stack, on the virtual board (default: {usual_kib})")
     add_scratch(parser)
+    add_hardened(parser)
     board_options.add_opencm3(parser)
     board_options.add_cables(parser)
     add_jobs(parser)
@@ -171,10 +177,16 @@ def remark_on_scratch(scratch: int, implementations: Sequence[Implementation]) -
         remark(f"--scratch changes nothing in {' and '.join(sorted(unmoved))}")
 
 
+def check_hardened(arguments: Namespace, implementations: Sequence[Implementation]) -> None:
+    if arguments.hardened and (others := [x for x in implementations if not x.can_be_hardened]):
+        raise UsageError(f"--hardened: {others[0]} is not built on the calls of common/pieces")
+
+
 def chosen_to_build(arguments: Namespace) -> list[Implementation]:
     """By those of add_building."""
     found = chosen(arguments)
     remark_on_scratch(arguments.scratch, found)
+    check_hardened(arguments, found)
     arguments.cables = board_options.cables(arguments)
     return found
 
@@ -203,6 +215,7 @@ def build_options(arguments: Namespace, usual_iterations: int = 1) -> BuildOptio
         all_in_one=not arguments.no_aio,
         iterations=arguments.iterations or usual_iterations,
         scratch=arguments.scratch,
+        hardened=arguments.hardened,
         other_ram_kib=arguments.ram,
         opencm3=board_options.opencm3(arguments),
         sanitize=arguments.sanitize,

@@ -32,6 +32,7 @@ class BuildOptions:
     iterations: int = 1
     round_trips: int = 15  # of the test firmware
     scratch: int = 0
+    hardened: bool = False
     other_ram_kib: int | None = None  # than the platform's
     opencm3: Path | None = None
     sanitize: bool = False

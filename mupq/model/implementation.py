@@ -117,6 +117,10 @@ class Implementation:
         return self.family is not None and self.sources != self.host_sources
 
     @property
+    def can_be_hardened(self) -> bool:
+        return "common/pieces/twice_verify.c" in self.sources
+
+    @property
     def signing_only(self) -> list[str]:
         """The sources that a verifier does not need."""
         named = self.family.signing_only if self.family else ()

@@ -14,9 +14,10 @@ from mupq.signing import InvalidSignature, PrivateKey, armour, image_files, imag
 from mupq.signing.image_format import HEAD, HEADER, McubootImage
 
 GOOD, ABSENT, UNREADABLE, MALFORMED, UNSIGNED, UNKNOWN_KEY, FORGED = range(7)
-OTHER_DIGEST, KEY_NOT_ALLOWED, KEY_REVOKED, OUTDATED = range(7, 11)
+OTHER_DIGEST, UNSTEADY, KEY_NOT_ALLOWED, KEY_REVOKED, OUTDATED = range(7, 12)
+ACCEPTED = 0xA5A5A5A5
 CHECKERS = {}
-REPORT = struct.Struct("@5I2BHIIN")
+REPORT = struct.Struct("@5I2BHIINI0N")
 COUNTER = image_format.SECURITY_COUNTER, (7).to_bytes(4, "little")
 
 
@@ -53,7 +54,8 @@ class Checker:
         )
         self.hook, self.path = export / "sigm4_mcuboot_hook.c", folder / "checker.so"
         sources = *{*export.glob("*.c")} - {self.hook}, "-xc", TESTS / "programs/watched_reader.h"
-        check("cc", "-O1", "-shared", "-fPIC", *STRICT, *sources, "-o", self.path)
+        flags = "-O1", "-shared", "-fPIC", "-DWATCHED_RUNS=2", *STRICT
+        check("cc", *flags, *sources, "-o", self.path)
         self.library = ctypes.CDLL(str(self.path))
 
     def for_one_digest(self, sha):
@@ -74,19 +76,22 @@ class Checker:
         one.library = ctypes.CDLL(str(path))
         return one
 
-    def status(self, data, failing_call=2**40):
+    def through(self, reader, context, size):
         library, report = self.library, ctypes.create_string_buffer(b"\xff" * REPORT.size)
-        watched = Watched.of(data, failing_call)
         status = library.sigm4_image_check(
-            *(report, library.watched_reader, ctypes.byref(watched), ctypes.c_size_t(len(data))),
+            *(report, reader, context, ctypes.c_size_t(size)),
             *(library.sigm4_image_keys, ctypes.c_size_t.in_dll(library, "sigm4_image_key_count")),
         )
-        self.calls, self.report = watched.calls, REPORT.unpack_from(report)
-        assert (watched.faults, watched.most_reads() <= 1, any(self.report)) == (
-            0,
-            True,
-            not status,
-        )
+        *facts, verdict = REPORT.unpack_from(report)
+        self.report = tuple(facts)
+        assert (any(facts), verdict) == ((False, 0) if status else (True, ACCEPTED))
+        return status
+
+    def status(self, data, failing_call=2**40):
+        watched = Watched.of(data, failing_call)
+        status = self.through(self.library.watched_reader, ctypes.byref(watched), len(data))
+        self.calls, runs = watched.calls, 2 if status in (GOOD, UNREADABLE) else 1
+        assert watched.faults == 0 and watched.most_reads() <= runs
         assert status in (UNREADABLE, OTHER_DIGEST) or (status == GOOD) == self.holds_in_python(
             data
         )

@@ -1,5 +1,6 @@
 """The device's image checker beside the one in Python."""
 
+import ctypes
 import struct
 
 import pytest
@@ -13,6 +14,7 @@ from host_checker import (
     UNKNOWN_KEY,
     UNREADABLE,
     UNSIGNED,
+    UNSTEADY,
     built,
     checker_of,
 )
@@ -104,3 +106,27 @@ def test_a_reader_that_fails_at_each_call_in_turn(checker):
     assert checker.status(image) == GOOD
     for call in range(checker.calls):
         assert (checker.status(image, call), checker.calls) == (UNREADABLE, call + 1)
+
+
+def test_each_run_must_hold_by_itself_and_both_must_agree(checker):
+    key, spare, _ = checker.keys
+    good, older = built(key), built(key, before=[(COUNTER[0], bytes(4))])
+    forged = good.replace(b"firmware", b"firmwarf")
+
+    def status(*in_turn):
+        waiting, shown = list(in_turn), []
+
+        @ctypes.CFUNCTYPE(ctypes.c_int, *[ctypes.c_size_t] * 4)
+        def reader(_, offset, out, length):
+            if offset == 0:
+                shown.append(waiting.pop(0))
+            return not ctypes.memmove(out, shown[-1][offset : offset + length], length)
+
+        return checker.through(reader, None, len(good))
+
+    assert (status(good, good), status(good, forged), status(forged, good)) == (
+        GOOD,
+        FORGED,
+        FORGED,
+    )
+    assert {status(good, older), status(older, good), status(good, built(spare))} == {UNSTEADY}

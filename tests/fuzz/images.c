@@ -13,7 +13,7 @@ static const uint8_t good[] = {
 int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size) {
     struct watched watched = {input, calloc(size + 1, 1), size, 0, SIZE_MAX, 0};
     struct sigm4_image image;
-    const enum sigm4_image_status status = sigm4_image_check(
+    const enum sigm4_image_status status = sigm4_image_check_once(
         &image, watched_reader, &watched, size, sigm4_image_keys, sigm4_image_key_count);
     const bool is_good = size >= sizeof good && memcmp(input, good, sizeof good) == 0;
     if (watched.faults > 0 || memchr(watched.times_read, 2, size) != NULL ||

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "firmware.h"
+
+#define WATCHED_RUNS CRYPTO_SIGN_RUNS
 #include "watched_reader.h"
 
 #define LENGTH 300
@@ -159,7 +161,7 @@ static struct watched watching(const uint8_t *bytes, size_t length) {
 }
 
 static void expect_read_once(struct watched *watched) {
-    CHECK(watched->faults == 0 && is_all(watched->times_read, watched->length, 1));
+    CHECK(watched->faults == 0 && is_all(watched->times_read, watched->length, WATCHED_RUNS));
     free(watched->times_read);
 }
 
@@ -181,6 +183,42 @@ static void readers(const uint8_t *signature) {
 #endif
 }
 
+#ifdef SIGM4_HARDENED
+/* One run at a time is led astray, by a changed byte of its sponge or by a reader. */
+static void runs_that_disagree(const uint8_t *signature) {
+    crypto_sign_state state;
+    uint8_t *made = filled(CRYPTO_BYTES);
+    size_t length = 1;
+    for (size_t run = 0; run < 2; run++) {
+        CHECK(crypto_sign_init(&state, sk) == 0);
+        state.opaque.bytes[run * sizeof state / 2] ^= 1;
+        CHECK(crypto_sign_final(&state, memset(made, FILL, CRYPTO_BYTES), &length) == -1);
+        CHECK(length == 0 && is_all(made, CRYPTO_BYTES, 0) && is_wiped(&state));
+
+        CHECK(crypto_sign_verify_init(&state, signature, CRYPTO_BYTES, pk) == 0);
+        state.opaque.bytes[run * sizeof state / 2] ^= 1;
+        CHECK(verdict_of(&state) == -1);
+    }
+    struct watched watched = watching(signature, CRYPTO_BYTES);
+    watched.times_read[CRYPTO_BYTES / 2] = 1; /* so that the second run gets another byte */
+    CHECK(crypto_sign_verify_init_from(&state, watched_reader, &watched, CRYPTO_BYTES, pk) == 0);
+    CHECK(verdict_of(&state) == -1);
+    free(watched.times_read);
+    free(made);
+}
+
+static void verdicts(const uint8_t *signature) {
+    crypto_sign_state state;
+    for (size_t length = LENGTH - 1; length <= LENGTH; length++) {
+        const uint32_t right = length == LENGTH ? CRYPTO_SIGN_ACCEPTED : ~CRYPTO_SIGN_ACCEPTED;
+        CHECK(crypto_sign_verdict(signature, CRYPTO_BYTES, message, length, pk) == right);
+        CHECK(crypto_sign_verify_init(&state, signature, CRYPTO_BYTES, pk) == 0);
+        crypto_sign_update(&state, message, length);
+        CHECK(crypto_sign_verdict_final(&state) == right && is_wiped(&state));
+    }
+}
+#endif
+
 int main(void) {
     size_t length;
     begin_run(CLOCK_FAST);
@@ -200,6 +238,10 @@ int main(void) {
     detached_calls();
     calls_in_pieces(expected + (SCHEME_MESSAGE_FIRST ? LENGTH : 0));
     readers(expected + (SCHEME_MESSAGE_FIRST ? LENGTH : 0));
+#ifdef SIGM4_HARDENED
+    runs_that_disagree(expected + (SCHEME_MESSAGE_FIRST ? LENGTH : 0));
+    verdicts(expected + (SCHEME_MESSAGE_FIRST ? LENGTH : 0));
+#endif
     refusals();
     failing_randomness();
     hal_send_str("OK");

@@ -2,6 +2,7 @@
 
 import ctypes
 import hashlib
+from itertools import product
 
 import pytest
 from cryptography.exceptions import InvalidSignature
@@ -13,6 +14,7 @@ SETS = list(STANDARDS)
 PROFILES = ["m4", "m4stack"]  # on the host, ref is the same as the second
 WRONG_LENGTH, HINT_COUNT, HINT_ORDER, PADDING, TOO_LARGE, WRONG_COMMITMENT = range(1, 7)
 MESSAGE = b"a message"
+HARDENED = ("-DSIGM4_HARDENED",)
 both_structures = pytest.mark.parametrize("scheme", SETS[:2])
 both_profiles = pytest.mark.parametrize("name", PROFILES)
 
@@ -50,13 +52,14 @@ def sized(*buffers):
     return [x for buffer in buffers for x in (buffer, len(buffer))]
 
 
-@both_profiles
-@pytest.mark.parametrize("scheme", SETS)
-def test_against_openssl_both_ways(workshop, scheme, name):
+@pytest.mark.parametrize(
+    ("scheme", "name", "flags"), [*product(SETS, PROFILES, [()]), (SETS[0], "m4stack", HARDENED)]
+)
+def test_against_openssl_both_ways(workshop, scheme, name, flags):
     random = seeded()
     for length in 0, 255, *random.sample(range(255), 20):
         seed, context, message = (random.randbytes(x) for x in (32, length, random.randrange(600)))
-        ours = Keyed(workshop.library(scheme, name=name), seed)
+        ours = Keyed(workshop.library(scheme, *flags, name=name), seed)
         theirs = STANDARDS[scheme].secret.from_seed_bytes(seed)
         public, given = theirs.public_key(), (*sized(message, context), ours.sk)
         assert ours.pk == public.public_bytes_raw()
@@ -86,9 +89,10 @@ def test_against_openssl_both_ways(workshop, scheme, name):
             assert ours.call("crypto_sign_verify_mu", *words) == verdict
 
 
-@both_profiles
-def test_a_context_in_pieces_and_one_that_is_too_long(workshop, name):
-    ours, state = Keyed(workshop.library(SETS[0], name=name)), (ctypes.c_uint64 * 64)()
+@pytest.mark.parametrize(("name", "flags"), [*product(PROFILES, [()]), ("m4stack", HARDENED)])
+def test_a_context_in_pieces_and_one_that_is_too_long(workshop, name, flags):
+    ours, state = Keyed(workshop.library(SETS[0], *flags, name=name)), (ctypes.c_uint64 * 128)()
+    update = "crypto_sign_update_twice" if flags else "crypto_sign_update"
     expected = ours.output("signature_deterministic", *sized(MESSAGE, bytes(255)), ours.sk)
 
     @ctypes.CFUNCTYPE(
@@ -100,13 +104,13 @@ def test_a_context_in_pieces_and_one_that_is_too_long(workshop, name):
     for context, status in (bytes(255), 0), (bytes(256), -1), (bytes(511), -1):
         signature, size = ours.room(ours.size), ctypes.byref(ctypes.c_size_t())
         assert ours.call("crypto_sign_init_ctx", state, *sized(context), ours.sk) == status
-        ours.call("crypto_sign_update", state, *sized(MESSAGE))
+        ours.call(update, state, *sized(MESSAGE))
         assert ours.call("crypto_sign_final_deterministic", state, signature, size) == status
         assert (signature.raw == expected, any(state)) == (status == 0, False)
         for init, *source in ("init_ctx", expected), ("init_from_ctx", reader, None):
             given = *source, ours.size, *sized(context), ours.pk
             assert ours.call(f"crypto_sign_verify_{init}", state, *given) == status
-            ours.call("crypto_sign_update", state, *sized(MESSAGE))
+            ours.call(update, state, *sized(MESSAGE))
             assert ours.call("crypto_sign_verify_final", state) == status
     # A length that wrapped around would be 0, with the context as the start of the message.
     assert not ours.holds(ours.library.sign(bytes(256), ours.sk), b"", bytes(256))

@@ -19,6 +19,7 @@ extern int open_calls;
 #define fih_int_encode(number) ((fih_int){~(int)(number)})
 #define fih_int_decode(encoded) (~(encoded).inverted)
 #define FIH_DECLARE(name, value) fih_ret name = (value)
+#define FIH_SET(name, value) name = value
 #define FIH_EQ(one, other) ((one) == (other))
 #define FIH_CALL(function, result, ...) (open_calls++, (result) = function(__VA_ARGS__))
 #define FIH_RET(result) return (open_calls--, (result))

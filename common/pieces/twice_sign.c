@@ -1,0 +1,137 @@
+/* The signer's calls of a hardened build. It signs twice with the same randomness, and lets the
+ * signature stand only if it has the same digest both times. */
+#include "twice_calls.h"
+
+#ifdef SIGM4_HARDENED
+#include "randombytes.h"
+
+int pieces_draw(struct pieces *pieces, uint8_t *out, size_t length) {
+    struct draws *draws = pieces->draws;
+    uint8_t *bytes = draws->bytes + draws->taken;
+    draws->taken += length;
+    if (draws->taken > draws->drawn && !draws->has_failed) {
+        draws->has_failed = draws->taken > sizeof draws->bytes || randombytes(bytes, length) != 0;
+        draws->drawn = draws->taken;
+    }
+    if (draws->has_failed) {
+        return -1;
+    }
+    memcpy(out, bytes, length);
+    return 0;
+}
+
+NOINLINE int pieces_begin_run(run_state *state, struct draws *draws, const uint8_t *sk) {
+    struct pieces *pieces = pieces_of(state);
+    ONCE(abort)(state);
+    pieces->key.bytes = sk;
+    pieces->draws = draws;
+    draws->taken = 0;
+    if (!scheme_begin_signing(pieces)) {
+        ONCE(abort)(state);
+        return -1;
+    }
+    pieces->phase = SIGNING;
+    return 0;
+}
+
+NOINLINE bool pieces_end_run(run_state *state, struct signing *signing, uint8_t *signature,
+                             struct move *move) {
+    struct pieces *pieces = pieces_of(state);
+    if (move->to != NULL && signing->signatures > 0) {
+        move->from = move->to; /* where the first run has put it */
+    }
+    ONCE(update)(state, move->from, move->length);
+    pieces->draws = &signing->draws;
+    const bool is_signed = pieces->phase == SIGNING && scheme_sign(pieces, signature, move);
+    ONCE(abort)(state);
+    return is_signed;
+}
+
+/* The hashing comes last, so that it also covers what a wipe with a glitched address has hit. */
+NOINLINE void pieces_witness(struct signing *signing, bool is_signed, uint8_t *signature,
+                             size_t *length, size_t total) {
+    *length = is_signed ? total : 0;
+    signing->draws.taken = 0;
+    if (signing->runs++ == 0) {
+        signing->signature = signature;
+        signing->length = length;
+    } else {
+        wipe(&signing->draws, sizeof signing->draws);
+    }
+    if (is_signed) {
+        struct sponge sponge;
+        uint32_t digest[8];
+        sponge_init(&sponge, SHAKE128_RATE);
+        sponge_absorb(&sponge, signing->signature, CRYPTO_BYTES);
+        sponge_absorb(&sponge, (const uint8_t *)signing->length, sizeof *length);
+        sponge_finish(&sponge, SPONGE_SHAKE);
+        sponge_squeeze(&sponge, (uint8_t *)digest, sizeof digest);
+        ROLLED
+        for (size_t i = 0; i < 8; i++) {
+            signing->difference[i] ^= digest[i];
+        }
+        signing->signatures++;
+    }
+}
+
+/* If neither run has signed, the failure is an ordinary one, which leaves the buffer as it was. */
+NOINLINE int pieces_release(struct signing *signing) {
+    uint32_t difference = signing->signatures ^ 2;
+    ROLLED
+    for (size_t i = 0; i < 8; i++) {
+        difference |= signing->difference[i];
+    }
+    if (difference == 0) {
+        return 0;
+    }
+    if (signing->signatures > 0) {
+        wipe(signing->signature, CRYPTO_BYTES);
+    }
+    *signing->length = 0;
+    wipe(signing, sizeof *signing);
+    return -1;
+}
+
+int crypto_sign_init(crypto_sign_state *state, const uint8_t *sk) {
+    KEEP(state, sk);
+    struct draws draws = {.drawn = 0};
+    JUDGE_TWICE(verdict, OR_ABORT(pieces_begin_run(OWN_STATE, &draws, OWN(sk))));
+    wipe(&draws, sizeof draws);
+    return result_of_verdict(verdict);
+}
+
+int crypto_sign_final(crypto_sign_state *state, uint8_t *sig, size_t *siglen) {
+    KEEP(state, sig, siglen);
+    RETURN_SIGNED(pieces_end_run(OWN_STATE, &signing, OWN(sig), &(struct move){NULL, NULL, 0}),
+                  OWN(sig), OWN(siglen), CRYPTO_BYTES);
+}
+
+static NOINLINE bool sign_whole(struct signing *signing, uint8_t *signature, struct move *move,
+                                const uint8_t *sk) {
+    run_state state;
+    return pieces_begin_run(&state, &signing->draws, sk) == 0 &&
+           pieces_end_run(&state, signing, signature, move);
+}
+
+int crypto_sign_signature(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+                          const uint8_t *volatile sk) {
+    KEEP(sig, siglen, m, mlen);
+    RETURN_SIGNED(sign_whole(&signing, OWN(sig), &(struct move){NULL, OWN(m), OWN(mlen)}, sk),
+                  OWN(sig), OWN(siglen), CRYPTO_BYTES);
+}
+
+#define OWN_SIGNATURE (OWN(sm) + (SCHEME_MESSAGE_FIRST ? OWN(mlen) : 0))
+#define OWN_MESSAGE (OWN(sm) + (SCHEME_MESSAGE_FIRST ? 0 : CRYPTO_BYTES))
+
+int crypto_sign(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+                const uint8_t *volatile sk) {
+    KEEP(sm, smlen, m, mlen);
+    if (mlen > SIZE_MAX - CRYPTO_BYTES) {
+        *smlen = 0;
+        return -1;
+    }
+    RETURN_SIGNED(
+        sign_whole(&signing, OWN_SIGNATURE, &(struct move){OWN_MESSAGE, OWN(m), OWN(mlen)}, sk),
+        OWN_SIGNATURE, OWN(smlen), CRYPTO_BYTES + OWN(mlen));
+}
+#endif

@@ -1,0 +1,67 @@
+"""Hardened builds: the same interface and bytes, for twice the time."""
+
+from dataclasses import replace
+
+import pytest
+from in_process import refusal
+from support import (
+    ONE_OF_EACH_FAMILY,
+    QUICK_BOUNDS,
+    SIGM4,
+    all_schemes,
+    call,
+    check,
+    loaded,
+    toy_tree,
+)
+
+from mupq.building.builder import Builder
+from mupq.running.runner import Runner
+
+PERK = "perk-128-fast-3"  # which draws its randomness in the init
+
+
+def hardened(runner):
+    return Runner(Builder(replace(runner.builder.options, hardened=True)), runner.board)
+
+
+@pytest.mark.parametrize("scheme", all_schemes([PERK], ONE_OF_EACH_FAMILY))
+def test_the_c_interface_and_runs_that_disagree(workshop, scheme):
+    runner = hardened(workshop.sanitized)
+    assert workshop.scheme_program(runner, scheme, "m4", "scheme_interface") == ["OK"]
+
+
+@pytest.mark.parametrize("scheme", all_schemes(["ml-dsa-44"], ONE_OF_EACH_FAMILY))
+def test_the_known_answers_and_constant_time(here, scheme):
+    words = scheme, "--impl=m4", "--hardened", "--opt=size"
+    assert "SUCCESSFUL: agrees" in check(*SIGM4, "kat", *words)
+    check(*SIGM4, "ct", *words)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("level", ["-o speed", "-o size", "-o debug", "-o speed -l", "-o size -l"])
+@pytest.mark.parametrize("scheme", ONE_OF_EACH_FAMILY)
+def test_no_compiler_option_merges_the_runs_and_what_they_cost(here, scheme, level):
+    for more in [], ["--hardened"]:
+        check(*SIGM4, "bench", scheme, "--impl=m4", "--nohashing", *level.split(), *more)
+    plain, twice = {}, {}
+    for result in loaded(here / "benchmarks")[0]:
+        (twice if "HARDENED" in result.provenance.flags else plain).update(result.figures)
+    for operation in "sign", "verify":
+        assert 1.9 < twice[f"{operation} cycles"] / plain[f"{operation} cycles"] <= 2.25
+        assert twice[f"{operation} stack usage"] <= plain[f"{operation} stack usage"] + 768
+
+
+def test_a_caller_with_a_plain_state_does_not_link_with_hardened_calls(here):
+    export = check(*SIGM4, "export", ".", "ml-dsa-44", "--impl=ref", "--verify-only", QUICK_BOUNDS)
+    (here / "main.c").write_text(
+        '#include "api.h"\nint main(void) { crypto_sign_state s; crypto_sign_update(&s, 0, 0); }'
+    )
+    sources = "-DSIGM4_HARDENED", *(here / export.strip()).glob("*.c")
+    check("cc", "-c", f"-I{export.strip()}", "main.c")
+    assert "crypto_sign_update'" in call("cc", "main.o", *sources).stderr
+
+
+def test_code_that_it_would_not_change_is_refused(here):
+    toy_tree(here, "GOOD")
+    assert "is not built on the calls" in refusal("test --from . toy* --hardened")
