@@ -298,6 +298,13 @@ sigm4_image_check_once(struct sigm4_image *image, crypto_sign_reader *reader, vo
 
 _Static_assert(SIGM4_IMAGE_ACCEPTED == TWICE_ACCEPTED, "a verdict is passed on as it is");
 
+struct arguments {
+    struct sigm4_image *image;
+    crypto_sign_reader *reader;
+    void *context;
+    size_t slot_bytes;
+};
+
 static int agrees(enum sigm4_image_status status, const struct sigm4_image *found,
                   const struct sigm4_image *first) {
     return status == SIGM4_IMAGE_GOOD && memcmp(found, first, sizeof *first) == 0 ? 0 : -1;
@@ -307,7 +314,7 @@ enum sigm4_image_status sigm4_image_check(struct sigm4_image *image, crypto_sign
                                           void *context, size_t slot_bytes,
                                           const struct sigm4_image_key *volatile keys,
                                           volatile size_t key_count) {
-    KEEP(image, reader, context, slot_bytes);
+    KEEP_AS(struct arguments, image, reader, context, slot_bytes);
     struct sigm4_image again;
     enum sigm4_image_status status;
     JUDGE_TWICE(verdict, agrees(status = sigm4_image_check_once(run ? &again : OWN(image),

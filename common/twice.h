@@ -39,8 +39,11 @@ static ALWAYS_INLINE uint32_t across_gap(uint32_t word) {
 /* The first statement of a function, with those of its first four parameters that it needs. They
  * come in registers, and are stored from there for each run, in which OWN(name) reads them. Later
  * parameters come on the stack: declare them volatile, and each run loads them for itself. */
-#define KEEP(...)                                                                                  \
-    volatile struct { FOR_EACH(KEPT_MEMBER, __VA_ARGS__) } kept[2];                                \
+#define KEEP(...) KEEP_AS(struct {FOR_EACH(KEPT_MEMBER, __VA_ARGS__)}, __VA_ARGS__)
+
+/* The same without __typeof__, for a structure that has those members. */
+#define KEEP_AS(structure, ...)                                                                    \
+    volatile structure kept[2];                                                                    \
     unsigned run = 0;                                                                              \
     FOR_EACH(KEEP_ONE, __VA_ARGS__)                                                                \
     gap(), run = 1;                                                                                \

@@ -185,6 +185,10 @@ static bool is_recent(const struct sigm4_image *image, int img_index) {
 #endif
 }
 
+struct arguments {
+    int img_index, slot;
+};
+
 struct findings {
     struct sigm4_image images[2];   /* of each run */
     enum sigm4_image_status status; /* of the latest */
@@ -208,7 +212,7 @@ static NOINLINE int examine(struct findings *found, unsigned run, int img_index,
 }
 
 fih_ret boot_image_check_hook(int img_index, int slot) {
-    KEEP(img_index, slot);
+    KEEP_AS(struct arguments, img_index, slot);
     FIH_DECLARE(outcome, FIH_FAILURE);
     struct findings found = {.status = SIGM4_IMAGE_UNSTEADY};
     JUDGE_TWICE(verdict, examine(&found, run, OWN(img_index), OWN(slot)));
