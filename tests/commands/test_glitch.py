@@ -196,6 +196,17 @@ def test_a_plain_folder_gets_the_common_forgeries_and_the_users_own(here):
     refused(sigm4(*replay_of(done)), 1, "a forgery is accepted after skip1@", "it returned 0x0")
 
 
+def test_a_fault_that_starts_the_firmware_again_is_a_crash(here):
+    """The honest call that then comes first returns 0, to the very same place."""
+    file = toy_tree(here / "toys", "ref") / "crypto_sign/toy/ref/toy.c"
+    trap = '#ifdef __thumb__\n#line 900\n__asm__ volatile("b 1f; b reset_handler; 1:");\n#endif\n'
+    start = "    *mlen = smlen - CRYPTO_BYTES;"
+    file.write_text(file.read_text().replace(start, f"{trap}#line 1\n{start}"))
+    done = glitch(f"{TOY} --operation verify --input changed --function crypto_sign_open --csv -")
+    (row,) = (x for x in csv.DictReader(done.stdout.splitlines()) if ":900" in str(x.values()))
+    assert (row["crashes"], row["findings"]) == ("1", "0")
+
+
 def test_a_signer_fails_for_a_wrong_signature_and_not_for_its_generator(here):
     """This one draws a number of turns to spin for."""
     toy_tree(here / "toys", "varies")

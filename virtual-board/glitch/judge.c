@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/words.h"
+#include "cortex_m4/core.h"
 #include "machine/blocks.h"
 
 struct ranges ranges_named(char **words, const char *name) {
@@ -37,12 +38,15 @@ static void on_split(void *self, const struct block *block) {
         if (address == judge->entry && --judge->calls_left == 0) {
             machine_halt(machine, HALT_PAUSE, "it is called");
         }
-    } else if (ranges_hold(judge->forbidden, address)) {
+    } else if (ranges_hold(judge->forbidden, address) && mpu_may_execute(machine, address)) {
         machine_halt(machine, HALT_FORBIDDEN, "it reached the place of --never");
     } else if (ranges_hold(judge->ends, address)) {
         machine_halt(machine, HALT_PASSED, "it reached the place of --end-at");
     } else if (judge->returns_to != 0 && address == judge->returns_to) {
         machine_halt(machine, HALT_RETURNED, "it returned 0x%" PRIX32, machine->registers[0]);
+    } else if (address == judge->entry && machine->meter.cycles != judge->called_at &&
+               (machine->registers[LR] & ~1u) == judge->returns_to) {
+        machine_stop(machine, "it has started again, and makes the call anew");
     }
 }
 
@@ -71,6 +75,7 @@ bool judge_begin(struct judge *judge, struct machine *machine, char **words,
     if (run_within(machine, limits)->kind != HALT_PAUSE) {
         return false;
     }
+    judge->called_at = machine->meter.cycles;
     judge->returns_to = machine->registers[LR] & ~1u;
     blocks_split(machine, judge->returns_to);
     return true;

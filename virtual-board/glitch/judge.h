@@ -36,7 +36,7 @@ struct judge {
     struct machine *machine;
     struct ranges forbidden, ends;
     uint32_t entry, returns_to, accepted, output, output_length;
-    uint64_t calls_left;
+    uint64_t calls_left, called_at;
     struct ending usual;
 };
 
