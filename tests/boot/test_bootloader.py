@@ -281,13 +281,44 @@ def test_a_power_cut_leaves_the_old_application_or_the_new(here, product, paddin
     assert dict(zip(cuts, outcomes, strict=True)) == dict.fromkeys(cuts, True)
 
 
-@pytest.mark.parametrize(
-    "scheme",
-    [
-        "cross-rsdpg-1-fast",
-        *(pytest.param(x, marks=pytest.mark.long) for x in ("perk-128-fast-3", "qruov-1-q127-l3")),
-    ],
-)
+def glitched(elf, image, *more):
+    """With that image in the place of the application. No instruction of a slot may run."""
+    Path("bad.img").write_bytes(image)
+    origin = VIRTUAL.flash_origin
+    slots = f"--never={origin + RUNNING:#x}-{origin + 7 * SECTOR:#x}"
+    return sigm4("glitch", "--elf", elf, f"bad.img@{origin + RUNNING:#x}", slots, *more, input="")
+
+
+def forgery_of(image):
+    return image.replace(b"Hello", b"Hullo")
+
+
+def test_no_glitch_in_the_decision_starts_a_forgery(here, product):
+    """A flipped bit of a return address leads into the slot, where only the MPU stops it."""
+    words = "--function=verdict_on", "--model=skip", "--model=flip", "--samples=0", "-j1"
+    done = glitched(product.out / "flash.elf", forgery_of(product.update()), *words)
+    assert (done.returncode, "findings 0," in done.stdout) == (0, True), done.stdout + done.stderr
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("kind", ["forged", "outdated"])
+def test_the_default_campaign_from_the_reset_to_the_jump(here, product, kind):
+    image = forgery_of(product.update()) if kind == "forged" else product.update(counter=4)
+    done = glitched(product.out / "flash.elf", image, "--flash", product.flash())
+    assert (done.returncode, "findings 0," in done.stdout) == (0, True), done.stdout + done.stderr
+
+
+@pytest.mark.long
+def test_one_skip_starts_a_forgery_if_it_checks_only_once(here):
+    make(folder := copy_of_the_example(here), "HARDENED=0")
+    out = folder / "build/ml-dsa-44"
+    forged = forgery_of((out / "application-1.0.0.img").read_bytes())
+    done = glitched(out / "flash.elf", forged, "--model=skip1", "--function=verify")
+    assert (done.returncode, "after a fault in verify" in done.stdout) == (1, True)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("scheme", ["cross-rsdpg-1-fast", "perk-128-fast-3", "qruov-1-q127-l3"])
 def test_another_set(here, scheme):
     folder = copy_of_the_example(here)
     make(folder, f"SCHEME={scheme}")

@@ -17,7 +17,6 @@ from mupq.model.implementation import Tree
 from mupq.model.platforms import HOST
 
 MARKED = '#include "value.h"\nconst char mark[] = "mark " VALUE;\n'
-ONLY_SPEED = "--nostack", "--nohashing", "--nosize"
 
 
 @pytest.fixture
@@ -159,22 +158,22 @@ def test_list_sees_a_changed_size_in_a_family(here):
     assert " 6,000 " in check(*SIGM4, "list", "bauble*", "--from", "mine")
 
 
-def bench(toy):
-    return *SIGM4, "bench", "toy", *ONLY_SPEED, "-o", "debug", "--from", toy.parents[2]
+def checking(toy):
+    return *SIGM4, "test", "toy", "-p", "host", "-o", "debug", "--from", toy.parents[2]
 
 
 def test_two_commands_at_once(toy, own_cache):
-    runs = [subprocess.Popen(bench(toy), stdout=subprocess.PIPE, text=True) for _ in range(2)]
+    runs = [subprocess.Popen(checking(toy), stdout=subprocess.PIPE, text=True) for _ in range(2)]
     first, second = (run.communicate()[0] for run in runs)
-    assert first == second == check(*bench(toy)) and "toy - ref SUCCESSFUL" in first
+    assert first == second == check(*checking(toy)) and "toy - ref SUCCESSFUL" in first
 
 
 def test_a_cache_that_cannot_be_written_costs_only_time(here, toy, monkeypatch):
     """No permission stops root, so a file stands where the folder should be."""
-    usual = check(*bench(toy))
+    usual = check(*checking(toy))
     Path("cache").touch()
     monkeypatch.setenv("XDG_CACHE_HOME", str(here / "cache"))
-    done = sigm4(*bench(toy)[len(SIGM4) :])
+    done = sigm4(*checking(toy)[len(SIGM4) :])
     assert (done.returncode, done.stdout, done.stderr) == (0, usual, "")
 
 

@@ -12,7 +12,15 @@ ONLY_STACK = "--nospeed", "--nohashing", "--nosize"
 
 
 @pytest.mark.parametrize(
-    "scheme", ["perk-128-fast-3", "cross-rsdp-1-fast", "cross-rsdpg-1-fast", "qruov-1-q31-l10"]
+    "scheme",
+    [
+        "cross-rsdpg-1-fast",
+        "qruov-1-q31-l10",
+        *(
+            pytest.param(x, marks=pytest.mark.long)
+            for x in ("perk-128-fast-3", "cross-rsdp-1-fast")
+        ),
+    ],
 )
 def test_qemu_gives_the_known_answers(here, scheme):
     assert "SUCCESSFUL" in check(*SIGM4, "kat", scheme, "--impl", "m4", "-p", "mps2-an386", "-j1")

@@ -12,6 +12,7 @@ from support import (
     call,
     check,
     loaded,
+    sigm4,
     toy_tree,
 )
 
@@ -65,3 +66,37 @@ def test_a_caller_with_a_plain_state_does_not_link_with_hardened_calls(here):
 def test_code_that_it_would_not_change_is_refused(here):
     toy_tree(here, "GOOD")
     assert "is not built on the calls" in refusal("test --from . toy* --hardened")
+
+
+def campaign(scheme, operation, *more):
+    done = sigm4("glitch", scheme, "--operation", operation, "--hardened", *more)
+    assert (done.returncode, "findings 0," in done.stdout) == (0, True), done.stdout + done.stderr
+    return done.stdout
+
+
+def test_a_sample_of_glitches_in_the_calls_finds_nothing(here):
+    words = "--impl=m4", "--opt=size", "--samples=0", "-j1"
+    campaign("ml-dsa-44", "verify", *words, "--input=zero", "--function=*verify", "--model=skip")
+    campaign("ml-dsa-44", "verify", *words, "--input=longer", "--function=*verdict")
+    assert "refused" in campaign("ml-dsa-44", "sign", *words, "--share=1")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("level", ["speed", "size"])
+@pytest.mark.parametrize("name", ["m4", "m4stack"])
+def test_no_skip_at_any_execution_of_ml_dsas_verifier(here, name, level):
+    campaign("ml-dsa-44", "verify", "--impl", name, "--opt", level, "--model=skip1", "--all")
+    campaign("ml-dsa-44", "verify", "--impl", name, "--opt", level)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", ["m4", "m4stack"])
+def test_the_default_campaign_on_ml_dsas_signer(here, name):
+    campaign("ml-dsa-44", "sign", "--impl", name)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("operation", ["sign", "verify"])
+@pytest.mark.parametrize("scheme", ["cross-rsdpg-1-fast", PERK, "qruov-1-q127-l3"])
+def test_single_skips_in_the_other_families(here, scheme, operation):
+    campaign(scheme, operation, "--impl=m4", "--model=skip1")
