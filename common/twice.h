@@ -60,7 +60,8 @@ static ALWAYS_INLINE uint32_t across_gap(uint32_t word) {
 #define FOR_3(does, a, b, c) does(a) FOR_2(does, b, c)
 #define FOR_4(does, a, b, c, d) does(a) FOR_3(does, b, c, d)
 
-/* Evaluates `call` with `run` at 0, and then at 1. */
+/* Evaluates `call` with `run` at 0, and then at 1. Constants belong within the function that it
+ * calls, which must not be inlined, or the compiler would load them once for both runs. */
 #define IN_EACH_RUN(call) (run = 0, (call), gap(), run = 1, (call))
 
 /* Likewise, for a call that gives 0 or -1, and not again after a -1. It declares `verdict`, which

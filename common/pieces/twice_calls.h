@@ -48,15 +48,16 @@ struct signing {
     uint32_t difference[8]; /* of the two digests */
 };
 
-/* `call` signs into `signature` with `&signing`, and gives false if it cannot. */
-#define RETURN_SIGNED(call, signature, length, total)                                              \
+/* `call` is a run. It takes `&signing`, and ends with pieces_witness. */
+#define RETURN_SIGNED(call)                                                                        \
     struct signing signing = {.runs = 0};                                                          \
-    IN_EACH_RUN(pieces_witness(&signing, (call), (signature), (length), (total)));                 \
+    IN_EACH_RUN(call);                                                                             \
     return pieces_release(&signing)
 
-/* A run's init and its final call, which first takes the message of `move` as a last piece. */
+/* A run's init, and its end. That takes the message of `move` as a last piece, signs, and is
+ * witnessed. It fails if the init has. */
 int pieces_begin_run(run_state *state, struct draws *draws, const uint8_t *sk);
-bool pieces_end_run(run_state *state, struct signing *signing, uint8_t *signature,
+void pieces_end_run(struct signing *signing, run_state *state, uint8_t *signature, size_t *length,
                     struct move *move);
 
 void pieces_witness(struct signing *signing, bool is_signed, uint8_t *signature, size_t *length,

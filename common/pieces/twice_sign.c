@@ -34,8 +34,8 @@ NOINLINE int pieces_begin_run(run_state *state, struct draws *draws, const uint8
     return 0;
 }
 
-NOINLINE bool pieces_end_run(run_state *state, struct signing *signing, uint8_t *signature,
-                             struct move *move) {
+NOINLINE void pieces_end_run(struct signing *signing, run_state *state, uint8_t *signature,
+                             size_t *length, struct move *move) {
     struct pieces *pieces = pieces_of(state);
     if (move->to != NULL && signing->signatures > 0) {
         move->from = move->to; /* where the first run has put it */
@@ -44,7 +44,8 @@ NOINLINE bool pieces_end_run(run_state *state, struct signing *signing, uint8_t 
     pieces->draws = &signing->draws;
     const bool is_signed = pieces->phase == SIGNING && scheme_sign(pieces, signature, move);
     ONCE(abort)(state);
-    return is_signed;
+    pieces_witness(signing, is_signed, signature, length,
+                   CRYPTO_BYTES + (move->to ? move->length : 0));
 }
 
 /* The hashing comes last, so that it also covers what a wipe with a glitched address has hit. */
@@ -100,28 +101,36 @@ int crypto_sign_init(crypto_sign_state *state, const uint8_t *sk) {
     return result_of_verdict(verdict);
 }
 
-int crypto_sign_final(crypto_sign_state *state, uint8_t *sig, size_t *siglen) {
-    KEEP(state, sig, siglen);
-    RETURN_SIGNED(pieces_end_run(OWN_STATE, &signing, OWN(sig), &(struct move){NULL, NULL, 0}),
-                  OWN(sig), OWN(siglen), CRYPTO_BYTES);
+static NOINLINE void final_run(struct signing *signing, run_state *state, uint8_t *sig,
+                               size_t *siglen) {
+    pieces_end_run(signing, state, sig, siglen, &(struct move){NULL, NULL, 0});
 }
 
-static NOINLINE bool sign_whole(struct signing *signing, uint8_t *signature, struct move *move,
-                                const uint8_t *sk) {
+int crypto_sign_final(crypto_sign_state *state, uint8_t *sig, size_t *siglen) {
+    KEEP(state, sig, siglen);
+    RETURN_SIGNED(final_run(&signing, OWN_STATE, OWN(sig), OWN(siglen)));
+}
+
+static NOINLINE void signature_run(struct signing *signing, uint8_t *sig, size_t *siglen,
+                                   const uint8_t *m, size_t mlen, const uint8_t *sk) {
     run_state state;
-    return pieces_begin_run(&state, &signing->draws, sk) == 0 &&
-           pieces_end_run(&state, signing, signature, move);
+    pieces_begin_run(&state, &signing->draws, sk);
+    pieces_end_run(signing, &state, sig, siglen, &(struct move){NULL, m, mlen});
 }
 
 int crypto_sign_signature(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
                           const uint8_t *volatile sk) {
     KEEP(sig, siglen, m, mlen);
-    RETURN_SIGNED(sign_whole(&signing, OWN(sig), &(struct move){NULL, OWN(m), OWN(mlen)}, sk),
-                  OWN(sig), OWN(siglen), CRYPTO_BYTES);
+    RETURN_SIGNED(signature_run(&signing, OWN(sig), OWN(siglen), OWN(m), OWN(mlen), sk));
 }
 
-#define OWN_SIGNATURE (OWN(sm) + (SCHEME_MESSAGE_FIRST ? OWN(mlen) : 0))
-#define OWN_MESSAGE (OWN(sm) + (SCHEME_MESSAGE_FIRST ? 0 : CRYPTO_BYTES))
+static NOINLINE void sign_run(struct signing *signing, uint8_t *sm, size_t *smlen, const uint8_t *m,
+                              size_t mlen, const uint8_t *sk) {
+    run_state state;
+    pieces_begin_run(&state, &signing->draws, sk);
+    pieces_end_run(signing, &state, SCHEME_MESSAGE_FIRST ? sm + mlen : sm, smlen,
+                   &(struct move){SCHEME_MESSAGE_FIRST ? sm : sm + CRYPTO_BYTES, m, mlen});
+}
 
 int crypto_sign(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
                 const uint8_t *volatile sk) {
@@ -130,8 +139,6 @@ int crypto_sign(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
         *smlen = 0;
         return -1;
     }
-    RETURN_SIGNED(
-        sign_whole(&signing, OWN_SIGNATURE, &(struct move){OWN_MESSAGE, OWN(m), OWN(mlen)}, sk),
-        OWN_SIGNATURE, OWN(smlen), CRYPTO_BYTES + OWN(mlen));
+    RETURN_SIGNED(sign_run(&signing, OWN(sm), OWN(smlen), OWN(m), OWN(mlen), sk));
 }
 #endif

@@ -12,8 +12,8 @@ static NOINLINE int begin(run_state *state, const uint8_t *ctx, size_t ctxlen, c
 }
 
 /* Without a mu, it is that of the state's message. */
-static NOINLINE bool end_with(run_state *state, uint8_t *sig, const uint8_t *mu,
-                              const uint8_t *rnd) {
+static NOINLINE void end_with(struct signing *signing, run_state *state, uint8_t *sig,
+                              size_t *siglen, const uint8_t *mu, const uint8_t *rnd) {
     struct pieces *pieces = pieces_of(state);
     bool is_signed = false;
     if (pieces->phase == SIGNING) {
@@ -25,7 +25,7 @@ static NOINLINE bool end_with(run_state *state, uint8_t *sig, const uint8_t *mu,
         is_signed = mldsa_sign_mu(pieces, sig, rnd);
     }
     ONCE(abort)(state);
-    return is_signed;
+    pieces_witness(signing, is_signed, sig, siglen, CRYPTO_BYTES);
 }
 
 int crypto_sign_init_ctx(crypto_sign_state *state, const uint8_t *ctx, size_t ctxlen,
@@ -34,16 +34,22 @@ int crypto_sign_init_ctx(crypto_sign_state *state, const uint8_t *ctx, size_t ct
     RETURN_IF_BOTH(OR_ABORT(begin(OWN_STATE, OWN(ctx), OWN(ctxlen), OWN(sk))));
 }
 
-int crypto_sign_final_deterministic(crypto_sign_state *state, uint8_t *sig, size_t *siglen) {
-    KEEP(state, sig, siglen);
-    RETURN_SIGNED(end_with(OWN_STATE, OWN(sig), NULL, no_randomness), OWN(sig), OWN(siglen),
-                  CRYPTO_BYTES);
+static NOINLINE void final_run(struct signing *signing, run_state *state, uint8_t *sig,
+                               size_t *siglen) {
+    end_with(signing, state, sig, siglen, NULL, no_randomness);
 }
 
-static NOINLINE bool sign_whole(struct signing *signing, uint8_t *sig, struct move *move,
-                                const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
+int crypto_sign_final_deterministic(crypto_sign_state *state, uint8_t *sig, size_t *siglen) {
+    KEEP(state, sig, siglen);
+    RETURN_SIGNED(final_run(&signing, OWN_STATE, OWN(sig), OWN(siglen)));
+}
+
+static NOINLINE void signature_run(struct signing *signing, uint8_t *sig, size_t *siglen,
+                                   const uint8_t *m, size_t mlen, const uint8_t *ctx, size_t ctxlen,
+                                   const uint8_t *sk) {
     run_state state;
-    return begin(&state, ctx, ctxlen, sk) == 0 && pieces_end_run(&state, signing, sig, move);
+    begin(&state, ctx, ctxlen, sk);
+    pieces_end_run(signing, &state, sig, siglen, &(struct move){NULL, m, mlen});
 }
 
 int crypto_sign_signature_ctx(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
@@ -51,8 +57,14 @@ int crypto_sign_signature_ctx(uint8_t *sig, size_t *siglen, const uint8_t *m, si
                               const uint8_t *volatile sk) {
     KEEP(sig, siglen, m, mlen);
     RETURN_SIGNED(
-        sign_whole(&signing, OWN(sig), &(struct move){NULL, OWN(m), OWN(mlen)}, ctx, ctxlen, sk),
-        OWN(sig), OWN(siglen), CRYPTO_BYTES);
+        signature_run(&signing, OWN(sig), OWN(siglen), OWN(m), OWN(mlen), ctx, ctxlen, sk));
+}
+
+static NOINLINE void sign_run(struct signing *signing, uint8_t *sm, size_t *smlen, const uint8_t *m,
+                              size_t mlen, const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
+    run_state state;
+    begin(&state, ctx, ctxlen, sk);
+    pieces_end_run(signing, &state, sm, smlen, &(struct move){sm + CRYPTO_BYTES, m, mlen});
 }
 
 int crypto_sign_ctx(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
@@ -63,38 +75,36 @@ int crypto_sign_ctx(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
         *smlen = 0;
         return -1;
     }
-    RETURN_SIGNED(sign_whole(&signing, OWN(sm),
-                             &(struct move){OWN(sm) + CRYPTO_BYTES, OWN(m), OWN(mlen)}, ctx, ctxlen,
-                             sk),
-                  OWN(sm), OWN(smlen), CRYPTO_BYTES + OWN(mlen));
+    RETURN_SIGNED(sign_run(&signing, OWN(sm), OWN(smlen), OWN(m), OWN(mlen), ctx, ctxlen, sk));
 }
 
-static NOINLINE bool sign_deterministically(uint8_t *sig, const uint8_t *m, size_t mlen,
-                                            const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
+static NOINLINE void deterministic_run(struct signing *signing, uint8_t *sig, size_t *siglen,
+                                       const uint8_t *m, size_t mlen, const uint8_t *ctx,
+                                       size_t ctxlen, const uint8_t *sk) {
     run_state state;
     begin(&state, ctx, ctxlen, sk);
     ONCE(update)(&state, m, mlen);
-    return end_with(&state, sig, NULL, no_randomness);
+    final_run(signing, &state, sig, siglen);
 }
 
 int crypto_sign_signature_deterministic(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
                                         const uint8_t *volatile ctx, volatile size_t ctxlen,
                                         const uint8_t *volatile sk) {
     KEEP(sig, siglen, m, mlen);
-    RETURN_SIGNED(sign_deterministically(OWN(sig), OWN(m), OWN(mlen), ctx, ctxlen, sk), OWN(sig),
-                  OWN(siglen), CRYPTO_BYTES);
+    RETURN_SIGNED(
+        deterministic_run(&signing, OWN(sig), OWN(siglen), OWN(m), OWN(mlen), ctx, ctxlen, sk));
 }
 
-static NOINLINE bool sign_mu(uint8_t *sig, const uint8_t *mu, const uint8_t *rnd,
-                             const uint8_t *sk) {
+static NOINLINE void mu_run(struct signing *signing, uint8_t *sig, size_t *siglen,
+                            const uint8_t *mu, const uint8_t *rnd, const uint8_t *sk) {
     run_state state;
     begin(&state, NULL, 0, sk);
-    return end_with(&state, sig, mu, rnd);
+    end_with(signing, &state, sig, siglen, mu, rnd);
 }
 
 int crypto_sign_signature_mu(uint8_t *sig, size_t *siglen, const uint8_t mu[CRYPTO_MU_BYTES],
                              const uint8_t rnd[CRYPTO_RND_BYTES], const uint8_t *volatile sk) {
     KEEP(sig, siglen, mu, rnd);
-    RETURN_SIGNED(sign_mu(OWN(sig), OWN(mu), OWN(rnd), sk), OWN(sig), OWN(siglen), CRYPTO_BYTES);
+    RETURN_SIGNED(mu_run(&signing, OWN(sig), OWN(siglen), OWN(mu), OWN(rnd), sk));
 }
 #endif

@@ -78,7 +78,8 @@ def test_a_sample_of_glitches_in_the_calls_finds_nothing(here):
     words = "--impl=m4", "--opt=size", "--samples=0", "-j1"
     campaign("ml-dsa-44", "verify", *words, "--input=zero", "--function=*verify", "--model=skip")
     campaign("ml-dsa-44", "verify", *words, "--input=longer", "--function=*verdict")
-    assert "refused" in campaign("ml-dsa-44", "sign", *words, "--share=1")
+    own = "--function=*_signature", "--function=signature_run", "--model=skip"
+    assert "refused" in campaign("ml-dsa-44", "sign", *words, *own)
 
 
 @pytest.mark.long
