@@ -217,7 +217,11 @@ fih_ret boot_image_check_hook(int img_index, int slot) {
     struct findings found = {.status = SIGM4_IMAGE_UNSTEADY};
     JUDGE_TWICE(verdict, examine(&found, run, OWN(img_index), OWN(slot)));
     sigm4_mcuboot_report(OWN(img_index), OWN(slot), found.status, &found.images[0]);
-    FIH_SET(outcome, FIH_FAILURE); /* again, since the stack may hold an earlier call's */
+    /* A glitch can leave an earlier call's outcome there, or load the constant next to the meant
+     * one. */
+    if (FIH_EQ(outcome, FIH_SUCCESS) || FIH_EQ(outcome, FIH_BOOT_HOOK_REGULAR)) {
+        FIH_SET(outcome, (int)TWICE_REFUSED);
+    }
     const uint32_t same = opaque(verdict);
     if (FIH_EQ(verdict, TWICE_ACCEPTED)) {
         const int refusal = result_of_verdict(across_gap(same)); /* 0, unless a glitch led here */
