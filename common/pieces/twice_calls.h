@@ -10,6 +10,7 @@
 #define pieces_begin_run SCHEME_NAME(pieces_begin_run)
 #define pieces_end_run SCHEME_NAME(pieces_end_run)
 #define pieces_witness SCHEME_NAME(pieces_witness)
+#define pieces_hash_output SCHEME_NAME(pieces_hash_output)
 #define pieces_release SCHEME_NAME(pieces_release)
 
 _Static_assert(CRYPTO_SIGN_ACCEPTED == TWICE_ACCEPTED, "a verdict is passed on as it is");
@@ -51,7 +52,7 @@ struct signing {
 /* `call` is a run. It takes `&signing`, and ends with pieces_witness. */
 #define RETURN_SIGNED(call)                                                                        \
     struct signing signing = {.runs = 0};                                                          \
-    IN_EACH_RUN(call);                                                                             \
+    IN_EACH_RUN((call, pieces_hash_output(&signing)));                                             \
     return pieces_release(&signing)
 
 /* A run's init, and its end. That takes the message of `move` as a last piece, signs, and is
@@ -62,6 +63,7 @@ void pieces_end_run(struct signing *signing, run_state *state, uint8_t *signatur
 
 void pieces_witness(struct signing *signing, bool is_signed, uint8_t *signature, size_t *length,
                     size_t total);
+void pieces_hash_output(struct signing *signing);
 int pieces_release(struct signing *signing);
 #endif
 

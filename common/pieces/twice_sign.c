@@ -48,7 +48,6 @@ NOINLINE void pieces_end_run(struct signing *signing, run_state *state, uint8_t 
                    CRYPTO_BYTES + (move->to ? move->length : 0));
 }
 
-/* The hashing comes last, so that it also covers what a wipe with a glitched address has hit. */
 NOINLINE void pieces_witness(struct signing *signing, bool is_signed, uint8_t *signature,
                              size_t *length, size_t total) {
     *length = is_signed ? total : 0;
@@ -59,19 +58,23 @@ NOINLINE void pieces_witness(struct signing *signing, bool is_signed, uint8_t *s
     } else {
         wipe(&signing->draws, sizeof signing->draws);
     }
-    if (is_signed) {
+    signing->signatures += is_signed;
+}
+
+/* This comes once a run has returned, so that it also covers whatever stray store that has made. */
+NOINLINE void pieces_hash_output(struct signing *signing) {
+    if (signing->signatures > 0) {
         struct sponge sponge;
         uint32_t digest[8];
         sponge_init(&sponge, SHAKE128_RATE);
         sponge_absorb(&sponge, signing->signature, CRYPTO_BYTES);
-        sponge_absorb(&sponge, (const uint8_t *)signing->length, sizeof *length);
+        sponge_absorb(&sponge, (const uint8_t *)signing->length, sizeof(size_t));
         sponge_finish(&sponge, SPONGE_SHAKE);
         sponge_squeeze(&sponge, (uint8_t *)digest, sizeof digest);
         ROLLED
         for (size_t i = 0; i < 8; i++) {
             signing->difference[i] ^= digest[i];
         }
-        signing->signatures++;
     }
 }
 
