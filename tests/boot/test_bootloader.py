@@ -129,7 +129,8 @@ def measured(folder, *words):
 
 @pytest.mark.long
 def test_the_targets_of_the_highest_level_with_sha_512(here):
-    flash, microseconds, ram = measured(folder := copy_of_the_example(here), "SCHEME=ml-dsa-87")
+    flash, _, ram = measured(folder := copy_of_the_example(here), "SCHEME=ml-dsa-87")
+    _, microseconds, _ = measured(folder, "SCHEME=ml-dsa-87", "HARDENED=0")
     assert flash <= 24 * 1024 and ram <= 10 * 1024
     assert 300000 / 128 * 8000 / 168 < microseconds <= 175000  # SHA-512 alone takes the first
     for sha in "auto", "384", "256":

@@ -1,5 +1,6 @@
 """Hardened builds: the same interface and bytes, for twice the time."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -7,7 +8,10 @@ from in_process import refusal
 from support import (
     ONE_OF_EACH_FAMILY,
     QUICK_BOUNDS,
+    ROOT,
     SIGM4,
+    STRICT,
+    TESTS,
     all_schemes,
     call,
     check,
@@ -61,6 +65,31 @@ def test_a_caller_with_a_plain_state_does_not_link_with_hardened_calls(here):
     sources = "-DSIGM4_HARDENED", *(here / export.strip()).glob("*.c")
     check("cc", "-c", f"-I{export.strip()}", "main.c")
     assert "crypto_sign_update'" in call("cc", "main.o", *sources).stderr
+
+
+def test_the_manuals_call_installs_only_what_is_signed(here):
+    (snippet,) = re.findall(
+        r"(?s)```c hardened\n(.*?)```", (ROOT / "docs/hardening.md").read_text()
+    )
+    words = "ml-dsa-44", "--impl=ref", "--hardened", QUICK_BOUNDS
+    export = here / check(*SIGM4, "export", ".", *words).strip()
+    (here / "main.c").write_text(
+        snippet
+        + """static int installed;
+        static uint8_t pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES], sig[CRYPTO_BYTES];
+        void install(void) { installed++; }
+        int main(void) {
+            if (crypto_sign_keypair(pk, sk) || crypto_sign_signature(sig, &(size_t){0}, pk, 9, sk))
+                return 2;
+            install_if_signed(sig, pk, 8, pk);
+            installed *= 2;
+            install_if_signed(sig, pk, 9, pk);
+            return installed != 1;
+        }"""
+    )
+    randomness = f"-I{ROOT}/common", "-DSEED=1", TESTS / "programs/seeded_random.c"
+    check("cc", *STRICT, f"-I{export}", "main.c", *export.glob("*.c"), *randomness)
+    check("./a.out")
 
 
 def test_code_that_it_would_not_change_is_refused(here):
