@@ -145,7 +145,7 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
         Overview(group or COMMANDS).parse_args(words[:1])
     module = _module(words[0])
     module.configure(parser := Parser(f"sigm4 {words[0]}", description=module.__doc__))
-    parser.set_defaults(words=words[1:])
+    parser.set_defaults(command_line=words[1:])
     return words[0], parser.parse_all(words[1:])
 
 

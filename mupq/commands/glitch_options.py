@@ -54,7 +54,7 @@ def add_campaign(parser: _ActionsContainer) -> None:
 
 def replay_command(arguments: Namespace, fault: str) -> str:
     add_campaign(parser := ArgumentParser(add_help=False, allow_abbrev=False))
-    _, kept = parser.parse_known_args(arguments.words)
+    _, kept = parser.parse_known_args(arguments.command_line)
     return shlex.join(["sigm4", "glitch", "--replay", fault, *kept])
 
 
