@@ -2,7 +2,7 @@
 
 #include "registers.h"
 
-#define MOST_STEPS (PAGE_BYTES / 2)
+#define BYTES_BETWEEN_ENTRIES 64
 
 uint64_t fault_places(const struct instruction *this) {
     return places_written(this) & (CORE_PLACES | FLOAT_PLACES);
@@ -52,12 +52,13 @@ static _Noreturn void go_on_after_the_strike(struct striker *striker) {
     engine_go_on(machine->engine);
 }
 
-/* A block from each place at which a fault leaves the core would cost more than the faults do. */
+/* A block from each place at which a fault leaves the core would cost more than the faults do. So
+ * straight code is entered again only where it has a block, or at fixed distances. */
 static bool may_stop_stepping(struct striker *striker, const struct block *block) {
     const uint32_t address = block->timed.address;
     const uint8_t flags = block->memory->code_flags[(address - block->memory->base) / 2];
-    return address != striker->falls_to || ++striker->steps > MOST_STEPS ||
-           (flags & CODE_HEADS_BLOCK && block->timed.instructions->it_state == 0);
+    const bool is_entry = flags & CODE_HEADS_BLOCK || address % BYTES_BETWEEN_ENTRIES < 4;
+    return address != striker->falls_to || (is_entry && block->timed.instructions->it_state == 0);
 }
 
 static void on_step(void *self, const struct block *block) {

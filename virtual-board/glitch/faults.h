@@ -37,7 +37,7 @@ struct striker {
         DONE
     } phase;
     bool pauses; /* the run, as soon as it has struck */
-    uint32_t falls_to, steps;
+    uint32_t falls_to;
 };
 
 void striker_attach(struct striker *, struct machine *, struct glitch);

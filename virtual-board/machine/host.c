@@ -60,7 +60,8 @@ bool host_has_seen_hash(const struct machine *machine) {
 }
 
 bool host_wants_the_end(const struct machine *machine) {
-    return fflush(stdout) != 0 || asked_to_stop || getppid() != machine->host->parent;
+    FILE *output = machine->settings.output;
+    return (output && fflush(output) != 0) || asked_to_stop || getppid() != machine->host->parent;
 }
 
 void host_check(struct machine *machine) {
