@@ -35,12 +35,25 @@ enum phase { /* A wiped state has none of them. */
  * the calls of a single one under other names, of which twice_calls.h makes those of api.h. */
 #ifdef SIGM4_HARDENED
 #define ONCE(call) SCHEME_NAME(once_##call)
+#define SIGN_ONCE ONCE(sign)
 
 typedef union {
     uint64_t alignment;
     unsigned char bytes[sizeof(crypto_sign_state) / 2];
 } run_state;
 
+/* The last parameter of a run that may draw random bytes, which both runs must have in common. */
+struct draws;
+#define AND_DRAWS , struct draws *draws
+#define AND(draws) , draws
+#define DRAW_FROM(pieces, source) (pieces)->draws = (source)
+
+NOINLINE int ONCE(init)(run_state *, const uint8_t *sk AND_DRAWS);
+NOINLINE int ONCE(final)(run_state *, uint8_t *sig, size_t *siglen AND_DRAWS);
+NOINLINE int ONCE(signature)(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+                             const uint8_t *sk AND_DRAWS);
+NOINLINE int SIGN_ONCE(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,
+                       const uint8_t *sk AND_DRAWS);
 NOINLINE __typeof__(crypto_sign_verify) ONCE(verify);
 NOINLINE __typeof__(crypto_sign_open) ONCE(open);
 int ONCE(verify_init)(run_state *, const uint8_t *sig, size_t siglen, const uint8_t *pk);
@@ -53,6 +66,10 @@ NOINLINE void ONCE(update)(run_state *, const uint8_t *m, size_t mlen);
 void ONCE(abort)(run_state *);
 #else
 #define ONCE(call) crypto_sign_##call
+#define SIGN_ONCE crypto_sign
+#define AND_DRAWS
+#define AND(draws)
+#define DRAW_FROM(pieces, source)
 typedef crypto_sign_state run_state;
 #endif
 

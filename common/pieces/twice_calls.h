@@ -7,10 +7,7 @@
 #ifdef SIGM4_HARDENED
 #include "twice.h"
 
-#define pieces_begin_run SCHEME_NAME(pieces_begin_run)
-#define pieces_end_run SCHEME_NAME(pieces_end_run)
 #define pieces_witness SCHEME_NAME(pieces_witness)
-#define pieces_hash_output SCHEME_NAME(pieces_hash_output)
 #define pieces_release SCHEME_NAME(pieces_release)
 
 _Static_assert(CRYPTO_SIGN_ACCEPTED == TWICE_ACCEPTED, "a verdict is passed on as it is");
@@ -42,28 +39,26 @@ struct draws {
 /* Both runs sign into the caller's buffer, which is hashed after each. It starts as zeros. */
 struct signing {
     struct draws draws;
-    /* As the first run has them. A second run that writes beside them is then found out. */
+    /* As the first run that signs has them. One that writes beside them is then found out. */
     uint8_t *signature;
     size_t *length;
-    unsigned runs, signatures;
+    unsigned signatures;
     uint32_t difference[8]; /* of the two digests */
 };
 
-/* `call` is a run. It takes `&signing`, and ends with pieces_witness. */
-#define RETURN_SIGNED(call)                                                                        \
-    struct signing signing = {.runs = 0};                                                          \
-    IN_EACH_RUN((call, pieces_hash_output(&signing)));                                             \
+/* `call` is a run, which may take `&signing.draws`. The other two are where it has put its output,
+ * and may use its `result`. */
+#define RETURN_SIGNED(call, signature, length)                                                     \
+    struct signing signing = {.signatures = 0};                                                    \
+    int result;                                                                                    \
+    IN_EACH_RUN((result = (call), pieces_witness(&signing, result, signature, length)));           \
     return pieces_release(&signing)
 
-/* A run's init, and its end. That takes the message of `move` as a last piece, signs, and is
- * witnessed. It fails if the init has. */
-int pieces_begin_run(run_state *state, struct draws *draws, const uint8_t *sk);
-void pieces_end_run(struct signing *signing, run_state *state, uint8_t *signature, size_t *length,
-                    struct move *move);
+/* The parameter `m`, which the first run may have moved into `sm`. */
+#define OWN_MESSAGE                                                                                \
+    (run && signing.signatures ? OWN(sm) + (SCHEME_MESSAGE_FIRST ? 0 : CRYPTO_BYTES) : OWN(m))
 
-void pieces_witness(struct signing *signing, bool is_signed, uint8_t *signature, size_t *length,
-                    size_t total);
-void pieces_hash_output(struct signing *signing);
+void pieces_witness(struct signing *signing, int result, uint8_t *signature, size_t *length);
 int pieces_release(struct signing *signing);
 #endif
 

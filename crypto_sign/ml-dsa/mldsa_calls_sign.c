@@ -1,7 +1,6 @@
 /* The signer's calls with a context, without randomness, or with an external mu. */
 #include "mldsa_sign.h"
 
-#ifndef SIGM4_HARDENED /* which has mldsa_twice_sign.c */
 static const uint8_t no_randomness[CRYPTO_RND_BYTES];
 
 static int result_of(bool is_signed, size_t *length, size_t message_length) {
@@ -9,63 +8,65 @@ static int result_of(bool is_signed, size_t *length, size_t message_length) {
     return is_signed ? 0 : -1;
 }
 
-int crypto_sign_init_ctx(crypto_sign_state *state, const uint8_t *ctx, size_t ctxlen,
-                         const uint8_t *sk) {
-    const bool has_begun = crypto_sign_init(state, sk) == 0;
+/* Nothing is drawn before the final call. */
+int ONCE(init_ctx)(run_state *state, const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
+    const bool has_begun = ONCE(init)(state, sk AND(NULL)) == 0;
     return has_begun && scheme_set_context(pieces_of(state), ctx, ctxlen) ? 0 : -1;
 }
 
-static bool take_whole(crypto_sign_state *state, const uint8_t *m, size_t mlen, const uint8_t *ctx,
+static bool take_whole(run_state *state, const uint8_t *m, size_t mlen, const uint8_t *ctx,
                        size_t ctxlen, const uint8_t *sk) {
-    const bool has_begun = crypto_sign_init_ctx(state, ctx, ctxlen, sk) == 0;
-    crypto_sign_update(state, m, mlen);
+    const bool has_begun = ONCE(init_ctx)(state, ctx, ctxlen, sk) == 0;
+    ONCE(update)(state, m, mlen);
     return has_begun;
 }
 
-int crypto_sign_signature_ctx(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
-                              const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
-    crypto_sign_state state;
+int ONCE(signature_ctx)(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+                        const uint8_t *ctx, size_t ctxlen, const uint8_t *sk AND_DRAWS) {
+    run_state state;
     take_whole(&state, m, mlen, ctx, ctxlen, sk);
-    return crypto_sign_final(&state, sig, siglen);
+    return ONCE(final)(&state, sig, siglen AND(draws));
 }
 
-int crypto_sign_ctx(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen, const uint8_t *ctx,
-                    size_t ctxlen, const uint8_t *sk) {
-    crypto_sign_state state;
+int ONCE(ctx)(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen, const uint8_t *ctx,
+              size_t ctxlen, const uint8_t *sk AND_DRAWS) {
+    run_state state;
+    const bool has_begun =
+        mlen <= SIZE_MAX - CRYPTO_BYTES && take_whole(&state, m, mlen, ctx, ctxlen, sk);
+    DRAW_FROM(pieces_of(&state), draws);
     const bool is_signed =
-        mlen <= SIZE_MAX - CRYPTO_BYTES && take_whole(&state, m, mlen, ctx, ctxlen, sk) &&
+        has_begun &&
         scheme_sign(pieces_of(&state), sm, &(const struct move){sm + CRYPTO_BYTES, m, mlen});
-    crypto_sign_abort(&state);
+    ONCE(abort)(&state);
     return result_of(is_signed, smlen, mlen);
 }
 
-int crypto_sign_final_deterministic(crypto_sign_state *state, uint8_t *sig, size_t *siglen) {
+int ONCE(final_deterministic)(run_state *state, uint8_t *sig, size_t *siglen) {
     struct pieces *pieces = pieces_of(state);
     bool is_signed = false;
     if (pieces->phase == SIGNING) {
         mldsa_end_message(pieces);
         is_signed = mldsa_sign_mu(pieces, sig, no_randomness);
     }
-    crypto_sign_abort(state);
+    ONCE(abort)(state);
     return result_of(is_signed, siglen, 0);
 }
 
-int crypto_sign_signature_deterministic(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
-                                        const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
-    crypto_sign_state state;
+int ONCE(signature_deterministic)(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
+                                  const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
+    run_state state;
     take_whole(&state, m, mlen, ctx, ctxlen, sk);
-    return crypto_sign_final_deterministic(&state, sig, siglen);
+    return ONCE(final_deterministic)(&state, sig, siglen);
 }
 
-int crypto_sign_signature_mu(uint8_t *sig, size_t *siglen, const uint8_t mu[CRYPTO_MU_BYTES],
-                             const uint8_t rnd[CRYPTO_RND_BYTES], const uint8_t *sk) {
-    crypto_sign_state state;
+int ONCE(signature_mu)(uint8_t *sig, size_t *siglen, const uint8_t mu[CRYPTO_MU_BYTES],
+                       const uint8_t rnd[CRYPTO_RND_BYTES], const uint8_t *sk) {
+    run_state state;
     bool is_signed = false;
-    if (crypto_sign_init(&state, sk) == 0) {
+    if (ONCE(init)(&state, sk AND(NULL)) == 0) {
         memcpy(pieces_of(&state)->kept, mu, CRYPTO_MU_BYTES);
         is_signed = mldsa_sign_mu(pieces_of(&state), sig, rnd);
     }
-    crypto_sign_abort(&state);
+    ONCE(abort)(&state);
     return result_of(is_signed, siglen, 0);
 }
-#endif

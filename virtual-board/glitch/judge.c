@@ -81,18 +81,24 @@ bool judge_begin(struct judge *judge, struct machine *machine, char **words,
     return true;
 }
 
+static uint32_t length_of_output(const struct judge *judge) {
+    uint32_t bytes;
+    memcpy(&bytes, memory_data(judge->machine, judge->output_length, 4), 4);
+    return bytes;
+}
+
+/* With the length that is reported. */
 static uint64_t digest_of_output(const struct judge *judge) {
     const uint32_t bytes = (uint32_t)judge->usual.output_bytes;
-    return digest_of(0, memory_data(judge->machine, judge->output, bytes), bytes);
+    return digest_of(length_of_output(judge), memory_data(judge->machine, judge->output, bytes),
+                     bytes);
 }
 
 void judge_note_as_usual(struct judge *judge) {
     const struct halt *halt = &judge->machine->halt;
     judge->usual = (struct ending){.kind = halt->kind, .pc = halt->pc};
     if (halt->kind == HALT_RETURNED && judge->output != 0 && judge->machine->registers[0] == 0) {
-        uint32_t bytes;
-        memcpy(&bytes, memory_data(judge->machine, judge->output_length, 4), 4);
-        judge->usual.output_bytes = bytes;
+        judge->usual.output_bytes = length_of_output(judge);
         judge->usual.output_digest = digest_of_output(judge);
     }
 }
