@@ -25,17 +25,8 @@ int pieces_draw(struct pieces *pieces, uint8_t *out, size_t length) {
     return 0;
 }
 
-/* This comes once a run has returned, so that it also covers whatever stray store that has made. */
-NOINLINE void pieces_witness(struct signing *signing, int result, uint8_t *signature,
-                             size_t *length) {
-    signing->draws.taken = 0;
-    if (result != 0) {
-        return;
-    }
-    if (signing->signatures++ == 0) {
-        signing->signature = signature;
-        signing->length = length;
-    }
+/* It has no branch but its loop's, so that no store lies behind a return that is skipped. */
+static NOINLINE void hash_output(struct signing *signing) {
     struct sponge sponge;
     uint32_t digest[8];
     sponge_init(&sponge, SHAKE128_RATE);
@@ -47,6 +38,20 @@ NOINLINE void pieces_witness(struct signing *signing, int result, uint8_t *signa
     for (size_t i = 0; i < 8; i++) {
         signing->difference[i] ^= digest[i];
     }
+}
+
+/* This comes once a run has returned, so that it also covers whatever stray store that has made. */
+NOINLINE void pieces_witness(struct signing *signing, int result, uint8_t *signature,
+                             size_t *length) {
+    signing->draws.taken = 0;
+    if (result != 0) {
+        return;
+    }
+    if (signing->signatures++ == 0) {
+        signing->signature = signature;
+        signing->length = length;
+    }
+    hash_output(signing);
 }
 
 /* If neither run has signed, the failure is an ordinary one, which leaves the buffer as it was. */

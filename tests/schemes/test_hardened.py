@@ -107,7 +107,7 @@ def test_a_sample_of_glitches_in_the_calls_finds_nothing(here):
     words = "--impl=m4", "--opt=size", "--samples=0", "-j1"
     campaign("ml-dsa-44", "verify", *words, "--input=zero", "--function=*verify", "--model=skip")
     campaign("ml-dsa-44", "verify", *words, "--input=longer", "--function=*verdict")
-    own = "--function=*_signature", "--function=*_witness", "--function=*_release"
+    own = "--function=*_signature", "--function=hash_output", "--function=*_pieces_*"
     assert "refused" in campaign("ml-dsa-44", "sign", *words, *own, "--model=skip", "--model=clear")
 
 
