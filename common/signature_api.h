@@ -31,6 +31,10 @@
 #define CRYPTO_SIGN_BORROWS_OUTPUT 1
 #endif
 
+#if defined(SCHEME_PREPARED_WORDS) && !defined(SIGM4_NO_PREPARED)
+#define CRYPTO_SIGN_PREPARED 1
+#endif
+
 #ifndef __ASSEMBLER__
 #include <stddef.h>
 #include <stdint.h>
@@ -147,6 +151,39 @@ CRYPTO_RESULT crypto_sign_verify_init_from(crypto_sign_state *state, crypto_sign
 CRYPTO_RESULT crypto_sign_verify_init_key_from(crypto_sign_state *state, const uint8_t *sig,
                                                size_t siglen, crypto_sign_reader *reader,
                                                void *context);
+#endif
+
+#ifdef CRYPTO_SIGN_PREPARED
+/* A *prepared key* is a public key with all that follows from it worked out, which saves most of
+ * the hashing. It is public, has no pointers, and is used where it lies, so it must stay there
+ * until the final call. Nothing checks its words: protect it against change as you would the key.
+ *
+ * These inits give the bytes and the verdicts of those above, and the same calls follow them. They
+ * fail if the prepared key is of another set or layout, or is not the secret key's. The final calls
+ * link the code for both kinds of key, unless SIGM4_NO_PREPARED is defined. */
+#define crypto_sign_prepare SCHEME_NAME(crypto_sign_prepare)
+#define crypto_sign_init_prepared SCHEME_NAME(crypto_sign_init_prepared)
+#define crypto_sign_verify_init_prepared SCHEME_NAME(crypto_sign_verify_init_prepared)
+#define crypto_sign_verify_init_from_prepared SCHEME_NAME(crypto_sign_verify_init_from_prepared)
+
+typedef struct {
+    uint32_t layout[4]; /* which fills one line of an STM32's flash */
+    uint32_t words[SCHEME_PREPARED_WORDS];
+} crypto_sign_prepared;
+
+/* It fails for a key that a verifier would refuse, and then leaves one that no init takes. */
+CRYPTO_RESULT crypto_sign_prepare(crypto_sign_prepared *prepared, const uint8_t *pk);
+
+#ifndef SIGM4_VERIFY_ONLY
+CRYPTO_RESULT crypto_sign_init_prepared(crypto_sign_state *state, const uint8_t *sk,
+                                        const crypto_sign_prepared *prepared);
+#endif
+CRYPTO_RESULT crypto_sign_verify_init_prepared(crypto_sign_state *state, const uint8_t *sig,
+                                               size_t siglen, const crypto_sign_prepared *prepared);
+CRYPTO_RESULT crypto_sign_verify_init_from_prepared(crypto_sign_state *state,
+                                                    crypto_sign_reader *reader, void *context,
+                                                    size_t siglen,
+                                                    const crypto_sign_prepared *prepared);
 #endif
 
 /* Returns 0 only if the signature is one of all the pieces in a row. */

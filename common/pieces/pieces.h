@@ -84,6 +84,9 @@ struct pieces {
         struct source signature;
         struct draws *draws; /* of a hardened signer */
     };
+#ifdef SCHEME_PREPARED_WORDS
+    const uint32_t *prepared; /* its words, or NULL. A verifier then has no `key`. */
+#endif
     uint16_t phase;
     bool lacks_bytes; /* since a reader has failed */
     /* A verifier keeps the first SCHEME_KEPT_SIGNATURE_BYTES of the signature at its start. */
@@ -97,6 +100,16 @@ _Static_assert(_Alignof(crypto_sign_state) >= 4,
 
 static inline struct pieces *pieces_of(run_state *state) {
     return (struct pieces *)state;
+}
+
+/* The end of an init, and its result. */
+static ALWAYS_INLINE int pieces_enter(run_state *state, enum phase phase, bool has_begun) {
+    if (!has_begun) {
+        ONCE(abort)(state);
+        return -1;
+    }
+    pieces_of(state)->phase = (uint16_t)phase;
+    return 0;
 }
 
 /* If the reader fails, this gives zeros and sets `lacks_bytes`, which overrules any verdict. */

@@ -1,4 +1,4 @@
-#include "pieces.h"
+#include "prepared.h"
 #include "uncached_stack.h"
 
 int ONCE(init)(run_state *state, const uint8_t *sk AND_DRAWS) {
@@ -6,24 +6,17 @@ int ONCE(init)(run_state *state, const uint8_t *sk AND_DRAWS) {
     ONCE(abort)(state);
     pieces->key.bytes = sk;
     DRAW_FROM(pieces, draws);
-    if (!scheme_begin_signing(pieces)) {
-        ONCE(abort)(state);
-        return -1;
-    }
-    pieces->phase = SIGNING;
-    return 0;
-}
-
-static ALWAYS_INLINE bool finish(run_state *state, uint8_t *signature, const struct move *move) {
-    const bool is_signed =
-        pieces_of(state)->phase == SIGNING && scheme_sign(pieces_of(state), signature, move);
-    ONCE(abort)(state);
-    return is_signed;
+    return pieces_enter(state, SIGNING, scheme_begin_signing(pieces));
 }
 
 int ONCE(final)(run_state *state, uint8_t *sig, size_t *siglen AND_DRAWS) {
-    DRAW_FROM(pieces_of(state), draws);
-    const bool is_signed = finish(state, sig, &(const struct move){NULL, NULL, 0});
+    struct pieces *pieces = pieces_of(state);
+    const struct move none = {NULL, NULL, 0};
+    DRAW_FROM(pieces, draws);
+    const bool is_signed =
+        pieces->phase == SIGNING && IF_PREPARED(pieces, scheme_sign_prepared(pieces, sig, &none),
+                                                scheme_sign(pieces, sig, &none));
+    ONCE(abort)(state);
     *siglen = is_signed ? CRYPTO_BYTES : 0;
     return is_signed ? 0 : -1;
 }
@@ -35,7 +28,9 @@ static ALWAYS_INLINE bool sign_whole(uint8_t *signature, const struct move *move
         return false;
     }
     ONCE(update)(&state, move->from, move->length);
-    return finish(&state, signature, move);
+    const bool is_signed = scheme_sign(pieces_of(&state), signature, move);
+    ONCE(abort)(&state);
+    return is_signed;
 }
 
 int ONCE(signature)(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,

@@ -1,4 +1,4 @@
-#include "pieces.h"
+#include "prepared.h"
 
 static int begin(run_state *state, struct source signature, size_t siglen, struct source key) {
     struct pieces *pieces = pieces_of(state);
@@ -9,12 +9,7 @@ static int begin(run_state *state, struct source signature, size_t siglen, struc
     pieces->signature = signature;
     pieces->key = key;
     scheme_begin_verifying(pieces);
-    if (pieces->lacks_bytes) {
-        ONCE(abort)(state);
-        return -1;
-    }
-    pieces->phase = VERIFYING;
-    return 0;
+    return pieces_enter(state, VERIFYING, !pieces->lacks_bytes);
 }
 
 /* Not inlined, so that its arguments' room is free again while a whole message is verified. */
@@ -41,7 +36,10 @@ int ONCE(verify_final)(run_state *state) {
     struct pieces *pieces = pieces_of(state);
     const bool holds =
         pieces->phase == VERIFYING &&
-        (pieces->signature.bytes ? scheme_verify(pieces) : scheme_verify_by_reader(pieces)) == 0 &&
+        (pieces->signature.bytes
+             ? IF_PREPARED(pieces, scheme_verify_prepared(pieces), scheme_verify(pieces))
+             : IF_PREPARED(pieces, scheme_verify_prepared_by_reader(pieces),
+                           scheme_verify_by_reader(pieces))) == 0 &&
         !pieces->lacks_bytes;
     ONCE(abort)(state);
     return holds ? 0 : -1;

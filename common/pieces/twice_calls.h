@@ -2,7 +2,7 @@
 #ifndef SIGM4_TWICE_CALLS_H
 #define SIGM4_TWICE_CALLS_H
 
-#include "pieces.h"
+#include "prepared.h"
 
 #ifdef SIGM4_HARDENED
 #include "twice.h"

@@ -72,13 +72,25 @@ NOINLINE int pieces_release(struct signing *signing) {
     return -1;
 }
 
+/* `call` takes `&draws`. */
+#define RETURN_BEGUN(call)                                                                         \
+    struct draws draws = {.drawn = 0};                                                             \
+    JUDGE_TWICE(verdict, OR_ABORT((draws.taken = 0, call)));                                       \
+    wipe(&draws, sizeof draws);                                                                    \
+    return result_of_verdict(verdict)
+
 int crypto_sign_init(crypto_sign_state *state, const uint8_t *sk) {
     KEEP(state, sk);
-    struct draws draws = {.drawn = 0};
-    JUDGE_TWICE(verdict, OR_ABORT((draws.taken = 0, ONCE(init)(OWN_STATE, OWN(sk), &draws))));
-    wipe(&draws, sizeof draws);
-    return result_of_verdict(verdict);
+    RETURN_BEGUN(ONCE(init)(OWN_STATE, OWN(sk), &draws));
 }
+
+#ifdef CRYPTO_SIGN_PREPARED
+int crypto_sign_init_prepared(crypto_sign_state *state, const uint8_t *sk,
+                              const crypto_sign_prepared *prepared) {
+    KEEP(state, sk, prepared);
+    RETURN_BEGUN(ONCE(init_prepared)(OWN_STATE, OWN(sk), OWN(prepared), &draws));
+}
+#endif
 
 int crypto_sign_final(crypto_sign_state *state, uint8_t *sig, size_t *siglen) {
     KEEP(state, sig, siglen);

@@ -45,6 +45,23 @@ int crypto_sign_verify_init_key_from(crypto_sign_state *state, const uint8_t *si
 }
 #endif
 
+#ifdef CRYPTO_SIGN_PREPARED
+int crypto_sign_verify_init_prepared(crypto_sign_state *state, const uint8_t *sig, size_t siglen,
+                                     const crypto_sign_prepared *prepared) {
+    KEEP(state, sig, siglen, prepared);
+    RETURN_IF_BOTH(
+        OR_ABORT(ONCE(verify_init_prepared)(OWN_STATE, OWN(sig), OWN(siglen), OWN(prepared))));
+}
+
+int crypto_sign_verify_init_from_prepared(crypto_sign_state *state, crypto_sign_reader *reader,
+                                          void *context, size_t siglen,
+                                          const crypto_sign_prepared *volatile prepared) {
+    KEEP(state, reader, context, siglen);
+    RETURN_IF_BOTH(OR_ABORT(ONCE(verify_init_from_prepared)(OWN_STATE, OWN(reader), OWN(context),
+                                                            OWN(siglen), prepared)));
+}
+#endif
+
 void crypto_sign_update(crypto_sign_state *state, const uint8_t *m, size_t mlen) {
     KEEP(state, m, mlen);
     IN_EACH_RUN(ONCE(update)(OWN_STATE, OWN(m), OWN(mlen)));

@@ -135,6 +135,8 @@ class Planner:
             "secrets": f"-DMAIN_SEED={options.secrets_seed}u",
         }.get(main, f"-DMUPQ_ITERATIONS={options.iterations}")
         yield from LIMIT_FLAGS[options.limit(each)]
+        if options.prepared:
+            yield "-DMAIN_PREPARED"
         if options.signs_apart:
             yield "-DMAIN_SIGN_APART"
         if options.on_fast_clock and main in ("speed", "hashing"):

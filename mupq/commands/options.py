@@ -129,6 +129,7 @@ def add_building(parser: ArgumentParser) -> None:
     add_ram(parser, f"for data and stack, on the virtual board (default: {usual_kib})")
     add_scratch(parser)
     add_hardened(parser)
+    add("--prepared", action="store_true", help="sign and verify with a prepared key")
     board_options.add_opencm3(parser)
     board_options.add_cables(parser)
     add_jobs(parser)
@@ -187,6 +188,8 @@ def chosen_to_build(arguments: Namespace) -> list[Implementation]:
     found = chosen(arguments)
     remark_on_scratch(arguments.scratch, found)
     check_hardened(arguments, found)
+    if arguments.prepared and (others := [x for x in found if not x.offers(Offer.PREPARED)]):
+        raise UsageError(f"--prepared: {others[0].scheme} has no prepared keys")
     arguments.cables = board_options.cables(arguments)
     return found
 
@@ -216,6 +219,7 @@ def build_options(arguments: Namespace, usual_iterations: int = 1) -> BuildOptio
         iterations=arguments.iterations or usual_iterations,
         scratch=arguments.scratch,
         hardened=arguments.hardened,
+        prepared=arguments.prepared,
         other_ram_kib=arguments.ram,
         opencm3=board_options.opencm3(arguments),
         sanitize=arguments.sanitize,

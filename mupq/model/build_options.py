@@ -33,6 +33,7 @@ class BuildOptions:
     round_trips: int = 15  # of the test firmware
     scratch: int = 0
     hardened: bool = False
+    prepared: bool = False  # the mains sign and verify with a prepared key
     other_ram_kib: int | None = None  # than the platform's
     opencm3: Path | None = None
     sanitize: bool = False
@@ -95,7 +96,10 @@ class BuildOptions:
 
     def limit(self, each: Implementation) -> Limit:
         is_ample = self.platform.is_host or self.ram_kib >= UNLIMITED_RAM_KIB
-        return Limit.NONE if is_ample else each.limit
+        if is_ample:
+            return Limit.NONE
+        needs_keys = self.prepared and not each.limit.has_precomputed_keys
+        return Limit.NO_KEYPAIR if needs_keys else each.limit
 
     def mains(self, each: Implementation) -> list[str]:
         """Those that can be built. pqm4's test vectors need key generation."""
@@ -108,5 +112,7 @@ class BuildOptions:
         ram = self.platform.ram_name
         if self.ram_kib != self.platform.ram_kib:
             ram = f"SRAM of another size than {ram}"
-        key = KEY_PLACES[self.limit(each)]
+        key = KEY_PLACES[limit := self.limit(each)]
+        if self.prepared:
+            key = f", a prepared key in {'flash' if limit.has_precomputed_keys else 'RAM'}"
         return f"code in flash, data and stack in {ram} ({self.ram_kib} KiB){key}"

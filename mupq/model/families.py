@@ -8,6 +8,7 @@ class Offer(StrEnum):
     SCRATCH = "scratch"
     THREADS = "threads"
     PROVIDER = "provider"
+    PREPARED = "prepared"
 
 
 class SecretAddresses(StrEnum):

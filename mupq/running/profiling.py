@@ -2,14 +2,15 @@
 
 import re
 import tempfile
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mupq.base.elf import Program
-from mupq.base.errors import Failure, Skipped
+from mupq.base.errors import Failure
 from mupq.model.build_options import BuildOptions
 from mupq.model.call_tree import Call, Line
-from mupq.model.implementation import UNLIMITED_RAM_KIB, Implementation
+from mupq.model.implementation import Implementation, Limit
 from mupq.model.primitives import Primitive
 from mupq.running.jobs import Job
 from mupq.running.protocol import read_rounds
@@ -27,11 +28,11 @@ def _timed_calls(root: Call) -> list[Call]:
     return [x for caller in timing for x in caller.callees if not FRAMEWORK.fullmatch(x.name)]
 
 
-def _operations(root: Call, primitive: Primitive) -> dict[str, Call]:
-    """The outermost call of each, without the prefix of the scheme's symbols. Where a name is a
-    macro, the order of the calls tells."""
+def _operations(root: Call, primitive: Primitive, limit: Limit) -> dict[str, Call]:
+    """The outermost call of each that ran. For a name that is a macro, their order tells."""
     found, timed = {}, _timed_calls(root)
-    for number, operation in enumerate(primitive.operations):
+    left_out = {Limit.NO_KEYPAIR: 1, Limit.VERIFY_ONLY: 2}.get(limit, 0)
+    for number, operation in list(enumerate(primitive.operations))[left_out:]:
         function = operation.function
         if paths := [path for path in root.paths() if path[-1].name.endswith(function)]:
             found[operation.label] = min(paths, key=len)[-1]
@@ -39,11 +40,16 @@ def _operations(root: Call, primitive: Primitive) -> dict[str, Call]:
             found[operation.label] = timed[number]
         else:
             raise Failure(f"the firmware calls no function named {function}; was it inlined?")
-    first = primitive.operations[0]
-    prefix = found[first.label].name.removesuffix(first.function)
-    for *_, call in root.paths():
-        call.name = call.name.removeprefix(prefix).removeprefix("sigm4_")
     return found
+
+
+def _drop_prefixes(root: Call, primitive: Primitive) -> None:
+    """That of a scheme's symbols is what stands before the name of its folder."""
+    names = (path[-1].name.partition(primitive.folder) for path in root.paths())
+    prefixes = Counter(prefix for prefix, folder, _ in names if folder).most_common(1)
+    for *_, call in root.paths():
+        for prefix in (*dict(prefixes), "sigm4_"):
+            call.name = call.name.removeprefix(prefix)
 
 
 @dataclass(frozen=True)
@@ -71,15 +77,15 @@ class Profiler:
     measured: dict[Implementation, dict[str, Call]] = field(default_factory=dict)
 
     def measure(self, each: Implementation) -> None:
-        if self.runner.builder.options.limit(each).has_precomputed_keys:
-            advice = f"profile it with --ram {UNLIMITED_RAM_KIB}"
-            raise Skipped(f"not all its operations fit the board; {advice}")
         work = Profiling(each.primitive, self.listed)
         root, self.listings[each], remarks = self.runner.in_place_or_apart(
             each, lambda runner: runner.job(each, "speed", work).run()
         )
         self.runner.remarks.say(each, remarks)
-        self.measured[each] = _operations(root, each.primitive)
+        self.measured[each] = _operations(
+            root, each.primitive, self.runner.builder.options.limit(each)
+        )
+        _drop_prefixes(root, each.primitive)
 
 
 def time_routine(

@@ -24,8 +24,7 @@ static bool answer(size_t length) {
         return false;
     }
     send_field("sm:", sm, signed_length);
-    if (!succeeded(MAIN_SCHEME(crypto_sign_open)(sm, &opened_length, sm, signed_length,
-                                                 MAIN_PUBLIC_KEY_IN(pk)),
+    if (!succeeded(main_open(sm, &opened_length, sm, signed_length, MAIN_PUBLIC_KEY_IN(pk)),
                    "crypto_sign_open") ||
         !expect(opened_length == length, "the opened message has the wrong length")) {
         return false;

@@ -4,6 +4,17 @@
 #ifndef MAIN_OPERATIONS_H
 #define MAIN_OPERATIONS_H
 
+#ifdef MAIN_PREPARED
+#include "prepared.h"
+#define MAIN_KEYPAIR prepared_keypair
+#define MAIN_SIGN prepared_crypto_sign
+#define main_open prepared_crypto_sign_open
+#else
+#define MAIN_KEYPAIR MAIN_SCHEME(crypto_sign_keypair)
+#define MAIN_SIGN MAIN_SCHEME(crypto_sign)
+#define main_open MAIN_SCHEME(crypto_sign_open)
+#endif
+
 #ifdef MAIN_KEY_IN_CCM
 #define MAIN_PUBLIC_KEY_PLACE __attribute__((section(".ccmram")))
 #else
@@ -28,7 +39,7 @@ static inline int main_keypair(uint8_t *room, uint8_t *sk) {
 
 #define MAIN_PUBLIC_KEY_ROOM MAIN_PUBLIC_KEY_BYTES
 #define MAIN_PUBLIC_KEY_IN(room) room
-#define main_keypair MAIN_SCHEME(crypto_sign_keypair)
+#define main_keypair MAIN_KEYPAIR
 
 #endif
 #ifdef MAIN_PRECOMPUTED_SIGNATURE
@@ -56,7 +67,7 @@ static inline int main_sign(uint8_t *sm, size_t *signed_length, const uint8_t *m
 
 #define MAIN_MESSAGE_LENGTH(wanted) wanted
 #define main_message randombytes
-#define main_sign MAIN_SCHEME(crypto_sign)
+#define main_sign MAIN_SIGN
 
 #endif
 

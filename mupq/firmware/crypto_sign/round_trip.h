@@ -31,8 +31,7 @@ static bool measure_round_trip(void) {
     }
 
     start_meter();
-    status = MAIN_SCHEME(crypto_sign_open)(sm, &opened_length, sm, signed_length,
-                                           MAIN_PUBLIC_KEY_IN(pk));
+    status = main_open(sm, &opened_length, sm, signed_length, MAIN_PUBLIC_KEY_IN(pk));
     stop_meter("verify");
     return succeeded(status, "crypto_sign_open") &&
            is_same_message(sm, opened_length, message, MAIN_MESSAGE_BYTES);

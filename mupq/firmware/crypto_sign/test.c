@@ -25,8 +25,8 @@ static bool sign_with_new_keys(void) {
 }
 
 static int open_in_place(void) {
-    return MAIN_SCHEME(crypto_sign_open)(sm.bytes, &opened_length, sm.bytes, signed_length,
-                                         MAIN_PUBLIC_KEY_IN(pk.bytes));
+    return main_open(sm.bytes, &opened_length, sm.bytes, signed_length,
+                     MAIN_PUBLIC_KEY_IN(pk.bytes));
 }
 
 static bool round_trip(void) {

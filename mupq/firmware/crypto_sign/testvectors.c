@@ -11,16 +11,14 @@ static bool send_vector(size_t length) {
     static uint8_t message[MAIN_LONGEST_MESSAGE], sm[MAIN_SIGNATURE_BYTES + MAIN_LONGEST_MESSAGE];
     size_t signed_length, opened_length;
     randombytes(message, length);
-    if (!succeeded(MAIN_SCHEME(crypto_sign_keypair)(pk, sk), "crypto_sign_keypair") ||
-        !succeeded(MAIN_SCHEME(crypto_sign)(sm, &signed_length, message, length, sk),
-                   "crypto_sign")) {
+    if (!succeeded(main_keypair(pk, sk), "crypto_sign_keypair") ||
+        !succeeded(main_sign(sm, &signed_length, message, length, sk), "crypto_sign")) {
         return false;
     }
     send_hex_line(pk, sizeof pk);
     send_hex_line(sk, sizeof sk);
     send_hex_line(sm, signed_length);
-    return succeeded(MAIN_SCHEME(crypto_sign_open)(sm, &opened_length, sm, signed_length, pk),
-                     "crypto_sign_open") &&
+    return succeeded(main_open(sm, &opened_length, sm, signed_length, pk), "crypto_sign_open") &&
            is_same_message(sm, opened_length, message, length);
 }
 

@@ -10,6 +10,11 @@
 #define MAIN_WATCH_SIGNATURE MAIN_WATCH
 #endif
 
+#ifdef MAIN_PREPARED
+#undef crypto_sign_init
+#define crypto_sign_init(state, sk) crypto_sign_init_prepared(state, sk, &main_prepared)
+#endif
+
 #ifdef CRYPTO_SIGN_IN_PIECES
 /* Every way in which a state can end: a failed init, a failed final call, success, and abort. */
 static int sign_in_pieces(uint8_t *signature, const uint8_t *message, const uint8_t *sk) {
@@ -40,7 +45,6 @@ static int sign_in_pieces(uint8_t *signature, const uint8_t *message, const uint
 int main(void) {
     static uint8_t pk[MAIN_PUBLIC_KEY_BYTES], sk[MAIN_SECRET_KEY_BYTES], message[59],
         sm[MAIN_SIGNATURE_BYTES + sizeof message];
-    size_t length;
     int status = -1;
     for (unsigned call = 0; status != 0 && call <= MAIN_MOST_FAILURES; call++) {
         fail_at(call);
@@ -51,6 +55,10 @@ int main(void) {
     if (status != 0) {
         return 1;
     }
+#ifdef MAIN_PREPARED
+    status = crypto_sign_prepare(&main_prepared, pk);
+#else
+    size_t length;
     status = -1;
     for (unsigned call = 0; status != 0 && call <= MAIN_MOST_FAILURES; call++) {
         fail_at(call);
@@ -58,6 +66,7 @@ int main(void) {
         status = MAIN_SCHEME(crypto_sign)(sm, &length, message, sizeof message, sk);
         MAIN_EXPECT_WIPED(sm, status == 0 ? 0 : sizeof sm);
     }
+#endif
 #ifdef CRYPTO_SIGN_IN_PIECES
     MAIN_WATCH(sm, 0);
     memset(sm, 0, sizeof sm);

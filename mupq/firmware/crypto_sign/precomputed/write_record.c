@@ -70,5 +70,13 @@ int main(void) {
     print("sk", sk, sizeof sk);
     print("message", message, sizeof message);
     print("sm", sm, length);
+#ifdef MAIN_PREPARED
+    static crypto_sign_prepared prepared;
+    if (crypto_sign_prepare(&prepared, pk) != 0) {
+        return 1;
+    }
+    printf("_Alignas(16) ");
+    print("prepared", (const uint8_t *)&prepared, sizeof prepared);
+#endif
     return fflush(stdout) != 0;
 }
