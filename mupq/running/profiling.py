@@ -16,6 +16,7 @@ from mupq.running.jobs import Job
 from mupq.running.protocol import read_rounds
 from mupq.running.runner import Runner
 from mupq.virtual.board import VirtualBoard
+from mupq.virtual.faults import is_named
 from mupq.virtual.profile_file import ProfileFile
 from mupq.virtual.routine import Routine
 
@@ -34,7 +35,7 @@ def _operations(root: Call, primitive: Primitive, limit: Limit) -> dict[str, Cal
     left_out = {Limit.NO_KEYPAIR: 1, Limit.VERIFY_ONLY: 2}.get(limit, 0)
     for number, operation in list(enumerate(primitive.operations))[left_out:]:
         function = operation.function
-        if paths := [path for path in root.paths() if path[-1].name.endswith(function)]:
+        if paths := [x for x in root.paths() if is_named(x[-1].name, [f"*{function}"])]:
             found[operation.label] = min(paths, key=len)[-1]
         elif len(timed) == len(primitive.operations):
             found[operation.label] = timed[number]

@@ -30,7 +30,11 @@ extern const uint8_t precomputed_pk[], precomputed_sk[], precomputed_message[], 
 /* It draws what key generation would, so that known answers stay in step. */
 static inline int main_keypair(uint8_t *room, uint8_t *sk) {
     (void)room;
+#ifdef CRYPTO_SEEDBYTES
+    int status = randombytes(sk, CRYPTO_SEEDBYTES);
+#else
     int status = randombytes(sk, MAIN_SECRET_KEY_BYTES);
+#endif
     memcpy(sk, precomputed_sk, MAIN_SECRET_KEY_BYTES);
     return status;
 }
