@@ -1,6 +1,6 @@
 #include "sigm4_image.h"
 
-#include "pieces.h"
+#include "prepared.h"
 #include "sha2_blocks.h"
 #include "twice.h"
 
@@ -259,15 +259,26 @@ static NOINLINE enum sigm4_image_status read_statement(struct statement *stateme
     return status;
 }
 
+#ifdef SIGM4_IMAGE_PREPARED
+#define BEGIN(state, slot, key)                                                                    \
+    ONCE(verify_init_from_prepared)(state, read_signature, slot, CRYPTO_BYTES, &(key)->prepared)
+#define VERIFY scheme_verify_prepared_by_reader
+#else
+#define BEGIN(state, slot, key)                                                                    \
+    ONCE(verify_init_from)(state, read_signature, slot, CRYPTO_BYTES, (key)->bytes)
+#define VERIFY scheme_verify_by_reader
+#endif
+
+/* The final call would link the verifiers for every kind of key and of signature. */
 static NOINLINE bool holds(const struct statement *statement, struct slot *slot,
-                           const uint8_t *pk) {
+                           const struct sigm4_image_key *key) {
     run_state state;
-    if (ONCE(verify_init_from)(&state, read_signature, slot, CRYPTO_BYTES, pk) != 0) {
+    if (BEGIN(&state, slot, key) != 0) {
         return false;
     }
     const size_t length = offsetof(struct statement, digest) + statement->digest_bytes;
     ONCE(update)(&state, (const uint8_t *)statement, length);
-    return ONCE(verify_final)(&state) == 0;
+    return VERIFY(pieces_of(&state)) == 0 && !pieces_of(&state)->lacks_bytes;
 }
 
 NOINLINE enum sigm4_image_status
@@ -283,9 +294,9 @@ sigm4_image_check_once(struct sigm4_image *image, crypto_sign_reader *reader, vo
                memcmp(&keys[image->key].signer, &statement.signer, sizeof statement.signer) != 0) {
             image->key++;
         }
-        status = image->key == key_count                            ? SIGM4_IMAGE_UNKNOWN_KEY
-                 : holds(&statement, &slot, keys[image->key].bytes) ? SIGM4_IMAGE_GOOD
-                                                                    : SIGM4_IMAGE_FORGED;
+        status = image->key == key_count                       ? SIGM4_IMAGE_UNKNOWN_KEY
+                 : holds(&statement, &slot, &keys[image->key]) ? SIGM4_IMAGE_GOOD
+                                                               : SIGM4_IMAGE_FORGED;
     }
     if (slot.has_failed) {
         status = SIGM4_IMAGE_UNREADABLE;

@@ -37,7 +37,11 @@ struct sigm4_image_key {
         uint8_t id[16];  /* the start of the SHA-256 of the key */
         char scheme[32]; /* padded with zeros */
     } signer;
+#ifdef SIGM4_IMAGE_PREPARED /* as api.h says, if the export was made with --prepared */
+    crypto_sign_prepared prepared;
+#else
     uint8_t bytes[CRYPTO_PUBLICKEYBYTES];
+#endif
 };
 
 extern const struct sigm4_image_key sigm4_image_keys[];

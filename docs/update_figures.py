@@ -106,7 +106,8 @@ class Tables:
         )
         self.ours = {(x.scheme, x.name, x.operation): x for x in points if not x.is_peer}
         self.peers = [x for x in points if x.is_peer]
-        self.values = {x.subject: x.value for x in figures}
+        self.values = {x.subject: x.value for x in figures if not x.setting.is_prepared}
+        self.prepared = {x.subject: x.value for x in figures if x.setting.is_prepared}
         self.scratch_figures = read_figures(scratch)
         self.sizes = sizes
         self.base_sets = sorted(
@@ -242,6 +243,19 @@ class Tables:
         ]
         return "\n\n".join([table(header, rows), *notes])
 
+    def prepared_keys(self) -> str:
+        rows = []
+        for whose in sorted({subject[:2] for subject in self.prepared}):
+            for operation in "sign", "verify":
+                measures = [Measure(Quantity.CYCLES, operation, x) for x in (0, FAST_MHZ)]
+                subjects = [(*whose, x) for x in (*measures, Measure(Quantity.STACK, operation))]
+                cycles, fast, stack = (self.prepared[x] for x in subjects)
+                share = f"{cycles / self.values[subjects[0]]:.2f}"
+                figures = whole(cycles), share, whole(fast), whole(stack)
+                rows.append([*(f"`{x}`" for x in whose), OPERATIONS[operation], *figures])
+        costs = "cycles", "share of the plain ones", f"cycles at {FAST_MHZ} MHz", "stack"
+        return table(["set", "implementation", "operation", *costs], rows, text_columns=3)
+
     def best_sets(self) -> str:
         sizes = self.sizes
         aims: dict[str, Callable[[str], int | None]] = {
@@ -285,6 +299,7 @@ class Tables:
             "implementation-ratios": self.implementation_ratios(),
             "keccak-ratios": self.keccak_ratios(),
             "scratch": self.scratch(),
+            "prepared-keys": self.prepared_keys(),
             "best-sets": self.best_sets(),
         } | {f"level-{x}": self.sets_of_level(x) for x in sorted(set(LEVELS.values()))}
 

@@ -41,7 +41,7 @@ def cppcheck_arguments() -> Iterator[list[str]]:
     yield ["-D_Noreturn=__attribute__((noreturn))", "-Ivirtual-board", "virtual-board"]
     yield [
         *("-Ihost", "-DSIGM4_SETS=", '-DSIGM4_VERSION=""', "-DOPENSSL_VERSION_NUMBER=0x30500000"),
-        *("-ihost/library/calls.c", "-ihost/library/public_key.c", "host"),
+        *("-ihost/library/calls.c", "-ihost/library/public_key.c", "-ihost/prepare.c", "host"),
     ]
     yield [
         *(*FOR_THE_HAL, *FOR_MAINS, *headers_of(by_name["cross-rsdp-1-fast/m4"])),

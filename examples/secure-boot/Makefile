@@ -12,6 +12,7 @@ RAM_KIB_ml-dsa-87/m4stack := 10
 RAM_KIB ?= $(or $(RAM_KIB_$(SCHEME)/$(IMPL)),112)
 SHA ?= auto
 HARDENED ?= 1
+PREPARED ?= 0
 VERSION ?= 1.0.0
 COUNTER ?= 1
 
@@ -21,7 +22,8 @@ TRUSTED ?= $(OUT)/release.pub
 
 BOARD := ../discovery
 VERIFIER := $(OUT)/crypto_sign/$(SCHEME)/$(IMPL)
-EXPORTED := $(VERIFIER)-sha-$(SHA)
+KEY_FORM := $(if $(filter 0,$(PREPARED)),,--prepared)
+EXPORTED := $(VERIFIER)-sha-$(SHA)$(KEY_FORM)
 IMAGE := $(OUT)/application-$(VERSION).img
 FLAGS := -mcpu=cortex-m4 -mthumb -Os
 LINK := arm-none-eabi-gcc $(FLAGS) -g -Wall -Wextra $(EXTRA_CFLAGS) -ffunction-sections -fdata-sections \
@@ -59,7 +61,7 @@ measure: $(OUT)/flash.elf
 	@$(SIGM4) run $(OUT)/measure.elf </dev/null
 
 $(OUT)/keys.c: $(TRUSTED) FORCE | $(OUT)
-	$(SIGM4) image keys $(TRUSTED) --output $@
+	$(SIGM4) image keys $(TRUSTED) $(KEY_FORM) --output $@
 
 $(OUT)/release.pub: | $(OUT)/release.key
 	test -e $@ || $(SIGM4) pubkey $(OUT)/release.key
@@ -69,7 +71,7 @@ $(OUT)/release.key: | $(OUT)
 
 $(EXPORTED):
 	$(SIGM4) export $(OUT) $(SCHEME) --impl $(IMPL) --verify-only --image-checker --sha $(SHA) \
-	    --cflags='$(FLAGS)' --force
+	    $(KEY_FORM) --cflags='$(FLAGS)' --force
 	rm -f $(VERIFIER)-sha-*
 	touch $@
 

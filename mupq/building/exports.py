@@ -45,7 +45,9 @@ CALLS = {  # how the names of all those start that a bound is for, after crypto_
     "VERIFY": "_open|_compute|_verdict$|_verify(?!_init|_final)",
     "SIGN_IN_PIECES": "_init|_final|_update|_abort",
     "VERIFY_IN_PIECES": "_verify_init|_verify_final|_verdict_final|_update|_abort",
+    "PREPARE": "_prepare$",
 }
+AFTER_A_PREPARED_INIT = {"SIGN_IN_PIECES": "SIGN_PREPARED", "VERIFY_IN_PIECES": "VERIFY_PREPARED"}
 BOUNDS = """\
 /* The most stack that a call can take, for any input, as compiled by
  *     {version}
@@ -68,6 +70,11 @@ HARDENED = b"""\
 #define SIGM4_HARDENED 1
 
 """
+PREPARED = b"""\
+/* The image checker takes prepared keys. */
+#define SIGM4_IMAGE_PREPARED 1
+
+"""
 ONE_DIGEST = b"""\
 /* The image checker takes this digest alone. */
 #define SIGM4_IMAGE_SHA %d
@@ -86,6 +93,7 @@ class ExportOptions:
     mcuboot: bool = False  # which needs the checker
     sha: str | None = None  # the checker's only digest: its bits, or "auto"
     hardened: bool = False
+    prepared: bool = False  # the checker's keys
 
     def shas(self, scheme: str) -> list[int]:
         """The digests that the checker takes."""
@@ -102,17 +110,27 @@ def can_bound_the_stack() -> bool:
 
 
 def _stack_bounds(contents: Mapping[str, bytes], prefix: str, options: ExportOptions) -> bytes:
-    bounds = stack_bound.bounds(contents, options.flags)
+    frames, callees = stack_bound.call_graph(contents, options.flags)
+    bounds = stack_bound.deepest(frames, callees)
+    # Where a function calls one of two by the kind of key, their names differ by that word.
+    pruned = {
+        x: y - {z.replace("_prepared", "") for z in y if "_prepared" in z}
+        for x, y in callees.items()
+    }
+    prepared = stack_bound.deepest(frames, pruned)
     version, flags = compilers.cross().version, " ".join(options.flags)
     text = BOUNDS.format(version=version, flags=flags, library=stack_bound.LIBRARY_BYTES)
     prefix += "crypto_sign"
     for name, pattern in CALLS.items():
-        if options.verify_only and not name.startswith("VERIFY"):
+        if options.verify_only and name.startswith(("KEYPAIR", "SIGN")):
             continue
         if missing := [x for x in REQUIRED_CALLS.get(name, []) if prefix + x not in bounds]:
             raise UsageError(f"an export needs a function {prefix}{missing[0]}, and there is none")
-        if depths := [y for x, y in bounds.items() if re.match(f"{prefix}(?:{pattern})", x)]:
-            text += f"#define CRYPTO_{name}_STACK_BYTES {max(depths)}\n"
+        if calls := [x for x in bounds if re.match(f"{prefix}(?:{pattern})", x)]:
+            text += f"#define CRYPTO_{name}_STACK_BYTES {max(bounds[x] for x in calls)}\n"
+        if name in AFTER_A_PREPARED_INIT and f"{prefix}_prepare" in bounds:
+            most = max(prepared[x] for x in calls if "_prepared" in x or "_init" not in x)
+            text += f"#define CRYPTO_{AFTER_A_PREPARED_INIT[name]}_STACK_BYTES {most}\n"
     if options.image_checker:  # whose reader of the signature is called by way of a pointer
         reader = max(y for x, y in bounds.items() if x.endswith("read_signature"))
         text += f"#define SIGM4_IMAGE_STACK_BYTES {bounds['sigm4_image_check'] + reader}\n"
@@ -154,6 +172,7 @@ def _contents(options: ExportOptions, implementation: Implementation) -> dict[st
     contents.pop(SUPPLIED_BY_THE_USER, None)
     settings = VERIFIES_ONLY if options.verify_only else b""
     settings += HARDENED if options.hardened else b""
+    settings += PREPARED if options.prepared else b""
     settings += ONE_DIGEST % shas[0] if len(shas) == 1 else b""
     contents["api.h"] = contents["api.h"].replace(b"#include", settings + b"#include", 1)
     added = b""

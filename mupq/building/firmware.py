@@ -174,7 +174,7 @@ class Planner:
     def verifier(self, each: Implementation) -> Step:
         """All that crypto_sign_verify needs of an export, at -Os and with no C library. It does not
         run."""
-        tools = self.tools_for(each)
+        tools = self.tools_for(each).adding(*(["-DMAIN_PREPARED"] if self.options.prepared else []))
         entry = "-Wl,--gc-sections,--entry=main_verify,--unresolved-symbols=ignore-all"
         small = *tools.cflags, "-Os", "-fno-lto"
         tools = replace(tools, cflags=small, ldflags=("-nostdlib", entry), ldlibs=())

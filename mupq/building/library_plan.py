@@ -28,7 +28,12 @@ FLAGS = (
     "-Ihost",
     "-Ihost/library",
 )
-MACROS = "-DPQCLEAN_randombytes=sigm4_randombytes", "-DSIGM4_LIBRARY", "-DSIGM4_NO_BORROWING"
+MACROS = (
+    "-DPQCLEAN_randombytes=sigm4_randombytes",
+    "-DSIGM4_LIBRARY",
+    "-DSIGM4_NO_BORROWING",
+    "-DSIGM4_NO_PREPARED",
+)
 WITH_AVX2 = "-include", "host/library/avx2_names.h", *AVX2_FLAGS, "-Icommon/keccak/avx2"
 SHARED_SOURCES = ["cpu.c", "randomness.c", "states.c", "stacks.c", "stack_switch.c"]
 JOBS = "common/keccak/avx2/sponge_jobs_avx2.c"

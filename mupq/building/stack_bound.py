@@ -45,7 +45,8 @@ def _declared_frames(program: Program) -> Iterator[tuple[str, int]]:
             yield names[entry["initial_location"]], max(row["cfa"].offset for row in rows)
 
 
-def _deepest(frames: Mapping[str, int], callees: Mapping[str, set[str]]) -> dict[str, int]:
+def deepest(frames: Mapping[str, int], callees: Mapping[str, set[str]]) -> dict[str, int]:
+    """For each function, without what randombytes or a reader takes."""
     try:
         order = list(TopologicalSorter({x: callees.get(x, ()) for x in frames}).static_order())
     except CycleError as cycle:
@@ -86,8 +87,3 @@ def call_graph(
         if not (callee == "__indirect_call" and READS.search(caller)):
             callees[caller].add(callee)
     return frames, callees
-
-
-def bounds(files: Mapping[str, bytes], flags: Sequence[str]) -> dict[str, int]:
-    """For each function, without what randombytes or a reader takes."""
-    return _deepest(*call_graph(files, flags))

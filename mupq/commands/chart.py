@@ -41,6 +41,9 @@ def run(arguments: Namespace) -> None:
     figures = [x for x in everything if x.setting.platform == peers.PEERS_PLATFORM]
     if not figures:
         raise UsageError("charts are of the virtual board, where the peers were measured")
+    if any(x.setting.is_prepared for x in figures):
+        options.remark("Figures with --prepared are left out, since no peer has prepared keys")
+        figures = [x for x in figures if not x.setting.is_prepared]
     measured = {figure.scheme for figure in figures if figure.has_number}
     schemes = sorted(matching("scheme", arguments.schemes or ["*"], measured))
     if len(schemes) > MOST_SCHEMES:
@@ -56,6 +59,6 @@ def run(arguments: Namespace) -> None:
             table.write(peers.markdown(points).encode())
     if any(x.measure.fast_mhz and x.scheme in schemes for x in figures):
         options.remark("Charts are of the benchmark clock, so the fast clock's cycles are left out")
-    if len(figures) < len(everything):
+    if any(x.setting.platform != peers.PEERS_PLATFORM for x in everything):
         options.remark("Charts are of the virtual board, so other platforms' figures are left out")
     output_options.announce(chart)

@@ -1,4 +1,4 @@
-"""turn a key or a signature into another form: raw bytes, a C array, text, PEM or DER"""
+"""turn a key or a signature into another form: raw bytes, C, text, PEM, DER or a prepared key"""
 
 import re
 import sys
@@ -9,7 +9,7 @@ from pathlib import Path
 from mupq.base.errors import UsageError
 from mupq.base.outputs import Outputs
 from mupq.commands import key_options, output_options
-from mupq.signing import conversion, key_files
+from mupq.signing import PublicKey, conversion, key_files, prepared_keys
 
 
 def identifier(text: str) -> str:
@@ -29,9 +29,9 @@ def configure(parser: ArgumentParser) -> None:
     )
     add(
         "--to",
-        choices=["raw", "c", "text", "pem", "der"],
+        choices=["raw", "c", "text", "pem", "der", "prepared"],
         required=True,
-        help="text is sigm4's own form",
+        help="text is sigm4's own form, and a prepared key is C too",
     )
     add(
         "--scheme",
@@ -43,9 +43,16 @@ def configure(parser: ArgumentParser) -> None:
     output_options.add_force(parser)
 
 
+def _prepare(arguments: Namespace, key: conversion.Thing) -> None:
+    if not isinstance(key, PublicKey):
+        raise UsageError(f"only a public key can be prepared, and {arguments.input} is none")
+    output = Outputs(arguments.force, [arguments.input]).claim(arguments.output, prepared_keys.FILE)
+    output.write(prepared_keys.c_file(key, arguments.name or "prepared_key"))
+
+
 def run(arguments: Namespace) -> None:
-    if arguments.name and arguments.to != "c":
-        raise UsageError("--name needs --to c")
+    if arguments.name and arguments.to not in ("c", "prepared"):
+        raise UsageError("--name needs --to c or --to prepared")
     scheme, form = arguments.scheme, arguments.to
     thing, was_encrypted = key_options.unlocked(
         arguments, arguments.input, partial(conversion.from_file, scheme=scheme)
@@ -56,6 +63,9 @@ def run(arguments: Namespace) -> None:
     encrypts = arguments.encrypt or key_options.source_of(arguments, "new-passphrase") is not None
     if encrypts and (file.kind != "secret key" or form in ("raw", "c")):
         raise UsageError("only a secret key as text, PEM or DER can be encrypted")
+    if form == "prepared":
+        _prepare(arguments, thing)
+        return
     if file.kind == "secret key":
         key_files.refuse_to_publish(arguments.output)
     inputs = arguments.input, arguments.passphrase_file, arguments.new_passphrase_file

@@ -49,6 +49,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     options.add_scratch(parser)
     options.add_hardened(parser)
+    options.add_prepared(parser, "the checker takes prepared keys")
     options.add_jobs(parser)
 
 
@@ -69,8 +70,10 @@ def _write_with_sbom(
 def run(arguments: Namespace) -> None:
     if arguments.verify_only and arguments.scratch:
         raise UsageError("--scratch is for a signer, which --verify-only leaves out")
-    if arguments.sha and not (arguments.image_checker or arguments.mcuboot):
-        raise UsageError("--sha is for the checker, which --image-checker or --mcuboot adds")
+    for name in "sha", "prepared":
+        if getattr(arguments, name) and not (arguments.image_checker or arguments.mcuboot):
+            adds = "which --image-checker or --mcuboot adds"
+            raise UsageError(f"--{name} is for the checker, {adds}")
     if not exports.can_bound_the_stack():
         options.remark(f"api.h gets no stack bounds: {cross_tool('gcc')} is not installed")
     how = exports.ExportOptions(
@@ -83,12 +86,13 @@ def run(arguments: Namespace) -> None:
         arguments.mcuboot,
         arguments.sha,
         arguments.hardened,
+        arguments.prepared,
     )
     chosen = catalog.select(
         options.everything(arguments), arguments.schemes, arguments.impl or ["m4"]
     )
     options.remark_on_scratch(arguments.scratch, chosen)
-    options.check_hardened(arguments, chosen)
+    options.check_abilities(arguments, chosen)
     folders = [arguments.destination / each.path for each in chosen]
     if arguments.sbom:
         _write_with_sbom(arguments, chosen, how, folders)

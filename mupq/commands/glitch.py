@@ -83,6 +83,8 @@ def _own_forgery(target: Target, key: Path, message: Path, signature: Path) -> S
     public = PublicKey(each.scheme, raw) if is_raw else key_files.read(key, PublicKey.load)
     if public.scheme != each.scheme:
         raise UsageError(f"{key} is a key of {public.scheme}, and not of {each.scheme}")
+    if target.runner.builder.options.prepared and public.public_bytes_raw() != target.honest.key:
+        raise UsageError(f"with --prepared, {key} must be the key of known-answer record 0")
     return Signed(public.public_bytes_raw(), text, key_files.read_signature(signature, public).raw)
 
 
@@ -112,6 +114,8 @@ def _scheme_attacks(arguments: Namespace) -> dict[Implementation, Callable[[], I
     build = options.build_options(arguments)
     if not build.platform.is_modelled:
         raise UsageError("faults are tried on the virtual board: use -p virtual")
+    if build.prepared and arguments.ram:
+        raise UsageError("--prepared is attacked with its key in flash, so leave out --ram")
     if arguments.iterations:
         raise UsageError("--iterations changes nothing here: --seed gives another message")
     board = VirtualBoard(build.platform, arguments.seed).with_room_for(build.ram_kib)

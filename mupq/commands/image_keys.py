@@ -5,8 +5,8 @@ from pathlib import Path
 
 from mupq.base.errors import UsageError
 from mupq.base.outputs import Outputs
-from mupq.commands import output_options
-from mupq.signing import PublicKey, image_files, key_files
+from mupq.commands import options, output_options
+from mupq.signing import PublicKey, key_files, key_tables
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -14,6 +14,7 @@ def configure(parser: ArgumentParser) -> None:
         "keys", metavar="PUB", type=Path, nargs="+", help="all of one parameter set"
     )
     output_options.add_file(parser, "--output", "FILE.c", "for sigm4_image.h", required=True)
+    options.add_prepared(parser, "write them as prepared keys, for a checker exported likewise")
     output_options.add_force(parser)
 
 
@@ -28,6 +29,6 @@ def run(arguments: Namespace) -> None:
                 f"{path} is of {key.scheme}, but a bootloader has one set: {keys[0].scheme}"
             )
         keys.append(key)
-    output = Outputs(arguments.force, arguments.keys).claim(arguments.output, image_files.TABLE)
-    output.write(image_files.key_table(keys))
+    output = Outputs(arguments.force, arguments.keys).claim(arguments.output, key_tables.KIND)
+    output.write(key_tables.prepared(keys) if arguments.prepared else key_tables.plain(keys))
     output_options.announce(output)

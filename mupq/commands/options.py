@@ -95,6 +95,10 @@ def add_hardened(parser: ArgumentParser) -> None:
     parser.add_argument("--hardened", action="store_true", help=meaning)
 
 
+def add_prepared(parser: ArgumentParser, meaning: str) -> None:
+    parser.add_argument("--prepared", action="store_true", help=meaning)
+
+
 def add_jobs(parser: ArgumentParser) -> None:
     add_number(parser, "-j --jobs N", 1, 1024, "runs at once", default=os.cpu_count() or 1)
 
@@ -129,7 +133,7 @@ def add_building(parser: ArgumentParser) -> None:
     add_ram(parser, f"for data and stack, on the virtual board (default: {usual_kib})")
     add_scratch(parser)
     add_hardened(parser)
-    add("--prepared", action="store_true", help="sign and verify with a prepared key")
+    add_prepared(parser, "sign and verify with a prepared key")
     board_options.add_opencm3(parser)
     board_options.add_cables(parser)
     add_jobs(parser)
@@ -178,18 +182,18 @@ def remark_on_scratch(scratch: int, implementations: Sequence[Implementation]) -
         remark(f"--scratch changes nothing in {' and '.join(sorted(unmoved))}")
 
 
-def check_hardened(arguments: Namespace, implementations: Sequence[Implementation]) -> None:
-    if arguments.hardened and (others := [x for x in implementations if not x.can_be_hardened]):
+def check_abilities(arguments: Namespace, chosen: Sequence[Implementation]) -> None:
+    if arguments.hardened and (others := [x for x in chosen if not x.can_be_hardened]):
         raise UsageError(f"--hardened: {others[0]} is not built on the calls of common/pieces")
+    if arguments.prepared and (others := [x for x in chosen if not x.offers(Offer.PREPARED)]):
+        raise UsageError(f"--prepared: {others[0]} has no prepared keys")
 
 
 def chosen_to_build(arguments: Namespace) -> list[Implementation]:
     """By those of add_building."""
     found = chosen(arguments)
     remark_on_scratch(arguments.scratch, found)
-    check_hardened(arguments, found)
-    if arguments.prepared and (others := [x for x in found if not x.offers(Offer.PREPARED)]):
-        raise UsageError(f"--prepared: {others[0].scheme} has no prepared keys")
+    check_abilities(arguments, found)
     arguments.cables = board_options.cables(arguments)
     return found
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from mupq.base.errors import UsageError
 from mupq.model.implementation import UNLIMITED_RAM_KIB, Implementation, Limit
 from mupq.model.platforms import Platform
-from mupq.model.results import TIMED_KINDS
+from mupq.model.results import PREPARED_KEY, TIMED_KINDS
 
 KEY_PLACES = {
     Limit.NONE: "",
@@ -114,5 +114,5 @@ class BuildOptions:
             ram = f"SRAM of another size than {ram}"
         key = KEY_PLACES[limit := self.limit(each)]
         if self.prepared:
-            key = f", a prepared key in {'flash' if limit.has_precomputed_keys else 'RAM'}"
+            key = f", {PREPARED_KEY} in {'flash' if limit.has_precomputed_keys else 'RAM'}"
         return f"code in flash, data and stack in {ram} ({self.ram_kib} KiB){key}"

@@ -60,9 +60,16 @@ class Figure:
         return self.scheme, self.implementation, self.measure
 
     @property
+    def label(self) -> str:
+        """Figures with a prepared key are never taken for the others."""
+        return (
+            f"{self.implementation}, prepared" if self.setting.is_prepared else self.implementation
+        )
+
+    @property
     def names(self) -> tuple[str, str]:
         """Whichever case or dashes an editor gave them."""
-        return _folded(self.scheme), _folded(self.implementation)
+        return _folded(self.scheme), _folded(self.label)
 
     @property
     def has_number(self) -> bool:

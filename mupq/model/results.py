@@ -14,6 +14,7 @@ TIMED_KINDS = {"speed", "hashing"}  # these run in rounds, and their figures dep
 TROUBLE_KINDS = {"skipped", "failed"}  # these have a reason, and no figures
 SIZE_SECTIONS = [".text", ".data", ".bss", ".total"]
 VERIFIER = "verifier at -Os"  # a further size, which only some results have
+PREPARED_KEY = "a prepared key"  # in a placement
 STATISTICS = ["median nanoseconds", "first decile", "ninth decile"]
 KERNEL_UNIT = " picoseconds"
 HOST_PREFIX = "host ("  # and then the processor
@@ -37,6 +38,10 @@ class Setting(NamedTuple):
     @property
     def is_host(self) -> bool:
         return self.platform.startswith(HOST_PREFIX)
+
+    @property
+    def is_prepared(self) -> bool:
+        return PREPARED_KEY in self.placement
 
     @property
     def scratch(self) -> int:

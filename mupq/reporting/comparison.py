@@ -57,7 +57,7 @@ class Pair:
         elif after.has_number:
             ratio = after.value / (before.value or math.nan)
             figures = [f"{before.value:,}", f"{after.value:,}", f"{ratio:.3f}"]
-        return [named.scheme, named.implementation, measure, *figures]
+        return [named.scheme, named.label, measure, *figures]
 
 
 def _paired(before: Figure, after: Figure) -> Pair:
@@ -110,7 +110,7 @@ def _only_in(ours: ByImplementation, theirs: ByImplementation) -> Iterator[str]:
         others = {figure.measure for figure in theirs.get(names, [])}
         if alone := [x.measure for x in figures if x.has_number and x.measure not in others]:
             which = ", ".join(map(str, dict.fromkeys(alone))) if others else "all figures"
-            yield f"{figures[0].scheme} {figures[0].implementation}: {which}"
+            yield f"{figures[0].scheme} {figures[0].label}: {which}"
 
 
 def _has_other_clocks(old: Sequence[Figure], new: Sequence[Figure]) -> bool:

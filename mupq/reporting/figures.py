@@ -71,8 +71,8 @@ def read_figures(path: Path, must_be_whole: bool = False) -> list[Figure]:
 
 @cache
 def _shipped() -> list[Figure]:
-    """The cycles at the benchmark clock in the project's table."""
-    figures = read_figures(ROOT / "benchmarks.csv")
+    """The cycles at the benchmark clock in the project's table, without prepared keys."""
+    figures = (x for x in read_figures(ROOT / "benchmarks.csv") if not x.setting.is_prepared)
     return [figure for figure in figures if figure.measure.unit == (Quantity.CYCLES, 0)]
 
 

@@ -49,11 +49,12 @@ def _data(name: str) -> Iterator[dict[str, str]]:
 
 
 def points(figures: Iterable[Figure]) -> list[Point]:
-    """For each implementation with both cycles and stack on the virtual board; then the peers."""
+    """For each implementation with both cycles and stack on the virtual board; then the peers.
+    No peer has a prepared key, so ours with one are left out."""
     values = {
         figure.subject: figure.value
         for figure in figures
-        if figure.setting.platform == PEERS_PLATFORM
+        if figure.setting.platform == PEERS_PLATFORM and not figure.setting.is_prepared
     }
     shares = {  # and not cycles, since one profiled run may be far from the mean
         (x["scheme"], x["implementation"], x["operation"]): int(x["keccak_cycles"])

@@ -26,7 +26,7 @@ from mupq.virtual.campaigns import Subject, Words
 from mupq.virtual.faults import Campaign, bounds, code_of, is_named
 
 FIRMWARE = "mupq/firmware/crypto_sign/checks/glitch.c"
-SPARED = ["PQCLEAN_randombytes", "main_signer", "main_opener"]  # of its own functions
+SPARED = ["PQCLEAN_randombytes", "main_signer", "main_opener", "main_judge"]  # of its own
 ORDER = struct.Struct("<13I")
 MOST_OPENED_BYTES = 1024
 # Times the work of both calls. A signer that draws other randomness may need many more attempts.

@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import io
-import re
 import struct
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,10 +17,10 @@ from imgtool import main as imgtool
 
 from mupq.base.errors import UsageError
 from mupq.base.files import MIB, read_at_most
-from mupq.base.outputs import Kind, same_words, whole_text
+from mupq.base.outputs import Kind, whole_text
 from mupq.model.firmware_files import MCUBOOT_MAGIC, RECORDS, Form, as_records, read_firmware
 from mupq.model.images import ERASED
-from mupq.signing import armour, conversion, image_classical, image_format
+from mupq.signing import armour, image_classical, image_format
 from mupq.signing.image_classical import ClassicalKey
 from mupq.signing.image_encryption import DeviceKey
 from mupq.signing.image_format import McubootImage
@@ -84,15 +83,6 @@ def _is_an_image(path: Path) -> bool:
     return not rest or (rest.endswith(TRAILER_MAGICS) and marks in (b"", CONFIRMED))
 
 
-def _is_a_table(path: Path) -> bool:
-    """Its keys are read, and must give the whole file again."""
-    if not (found := re.search(r'\}, "([a-z0-9-]+)"\}', text := whole_text(path))):
-        return False
-    rows = re.findall(r'"\}, \{([^}]*)', text)
-    keys = [PublicKey(found[1], bytes.fromhex(re.sub("0x|,", "", row))) for row in rows]
-    return bool(keys) and same_words(text, key_table(keys).decode())
-
-
 def _is_a_vector(path: Path) -> bool:
     """A statement or a payload. A digest cannot be told from a key."""
     data = read_at_most(path, 2 * MOST_BYTES)
@@ -107,7 +97,6 @@ def _is_a_classical_signature(path: Path) -> bool:
 IMAGE = Kind("MCUboot image", _is_an_image)
 VECTOR = Kind("vector to sign", _is_a_vector)
 SIG_OUT = Kind("classical signature", _is_a_classical_signature)
-TABLE = Kind("table of keys", _is_a_table)
 
 
 @dataclass(frozen=True, repr=False)
@@ -173,28 +162,3 @@ class Recipe:
     def digest(self, ours: bytes) -> bytes:
         name: str = TLV_NAMES[self._draft.unprotected()[0].type]
         return hashlib.new(name, self.payload(ours)).digest()
-
-
-def key_table(keys: Sequence[PublicKey]) -> bytes:
-    """As a C file."""
-    scheme = keys[0].scheme
-    lines = [
-        f"/* The keys that may sign an image, of {scheme}. */",
-        '#include "sigm4_image.h"',
-        "",
-        f"#if CRYPTO_PUBLICKEYBYTES != {len(keys[0].public_bytes_raw())} || "
-        f"CRYPTO_BYTES != {armour.size_of('signature', scheme)}",
-        f'#error "these keys need an export of {scheme}"',
-        "#endif",
-        "",
-        "const struct sigm4_image_key sigm4_image_keys[] = {",
-    ]
-    for key in keys:
-        lines += [
-            "{{{",
-            *conversion.c_rows(bytes.fromhex(key.fingerprint)),
-            f'}}, "{scheme}"}}, {{',
-        ]
-        lines += [*conversion.c_rows(key.public_bytes_raw()), "}},"]
-    lines += ["};", f"const size_t sigm4_image_key_count = {len(keys)};"]
-    return "".join(f"{line}\n" for line in lines).encode()

@@ -10,7 +10,7 @@ from support import QUICK_BOUNDS, STRICT, TESTS, Watched, check
 
 from mupq.building import levels
 from mupq.model.firmware_files import MCUBOOT_MAGIC
-from mupq.signing import InvalidSignature, PrivateKey, armour, image_files, image_format
+from mupq.signing import InvalidSignature, PrivateKey, armour, image_format, key_tables
 from mupq.signing.image_format import HEAD, HEADER, McubootImage
 
 GOOD, ABSENT, UNREADABLE, MALFORMED, UNSIGNED, UNKNOWN_KEY, FORGED = range(7)
@@ -49,9 +49,7 @@ class Checker:
         with patch.object(levels, "shas_for", lambda _: [512, 384, 256]):  # for a quick set too
             run(f"export '{folder}' {scheme} --impl ref --verify-only --mcuboot '{QUICK_BOUNDS}'")
         export = folder / "crypto_sign" / scheme / "ref"
-        (export / "keys.c").write_bytes(
-            image_files.key_table([x.public_key() for x in self.keys[:2]])
-        )
+        (export / "keys.c").write_bytes(key_tables.plain([x.public_key() for x in self.keys[:2]]))
         self.hook, self.path = export / "sigm4_mcuboot_hook.c", folder / "checker.so"
         sources = *{*export.glob("*.c")} - {self.hook}, "-xc", TESTS / "programs/watched_reader.h"
         flags = "-O1", "-shared", "-fPIC", "-DWATCHED_RUNS=2", *STRICT

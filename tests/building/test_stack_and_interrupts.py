@@ -126,7 +126,9 @@ def bound_of(source, assembly="save r4, r5, lr; reserve 100"):
         "leaf.S": ASSEMBLY.format(assembly).encode(),
         "thumb.h": (ROOT / "common/thumb.h").read_bytes(),
     }
-    return stack_bound.bounds(files, stack_bound.USUAL_FLAGS.split())["top"]
+    return stack_bound.deepest(*stack_bound.call_graph(files, stack_bound.USUAL_FLAGS.split()))[
+        "top"
+    ]
 
 
 def test_a_bound_is_the_deepest_path_whether_or_not_it_is_taken():

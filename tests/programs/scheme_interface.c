@@ -183,6 +183,74 @@ static void readers(const uint8_t *signature) {
 #endif
 }
 
+#if defined(CRYPTO_SIGN_PREPARED) && !defined(__arm__) /* whose heap has no room for one */
+#define HAS_PREPARED_KEYS
+
+static void no_init_takes(const crypto_sign_prepared *prepared, const uint8_t *signature,
+                          uint8_t *made) {
+    crypto_sign_state state;
+    struct watched watched = {.length = 0};
+    CHECK(crypto_sign_init_prepared(&state, sk, prepared) == -1 && is_wiped(&state));
+    CHECK(cannot_sign(&state, made));
+    CHECK(crypto_sign_verify_init_prepared(&state, signature, CRYPTO_BYTES, prepared) == -1);
+    CHECK(is_wiped(&state) && verdict_of(&state) == -1);
+    CHECK(crypto_sign_verify_init_from_prepared(&state, watched_reader, &watched, CRYPTO_BYTES,
+                                                prepared) == -1);
+    CHECK(watched.calls == 0 && verdict_of(&state) == -1);
+}
+
+static void prepared_keys(const uint8_t *signature) {
+    crypto_sign_state state;
+    crypto_sign_prepared *prepared = (crypto_sign_prepared *)filled(sizeof *prepared),
+                         *moved = memset(filled(sizeof *moved), 0, sizeof *moved);
+    uint8_t *made = filled(CRYPTO_BYTES), *other_pk = filled(CRYPTO_PUBLICKEYBYTES),
+            *other_sk = filled(CRYPTO_SECRETKEYBYTES);
+    size_t length;
+    CHECK(crypto_sign_prepare(prepared, pk) == 0 && crypto_sign_prepare(moved, pk) == 0);
+    CHECK(memcmp(prepared, moved, sizeof *moved) == 0); /* so it has no gap and no pointer */
+
+    for (size_t i = 0; i < sizeof prepared->layout / sizeof(uint32_t); i++) {
+        prepared->layout[i]++;
+        no_init_takes(prepared, signature, made);
+        prepared->layout[i]--;
+    }
+    no_init_takes(NULL, signature, made);
+
+    rewind_random(UINT32_MAX);
+    CHECK(crypto_sign_init_prepared(&state, sk, prepared) == 0);
+    crypto_sign_update(&state, message, LENGTH);
+    CHECK(crypto_sign_final(&state, made, &length) == 0 && length == CRYPTO_BYTES);
+    CHECK(is_wiped(&state) && memcmp(made, signature, CRYPTO_BYTES) == 0);
+
+    CHECK(crypto_sign_verify_init_prepared(&state, signature, CRYPTO_BYTES, prepared) == 0);
+    CHECK(verdict_of(&state) == 0);
+    CHECK(crypto_sign_verify_init_prepared(&state, signature, CRYPTO_BYTES, prepared) == 0);
+    crypto_sign_update(&state, message, 1);
+    CHECK(verdict_of(&state) == -1);
+    CHECK(crypto_sign_verify_init_prepared(&state, signature, CRYPTO_BYTES + 1, prepared) == -1);
+
+    struct watched watched = watching(signature, CRYPTO_BYTES);
+    CHECK(crypto_sign_verify_init_from_prepared(&state, watched_reader, &watched, CRYPTO_BYTES,
+                                                prepared) == 0);
+    CHECK(verdict_of(&state) == 0);
+    const size_t last_call = watched.calls - 1;
+    expect_read_once(&watched);
+    watched = watching(signature, CRYPTO_BYTES);
+    watched.failing_call = last_call;
+    (void)!crypto_sign_verify_init_from_prepared(&state, watched_reader, &watched, CRYPTO_BYTES,
+                                                 prepared);
+    CHECK(verdict_of(&state) == -1 && watched.faults == 0);
+    free(watched.times_read);
+
+    CHECK(crypto_sign_keypair(other_pk, other_sk) == 0 &&
+          crypto_sign_prepare(moved, other_pk) == 0);
+    CHECK(crypto_sign_init_prepared(&state, sk, moved) == -1 && is_wiped(&state));
+    CHECK(crypto_sign_verify_init_prepared(&state, signature, CRYPTO_BYTES, moved) == 0);
+    CHECK(verdict_of(&state) == -1);
+    free(prepared), free(moved), free(made), free(other_pk), free(other_sk);
+}
+#endif
+
 #ifdef SIGM4_HARDENED
 /* One run at a time is led astray, by a changed byte of its sponge or by a reader. */
 static void runs_that_disagree(const uint8_t *signature) {
@@ -238,6 +306,9 @@ int main(void) {
     detached_calls();
     calls_in_pieces(expected + (SCHEME_MESSAGE_FIRST ? LENGTH : 0));
     readers(expected + (SCHEME_MESSAGE_FIRST ? LENGTH : 0));
+#ifdef HAS_PREPARED_KEYS
+    prepared_keys(expected + (SCHEME_MESSAGE_FIRST ? LENGTH : 0));
+#endif
 #ifdef SIGM4_HARDENED
     runs_that_disagree(expected + (SCHEME_MESSAGE_FIRST ? LENGTH : 0));
     verdicts(expected + (SCHEME_MESSAGE_FIRST ? LENGTH : 0));

@@ -112,6 +112,13 @@ def test_a_sample_of_glitches_in_the_calls_finds_nothing(here):
 
 
 @pytest.mark.long
+@pytest.mark.parametrize("operation", ["sign", "verify"])
+@pytest.mark.parametrize("scheme", ["ml-dsa-44", "qruov-1-q127-l3"])
+def test_the_calls_in_pieces_with_a_prepared_key(here, scheme, operation):
+    campaign(scheme, operation, "--impl=m4", "--prepared")
+
+
+@pytest.mark.long
 @pytest.mark.parametrize("level", ["speed", "size"])
 @pytest.mark.parametrize("name", ["m4", "m4stack"])
 def test_no_skip_at_any_execution_of_ml_dsas_verifier(here, name, level):

@@ -17,7 +17,35 @@ extern uint32_t stack_bottom[];
 static uint8_t output[MAIN_SIGNATURE_BYTES + MAIN_MOST_MESSAGE_BYTES];
 static size_t output_length;
 
-#ifndef CRYPTO_SIGN_IN_PIECES
+#ifdef MAIN_PREPARED
+/* These three are not attacked, but the calls that they make are. If an init fails, so does the
+ * final call. */
+__attribute__((optimize(0))) static int main_signer(uint8_t *sig, size_t *siglen, const uint8_t *m,
+                                                    size_t mlen, const uint8_t *sk) {
+    crypto_sign_state state;
+    (void)!crypto_sign_init_prepared(&state, sk, MAIN_PREPARED_KEY);
+    crypto_sign_update(&state, m, mlen);
+    return crypto_sign_final(&state, sig, siglen);
+}
+
+#define MAIN_VERIFIER(name, final)                                                                 \
+    __attribute__((optimize(0))) static uint32_t name(const uint8_t *sig, size_t siglen,           \
+                                                      const uint8_t *m, size_t mlen) {             \
+        crypto_sign_state state;                                                                   \
+        (void)!crypto_sign_verify_init_prepared(&state, sig, siglen, MAIN_PREPARED_KEY);           \
+        crypto_sign_update(&state, m, mlen);                                                       \
+        return (uint32_t) final(&state);                                                           \
+    }
+
+MAIN_VERIFIER(main_opener, crypto_sign_verify_final)
+#ifdef CRYPTO_SIGN_ACCEPTED
+MAIN_VERIFIER(main_judge, crypto_sign_verdict_final)
+#endif
+#elif defined(CRYPTO_SIGN_IN_PIECES)
+#define main_signer crypto_sign_signature
+#define main_opener crypto_sign_verify
+#define main_judge crypto_sign_verdict
+#else
 /* A plain folder's calls may be macros. These two are not attacked, so nothing may be inlined. */
 __attribute__((optimize(0))) static int main_signer(uint8_t *sm, size_t *smlen, const uint8_t *m,
                                                     size_t mlen, const uint8_t *sk) {
@@ -36,16 +64,13 @@ __attribute__((used)) const struct {
 } main_facts = {
     .output = output,
     .output_length = &output_length,
-#ifdef CRYPTO_SIGN_IN_PIECES
-    .is_detached = true,
-    .sign = crypto_sign_signature,
-    .verify = crypto_sign_verify,
-#else
     .sign = main_signer,
     .verify = main_opener,
+#ifdef CRYPTO_SIGN_IN_PIECES
+    .is_detached = true,
 #endif
 #ifdef CRYPTO_SIGN_ACCEPTED
-    .verdict = crypto_sign_verdict,
+    .verdict = main_judge,
     .accepted = CRYPTO_SIGN_ACCEPTED,
 #endif
 };
