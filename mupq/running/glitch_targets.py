@@ -56,6 +56,8 @@ def _family_forgeries(like: Implementation, honest: Signed) -> Iterator[tuple[st
         return
     header = read_text(like.tree.path / like.folder / "api.h", MIB)
     numbers = {name: int(x) for name, x in re.findall(r"(?m)^#define (\w+) +(\d+)\b", header)}
+    if variant := like.scheme.removeprefix(like.base_scheme).removeprefix("-"):
+        numbers[f"VARIANT_{variant.upper()}"] = 1
     if numbers.get("CRYPTO_PUBLICKEYBYTES") == len(honest.key):
         forge = runpy.run_path(str(like.tree.path / like.family.forgeries))["forgeries"]
         for name, pair in forge(numbers, honest.key, honest.message, honest.signature).items():

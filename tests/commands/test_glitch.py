@@ -229,19 +229,22 @@ def test_one_skip_makes_plain_ml_dsa_accept_the_forgery_that_needs_no_secret(her
 LAST_RULES = {
     "zero": ("WRONG_COMMITMENT", "WRONG_VALUE"),
     "commitment": ("WRONG_DIGEST", "WRONG_H0"),
+    "response": ("WRONG_DIGEST", "WRONG_H2"),
 }
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("scheme", STRUCTURES)
+@pytest.mark.parametrize("scheme", [*STRUCTURES, "perk-192-fast-5-fy", "cross-rsdpg-5-small"])
 def test_a_familys_forgery_breaks_no_rule_but_the_one_that_it_aims_at(workshop, scheme):
     each, library = workshop.implementation(scheme, "ref"), workshop.library(scheme)
     pk, sk = library.keypair()
     honest = Signed(pk, b"a message", library.sign(b"a message", sk))
-    ((name, forged),) = _family_forgeries(each, honest)
+    forgeries = dict(_family_forgeries(each, honest))
+    assert list(forgeries) in (["zero"], ["commitment", "response"])
     (header,) = (each.tree.path / each.family.folder).glob("*_verify.h")
     rules = re.findall(r"^    [A-Z]+_(\w+)", header.read_text().partition("enum")[2], re.MULTILINE)
-    assert rules[library.verdict(forged.signature, forged.message, pk)] in LAST_RULES[name]
+    for name, forged in forgeries.items():
+        assert rules[library.verdict(forged.signature, forged.message, pk)] in LAST_RULES[name]
 
 
 @pytest.mark.long
