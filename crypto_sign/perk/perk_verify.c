@@ -183,9 +183,10 @@ static NOINLINE enum perk_verdict verify(struct pieces *pieces, struct perk_room
         }
     }
     end_rounds(&verifier);
-    bool digests_agree = digest_is(&pieces->message, PERK_DOMAIN_H1, h1) &&
-                         digest_is(&verifier.h2, PERK_DOMAIN_H2, h2);
-    return digests_agree ? PERK_ACCEPTED : PERK_WRONG_DIGEST;
+    if (!digest_is(&pieces->message, PERK_DOMAIN_H1, h1)) {
+        return PERK_WRONG_H1;
+    }
+    return digest_is(&verifier.h2, PERK_DOMAIN_H2, h2) ? PERK_ACCEPTED : PERK_WRONG_H2;
 }
 
 void scheme_begin_verifying(struct pieces *pieces) {

@@ -12,7 +12,8 @@ enum perk_verdict {
     PERK_PADDING_NOT_ZERO,   /* R4: of `vectors` or `permutations` */
     PERK_NOT_A_PERMUTATION,  /* R5 */
     PERK_NOT_THE_IDENTITY,   /* R6: where party 0 is hidden; nothing hashes that slot */
-    PERK_WRONG_DIGEST        /* R7 */
+    PERK_WRONG_H1,           /* R7 */
+    PERK_WRONG_H2            /* R8 */
 };
 
 #endif

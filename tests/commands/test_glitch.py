@@ -228,8 +228,8 @@ def test_one_skip_makes_plain_ml_dsa_accept_the_forgery_that_needs_no_secret(her
 
 LAST_RULES = {
     "zero": ("WRONG_COMMITMENT", "WRONG_VALUE"),
-    "commitment": ("WRONG_DIGEST", "WRONG_H0"),
-    "response": ("WRONG_DIGEST", "WRONG_H2"),
+    "commitment": ("WRONG_H0", "WRONG_H1"),
+    "response": ("WRONG_H2",),
 }
 
 

@@ -1,4 +1,4 @@
-"""Each of the verifier's rules, R1 to R7, refuses for its own reason."""
+"""Each of the verifier's rules, R1 to R8, refuses for its own reason."""
 
 import ctypes
 import hashlib
@@ -12,7 +12,7 @@ MESSAGE = b"a message"
 Q = 1021
 PAIRS = {16: (90, 13), 24: (128, 14), 32: (181, 15)}
 FAST, SHORT = ["perk-128-fast-3", "perk-192-fast-5", "perk-256-fast-3"], ["perk-128-short-5"]
-ACCEPTED, R1, R2, R3, R4, R5, R6, R7 = range(8)
+ACCEPTED, R1, R2, R3, R4, R5, R6, R7, R8 = range(9)
 
 
 class Signed:
@@ -145,11 +145,11 @@ def test_r6_the_slot_that_nothing_hashes(case):
     assert case.verdict(changed) == R6
 
 
-def test_r7_both_whole_digests_and_all_that_they_cover(case):
-    """The last bytes of h2 seed no challenge and enter no hash, so only R7 can see them."""
+def test_r7_and_r8_both_whole_digests_and_all_that_they_cover(case):
+    """The last bytes of h2 seed no challenge and enter no hash, so only R8 can see them."""
     for byte in (0, 4 * case.seed - 1, 6 * case.seed - 1, 6 * case.seed, case.vectors // 8 - 1):
         flipped = with_bits(case.signature, 8 * byte, 8, case.signature[byte] ^ 0x80)
-        assert case.verdict(flipped) == R7
+        assert case.verdict(flipped) == (R8 if byte == 6 * case.seed - 1 else R7)
     assert case.verdict(message=MESSAGE + b"\0") == R7
 
 
