@@ -103,4 +103,4 @@ def test_the_assembly_is_what_its_generator_writes():
 def test_the_self_test_passes_within_the_cycle_budget(workshop):
     verdict, _, cycles = workshop.lines(workshop.self_test("keccaktest"))
     assert verdict == "OK"
-    assert 8000 < int(cycles) <= 8850
+    assert 8000 < int(cycles) <= 8400

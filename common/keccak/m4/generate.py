@@ -4,36 +4,25 @@ A lane is two words, its even bits (half 0) and its odd bits (half 1): the Kecca
 interleaving. No rotation is ever executed. Each word has a *pending* left rotation, known here,
 and EOR and BIC bring their second operand into line for free (Adomnicai, ePrint 2023/773). The
 operand order is chosen so that the same rotations are pending after every round.
-This file says what is computed, and schedule.py turns that into instructions.
+This file says what is computed, round.txt in which order, and registers.py in which registers.
 """
 
 import random
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial, reduce
-from itertools import pairwise, product
+from itertools import groupby, product
+from pathlib import Path
 
-from schedule import HIGH, LOW, Machine, Pointee, Scheduler, Slot, Step, Value
+from registers import LOW, Allocation, Slot, Step, Value, leading_to, line, widen_against_stalls
 
 Column = tuple[int, int]  # x, half: names a parity word C or a word D of theta
-HalfPlane = tuple[int, int]  # y, half
 Position = tuple[int, int, int]  # x, y, half
 
 FIVE = range(5)
-HALVES = "even bits", "odd bits"
 COLUMNS: list[Column] = list(product(FIVE, (0, 1)))
-
-# Seven of the ten D words fit in registers. This order, found by search, moves few of them, and
-# gives short code. The even bits of plane 0 must come before its odd bits.
-HALF_PLANES: list[HalfPlane] = [
-    (1, 0), (4, 1), (3, 0), (2, 1), (0, 0), (1, 1), (4, 0), (2, 0), (3, 1), (0, 1),
-]  # fmt: skip
-FIRST_PARITY: Column = (3, 1)
-D_REGISTERS = 7
-CHI_ORDER = [3, 1, 4, 2, 0]  # in which one spare register is enough, and iota comes last
-
-# The last half-planes stay in registers for the next round's parities.
-KEPT: list[Position] = [(x, *half_plane) for half_plane in HALF_PLANES[-2:] for x in FIVE]
+POSITIONS: list[Position] = list(product(FIVE, FIVE, (0, 1)))
+ORDER = re.sub("#.*", "", Path(__file__).with_name("round.txt").read_text()).split()
 
 # A caller that reads only the first plane, or the first two, is spared the rest of the last round.
 # It says so by a *tag* in the low bits of the state's address: 2 for one plane, and 1 for two.
@@ -43,7 +32,9 @@ TAG_BITS = 3
 # last value of the pointer, less the state's tag.
 CONSTANTS_SLOT = Slot("sp", 200)  # points at the odd half of the first constant of two rounds
 LIMIT_SLOT = Slot("sp", 204)
-FIRST_SPILL_OFFSET = 208
+SPILLED = [token[1:] for token in ORDER if token.startswith(">D")]
+SPILL_SLOTS = {name: Slot("sp", 208 + 4 * i) for i, name in enumerate(SPILLED)}
+FRAME_BYTES = 208 + 4 * len(SPILLED) | 4  # with nine saved registers, 8-aligned
 
 
 def rho_offsets() -> dict[tuple[int, int], int]:
@@ -75,10 +66,6 @@ def rho_pi_source(x: int, y: int, half: int) -> tuple[Position, int]:
     return (*lane, half ^ RHO[lane] % 2), (RHO[lane] + 1 - half) // 2
 
 
-def d_needed(half_plane: HalfPlane) -> list[Column]:
-    return [rho_pi_source(x, *half_plane)[0][::2] for x in FIVE]
-
-
 def d_sources(x: int, half: int) -> list[tuple[Column, int]]:
     """The two parities that make a D word, with their rotations."""
     return [(((x - 1) % 5, half), 0), (((x + 1) % 5, 1 - half), 1 - half)]
@@ -103,14 +90,13 @@ class Inheritance:
 
 def find_stable_inheritance() -> tuple[Inheritance, dict[Position, int]]:
     draw = random.Random(0).random  # the one method whose sequence Python keeps across versions
-    positions: list[Position] = list(product(FIVE, FIVE, (0, 1)))
     while True:
         choice = Inheritance(
             parity={column: int(5 * draw()) for column in COLUMNS},
             d={column: int(2 * draw()) for column in COLUMNS},
-            chi={position: 2 * int(2 * draw()) for position in positions},
+            chi={position: 2 * int(2 * draw()) for position in POSITIONS},
         )
-        pending = dict.fromkeys(positions, 0)
+        pending = dict.fromkeys(POSITIONS, 0)
         for _ in COLUMNS:
             pending = choice.after_round(pending)
         if choice.after_round(pending) == pending:
@@ -118,22 +104,6 @@ def find_stable_inheritance() -> tuple[Inheritance, dict[Position, int]]:
 
 
 INHERITANCE, PENDING = find_stable_inheritance()
-
-
-def plan_residents() -> list[set[Column]]:
-    """The D words in registers during each half-plane: those needed soonest (Belady's rule)."""
-    plan, held = [], set(COLUMNS)
-    for step, half_plane in enumerate(HALF_PLANES):
-        uses = [column for later in HALF_PLANES[step:] for column in d_needed(later)]
-        candidates = (held | set(d_needed(half_plane))) & set(uses)
-        held = set(sorted(candidates, key=uses.index)[:D_REGISTERS])
-        plan.append(held)
-    return plan
-
-
-RESIDENTS = plan_residents()
-SPILLED = sorted({column for old, new in pairwise(RESIDENTS) for column in new - old})
-FRAME_BYTES = FIRST_SPILL_OFFSET + 4 * len(SPILLED) | 4  # with nine saved registers, 8-aligned
 
 
 @dataclass(frozen=True)
@@ -145,180 +115,160 @@ class Word:
         return replace(self, pending=self.pending + amount)
 
 
+def named(letter: str, *place: int) -> str:
+    return letter + "".join(map(str, place[:-1])) + "eo"[place[-1]]
+
+
+def position_of(name: str) -> Position:
+    return int(name[1]), int(name[2]), "eo".index(name[3])
+
+
 def slot_of(base: str, position: Position) -> Slot:
     x, y, half = position
     return Slot(base, 8 * (x + 5 * y) + 4 * half)
 
 
-def spill_slot(column: Column) -> Slot | None:
-    return Slot("sp", FIRST_SPILL_OFFSET + 4 * SPILLED.index(column)) if column in SPILLED else None
-
-
-def reloaded(d_words: dict[Column, Word], column: Column, stays_long: bool) -> Word:
-    return replace(d_words[column], value=Value(spill_slot(column), stays_long=stays_long))
-
-
 class Round:
-    """The steps from the state at one base to the state at the other."""
+    """The steps from the state at one base to the state at the other.
 
-    def __init__(self, source: str, target: str) -> None:
-        self.source, self.target, self.part = source, target, ""
+    `words` has what is in registers, by the names of round.txt. Column parities are C for the old
+    state, and P for the new.
+    """
+
+    def __init__(self, source: str, target: str, words: dict[str, Word]) -> None:
+        self.bases, self.words = {"A": source, "N": target}, dict(words)
+        self.is_first = target == "sp"
         self.steps: list[Step] = []
-        self.kept: dict[Position, Word] = {}
+        self.branch = 0  # how many steps come before it
 
-    def read(self, at: Position) -> Word:
-        return Word(Value(slot_of(self.source, at)), PENDING[at])
+    def handed_on(self) -> dict[str, Word]:
+        letters = {"N": "A", "P": "C"}
+        return {letters[x[0]] + x[1:]: word for x, word in self.words.items() if x[0] in letters}
 
-    def combine(self, mnemonic: str, first: Word, second: Word) -> Word:
+    def combine(self, mnemonic: str, first: Word, second: Word, swapped: bool = False) -> Word:
+        first, second = (second, first) if swapped else (first, second)
         result, shift = Value(), (first.pending - second.pending) % 32
         rotation = f"ror #{shift}" if shift else ""
-        self.steps.append(Step(mnemonic, result, [first.value, second.value], rotation, self.part))
+        self.steps.append(Step(mnemonic, result, [first.value, second.value], rotation))
         return Word(result, first.pending)
 
-    def parity(self, kept: dict[Position, Word], column: Column) -> Word:
-        self.part = f"parity of column {column[0]}, {HALVES[column[1]]}"
-        planes = sorted(FIVE, key=lambda y: y != INHERITANCE.parity[column])
-        positions = [(column[0], y, column[1]) for y in planes]
-        words = [kept.get(at) or self.read(at) for at in positions]
-        return reduce(partial(self.combine, "eor"), words)
+    def slot(self, name: str) -> Slot:
+        others = SPILL_SLOTS | {"pointer": CONSTANTS_SLOT, "limit": LIMIT_SLOT}
+        return others.get(name) or slot_of(self.bases[name[0]], position_of(name))
 
-    def theta(self, kept: dict[Position, Word]) -> dict[Column, Word]:
-        """The ten parities form a cycle in which neighbours make a D word. Walk it once."""
-        x, half = FIRST_PARITY
-        parities = {FIRST_PARITY: self.parity(kept, FIRST_PARITY)}
-        parities[FIRST_PARITY].value.stays_long = True
-        d_words = {}
-        for _ in COLUMNS:
-            column, following = ((x + 1) % 5, half), ((x + 2) % 5, 1 - half)
-            if following not in parities:
-                parities[following] = self.parity(kept, following)
-            operands = [parities[name].rotated(amount) for name, amount in d_sources(*column)]
-            first, second = operands[::-1] if INHERITANCE.d[column] else operands
-            word = d_words[column] = self.combine("eor", first, second)
-            word.value.target, word.value.waits = spill_slot(column), True
-            word.value.stays_long = column in RESIDENTS[0]
-            x, half = following
-        return d_words
+    def load(self, name: str) -> None:
+        value, pending = Value(), self.words[name].pending if name in self.words else 0
+        if name[0] == "K":  # once in two rounds, the odd half moves the pointer on
+            half = "eo".index(name[1])
+            advance = "!" if self.is_first and half else ""
+            address = f"[{{}}, #{(12 if self.is_first else 4) + 4 * half}]{advance}"
+            self.steps.append(Step("ldr", value, [self.words["pointer"].value], address))
+            pending = PENDING[0, 0, half]
+        else:
+            self.steps.append(Step("ldr", value, [self.slot(name)]))
+        self.words[name] = Word(value, PENDING[position_of(name)] if name[0] in "AN" else pending)
 
-    def all_planes(self, d_words: dict[Column, Word]) -> None:
-        d_words = dict(d_words)
-        for step, half_plane in enumerate(HALF_PLANES):
-            for column in RESIDENTS[step] - RESIDENTS[max(step - 1, 0)]:
-                stays = any(column in later for later in RESIDENTS[step + 1 : step + 2])
-                d_words[column] = reloaded(d_words, column, stays)
-            self.half_plane(d_words, *half_plane)
+    def add(self, name: str) -> None:
+        words = self.words
+        if name[0] == "K":
+            lane = f"N00{name[1]}"
+            words[lane] = self.combine("eor", words[lane], words[name])
+            return
+        x, y, half = position_of(name)
+        parity, word = named("C" if name[0] == "A" else "P", x, half), words[name]
+        if parity in words:
+            word = self.combine("eor", words[parity], word, y == INHERITANCE.parity[x, half])
+        words[parity] = word
 
-    def early_plane(self, d_words: dict[Column, Word], y: int) -> None:
-        for half in 0, 1:
-            spilled = {column: reloaded(d_words, column, False) for column in SPILLED}
-            self.half_plane(d_words | spilled, y, half)
+    def compute(self, name: str) -> Word:
+        words = self.words
+        if name[0] == "D":
+            column = int(name[1]), "eo".index(name[2])
+            left, right = (words[named("C", *x)].rotated(by) for x, by in d_sources(*column))
+            return self.combine("eor", left, right, INHERITANCE.d[column] != 0)
+        x, y, half = at = position_of(name)
+        if name[0] == "B":
+            source, rho = rho_pi_source(*at)
+            d, word = words[named("D", *source[::2])], words[named("A", *source)]
+            return self.combine("eor", d, word).rotated(rho)
+        if name[0] == "M":
+            negated = words[named("N" if name.endswith("'") else "B", (x + 1) % 5, y, half)]
+            return self.combine("bic", words[named("B", (x + 2) % 5, y, half)], negated)
+        own, mask = words[named("B", *at)], words[named("M", *at)]
+        word = self.combine("eor", own, mask, INHERITANCE.chi[at] != 0)
+        assert word.pending % 32 == PENDING[at]
+        return word
 
-    def half_plane(self, d_words: dict[Column, Word], y: int, half: int) -> None:
-        self.part = f"plane {y}, {HALVES[half]}"
-        pointer = Value(CONSTANTS_SLOT, CONSTANTS_SLOT)
-        if y == 0:  # first in the run of loads, so that the constant need not wait for it
-            self.steps.append(Step("", None, [pointer], part=self.part))
-        inputs = [
-            self.combine("eor", d_words[at[::2]], self.read(at)).rotated(rho)
-            for at, rho in (rho_pi_source(x, y, half) for x in FIVE)
-        ]
-        outputs: dict[int, Word] = {}
-        for x in CHI_ORDER:
-            at, negated = (x, y, half), (x + 1) % 5
-            # Where the input at x + 2 is set, chi leaves the one at x + 1 as it was. Taking its
-            # output instead frees a register.
-            operand = outputs.get(negated, inputs[negated]) if at in KEPT else inputs[negated]
-            masked = self.combine("bic", inputs[(x + 2) % 5], operand)
-            first, second = (masked, inputs[x]) if INHERITANCE.chi[at] else (inputs[x], masked)
-            word = self.combine("eor", first, second)
-            if x == y == 0:
-                word = self.combine("eor", word, self.constant(pointer, half))
-            assert word.pending % 32 == PENDING[at]
-            word.value.target = slot_of(self.target, at)
-            word.value.waits = at in KEPT or x == CHI_ORDER[-1]
-            outputs[x] = word
-            if at in KEPT:
-                self.kept[at] = word
-
-    def constant(self, pointer: Value, half: int) -> Word:
-        """Fetches iota's. Once in two rounds, that moves the pointer on and compares it."""
-        is_first = self.target == "sp"
-        advances = is_first and half == 1
-        constant = Value(Pointee(pointer, (12 if is_first else 4) + 4 * half, advances))
-        self.steps.append(Step("", None, [pointer, constant], part=self.part))
-        if advances:
-            self.steps.append(Step("cmp", None, [pointer, Value(LIMIT_SLOT)], part=self.part))
-        return Word(constant, PENDING[0, 0, half])
+    def take(self, token: str) -> None:
+        name = token[1:]
+        if token in (">pointer", "<limit", "compare") and not self.is_first:
+            return
+        if token == "branch":
+            self.branch = len(self.steps)
+        elif token == "compare":
+            self.steps.append(
+                Step("cmp", None, [self.words[x].value for x in ("pointer", "limit")])
+            )
+        elif token[0] == "<":
+            self.load(name)
+        elif token[0] == ">":
+            self.steps.append(Step("str", self.slot(name), [self.words[name].value]))
+        elif token[0] == "+":
+            self.add(name)
+        else:
+            self.words[token.rstrip("'")] = self.compute(token)
 
 
-@dataclass(frozen=True)
-class Handover:
-    """What one turn of the loop leaves to the next."""
-
-    registers: dict[Position, int]  # of the kept words
-    unstored: list[Position]
-
-
-def early_end(machine: Machine, d_words: dict[Column, Word]) -> list[str]:
-    """The first two planes of the last round, from the end of its theta."""
-    last = Round("sp", "r0")
-    last.early_plane(d_words, 0)
-    last.steps.append(Step("tst", None, [Value(LIMIT_SLOT)], "#1", last.part))
-    one_plane = len(last.steps)
-    last.early_plane(d_words, 1)
-    scheduler = Scheduler(machine, last.steps, [])
-    scheduler.flush()
-    scheduler.run(until=one_plane)
-    scheduler.flush()
-    machine.branch("beq", ".Ldone")
-    scheduler.run()
-    scheduler.flush()
-    return machine.lines
-
-
-def two_rounds(entry: Handover) -> tuple[list[str], Handover]:
-    kept = {at: Word(Value(target=slot_of("r0", at)), PENDING[at]) for at in KEPT}
-    machine = Machine(
-        registers={kept[at].value: register for at, register in entry.registers.items()},
-        waiting=[kept[at].value for at in entry.unstored],
+def early_end(steps: list[Step]) -> list[str]:
+    """What the first two planes need of these steps. The second's part can be skipped."""
+    for_one, for_two = (
+        leading_to([slot_of("r0", at) for at in POSITIONS if at[1] < planes], steps)
+        for planes in (1, 2)
     )
-    there, back = Round("r0", "sp"), Round("sp", "r0")
-    d_words = there.theta(kept)
-    first_theta = len(there.steps)
-    there.all_planes(d_words)
-    d_words = back.theta(there.kept)
-    second_theta = len(there.steps) + len(back.steps)
-    back.all_planes(d_words)
-
-    positions = {word.value: at for at, word in back.kept.items()}
-    scheduler = Scheduler(machine, there.steps + back.steps, positions)
-    for end in first_theta, second_theta:
-        scheduler.run(until=end)
-        scheduler.flush(but=1)  # the words of the state are about to be loaded again
-    early = early_end(machine.branch("bhi", ".Learly_end"), d_words)
-    scheduler.run()
-    for value in [value for value in machine.waiting if value not in positions]:
-        machine.store(value)
-    registers = {at: machine.registers[value] for value, at in positions.items()}
-    following = Handover(registers, [positions[value] for value in machine.waiting])
-    machine.branch("bne", ".Ltwo_rounds")
-    scheduler.flush()
-    machine.branch("b", ".Ldone")
-    return [".Ltwo_rounds:", *machine.lines, *early, ".Ldone:"], following
+    made = [step.result for step in for_two]
+    held = {value.register for step in for_two for value in step.values if value not in made}
+    limit = Value(next(register for register in LOW if register not in held))
+    lines = [str(Step("ldr", limit, [LIMIT_SLOT])), line("tst.w", limit, "#1")]
+    for is_for_one, run in groupby(for_two, key=lambda step: step in for_one):
+        texts = list(map(str, run))
+        is_skipped = not is_for_one and len(texts) > 3  # fewer do no harm, and take no longer
+        lines += [line("beq", "1f"), *texts, "1:"] if is_skipped else texts
+    return lines
 
 
 def body() -> str:
-    """The loop must end with the kept words where it expects them. Repeat until it does."""
-    entry = Handover(dict(zip(KEPT, reversed(LOW + HIGH), strict=False)), KEPT)
-    for _ in range(10):
-        loop, following = two_rounds(entry)
-        if following == entry:
-            start = Machine()
-            for at, register in entry.registers.items():
-                start.transfer("ldr", register, slot_of("r0", at))
-            return "\n".join([*start.lines, "    .balign 4", *loop])
-        entry = following
-    raise AssertionError("the registers do not settle: choose another order of the half-planes")
+    """The loop has two rounds. Before it and behind it, the whole state is in memory."""
+    before = Round("sp", "r0", {})
+    for token in ORDER:
+        if token.startswith("+N"):
+            before.load(token[1:])
+            before.take(token)
+    for at in POSITIONS:
+        before.load(named("N", *at))
+    there = Round("r0", "sp", before.handed_on())
+    for token in ORDER:
+        there.take(token)
+    back = Round("sp", "r0", there.handed_on())
+    for token in ORDER:
+        back.take(token)
+    loop, at_end = there.steps + back.steps, back.handed_on()
+    unstored = [at for at in POSITIONS if named(">N", *at) not in ORDER]
+    behind = [Step("str", slot_of("r0", at), [at_end[named("A", *at)].value]) for at in unstored]
+    for step in loop[[step.mnemonic for step in loop].index("cmp") :]:
+        step.may_set_flags = False
+
+    used = {value for step in loop for value in step.values}
+    twins = {
+        x.value: at_end[name].value for name, x in before.handed_on().items() if x.value in used
+    }
+    entry = leading_to(twins, before.steps)
+    Allocation(entry + loop, twins).improve()
+    rest = back.steps[back.branch :]
+    loop.insert(-len(rest), Step("bhi", None, [], ".Learly_end"))
+    loop.append(Step("bne", None, [], ".Ltwo_rounds"))
+    widen_against_stalls(loop)
+    parts = [*entry, "    .balign 4", ".Ltwo_rounds:", *loop, *behind, line("b.w", ".Ldone")]
+    return "\n".join(map(str, [*parts, ".Learly_end:", *early_end(rest + behind), ".Ldone:"]))
 
 
 def constant_table() -> str:

@@ -17,908 +17,823 @@ function keccak_permute
     adds    r2, #8 * 24
     str     r1, [sp, #200]
     str     r2, [sp, #204]
-    ldr.w   r7, [r0, #148]
-    ldr.w   r5, [r0, #132]
-    ldr.w   r8, [r0, #156]
-    ldr.w   lr, [r0, #140]
-    ldr.n   r1, [r0, #124]
-    ldr.n   r6, [r0, #28]
-    ldr.w   r9, [r0, #12]
-    ldr.n   r4, [r0, #36]
-    ldr.w   r10, [r0, #20]
-    ldr.n   r2, [r0, #4]
+    ldr.n   r3, [r0, #12]
+    ldr.w   r2, [r0, #132]
+    eor.w   r8, r3, r2, ror #2
+    ldr.n   r2, [r0, #44]
+    ldr.n   r6, [r0, #4]
+    eor.w   r6, r2, r6, ror #2
+    ldr.w   r2, [r0, #164]
+    eor.w   r10, r6, r2, ror #3
+    ldr.w   r2, [r0, #176]
+    ldr.n   r6, [r0, #16]
+    eor.w   r9, r2, r6, ror #26
+    ldr.n   r5, [r0, #56]
+    eor.w   r3, r5, r9, ror #20
+    ldr.n   r5, [r0, #84]
+    eor.w   r11, r5, r10, ror #8
+    ldr.n   r5, [r0, #92]
+    eor.w   r4, r8, r5, ror #27
+    ldr.n   r7, [r0, #96]
+    eor.w   r8, r3, r7, ror #30
+    ldr.n   r3, [r0, #124]
+    eor.w   lr, r11, r3, ror #19
+    ldr.n   r1, [r0, #76]
+    ldr.w   r6, [r0, #156]
+    eor.w   r9, r1, r6, ror #2
+    ldr.n   r6, [r0, #36]
+    eor.w   r5, r6, r9, ror #12
+    ldr.n   r1, [r0, #116]
+    eor.w   r7, r5, r1, ror #23
+    ldr.w   r3, [r0, #136]
+    eor.w   r3, r8, r3, ror #4
+    ldr.n   r6, [r0, #52]
+    eor.w   r9, r6, r4, ror #23
+    ldr.w   r11, [r0, #184]
+    ldr.n   r2, [r0, #64]
+    eor.w   r4, r11, r2, ror #20
+    ldr.w   r8, [r0, #120]
+    ldr.w   r5, [r0, #136]
+    ldr.n   r6, [r0, #24]
+    ldr.w   r11, [r0, #64]
+    ldr.w   r1, [r0, #144]
+    ldr.w   r12, [r0, #152]
+    ldr.w   r10, [r0, #196]
     .balign 4
 .Ltwo_rounds:
-    /* parity of column 3, odd bits */
-    ldr.n   r3, [r0, #108]
-    ldr.w   r11, [r0, #68]
-    ldr.w   r12, [r0, #188]
-    str.n   r6, [r0, #28]
-    eor.w   r6, r3, r6, ror #21
-    eor.w   r11, r6, r11, ror #10
-    eor.w   r11, r11, r7, ror #24
-    eor.w   r12, r11, r12, ror #11
-    /* parity of column 0, even bits */
-    ldr.w   r11, [r0, #160]
-    ldr.n   r3, [r0, #0]
-    ldr.n   r6, [r0, #40]
-    ldr.n   r7, [r0, #80]
-    str.w   r10, [r0, #20]
-    eor.w   r11, r11, r3, ror #9
-    eor.w   r11, r11, r6, ror #29
-    eor.w   r11, r11, r7, ror #9
-    ldr.n   r3, [r0, #120]
-    str.w   lr, [r0, #140]
-    eor.w   r3, r11, r3, ror #27
-    eor.w   r11, r12, r3
-    /* parity of column 2, odd bits */
-    ldr.n   r6, [r0, #60]
-    ldr.n   r7, [r0, #100]
-    str.w   r9, [r0, #12]
-    eor.w   r10, r6, r10, ror #24
-    eor.w   r10, r10, r7, ror #30
-    eor.w   lr, r10, lr, ror #25
-    ldr.w   r10, [r0, #180]
-    str.n   r2, [r0, #4]
-    eor.w   r6, lr, r10, ror #9
-    eors.n  r3, r6
-    /* parity of column 4, even bits */
-    ldr.n   r7, [r0, #72]
-    ldr.w   r10, [r0, #32]
-    ldr.w   lr, [r0, #112]
-    str.n   r3, [sp, #208]
-    eor.w   r10, r7, r10, ror #20
-    eor.w   lr, r10, lr, ror #10
-    ldr.w   r10, [r0, #152]
-    ldr.w   r7, [r0, #192]
-    str.n   r1, [r0, #124]
-    eor.w   lr, lr, r10, ror #1
-    eor.w   lr, lr, r7, ror #4
-    eor.w   r3, lr, r6, ror #11
-    /* parity of column 1, odd bits */
-    ldr.n   r6, [r0, #52]
-    ldr.n   r7, [r0, #92]
-    ldr.w   r10, [r0, #172]
-    str.n   r3, [sp, #224]
-    eor.w   r9, r6, r9, ror #23
-    eor.w   r9, r9, r7, ror #18
-    eor.w   r9, r9, r5, ror #25
-    eor.w   r10, r9, r10, ror #11
-    eor.w   lr, r10, lr, ror #13
-    /* parity of column 3, even bits */
-    ldr.w   r9, [r0, #184]
-    ldr.n   r3, [r0, #24]
-    ldr.n   r5, [r0, #64]
-    ldr.n   r6, [r0, #104]
-    ldr.w   r7, [r0, #144]
-    str.n   r4, [r0, #36]
-    eor.w   r9, r9, r3, ror #9
-    eor.w   r9, r9, r5, ror #20
-    eor.w   r9, r9, r6, ror #10
-    eor.w   r9, r9, r7, ror #18
-    eor.w   r10, r10, r9, ror #22
-    /* parity of column 0, odd bits */
-    ldr.n   r3, [r0, #84]
-    ldr.n   r5, [r0, #44]
-    ldr.w   r7, [r0, #164]
-    eor.w   r6, r3, r2, ror #10
-    eor.w   r6, r6, r5, ror #8
-    eor.w   r6, r6, r1, ror #19
-    eor.w   r7, r6, r7, ror #11
-    eor.w   r9, r9, r7, ror #31
-    /* parity of column 2, even bits */
-    ldr.n   r1, [r0, #56]
-    ldr.n   r2, [r0, #16]
-    ldr.n   r3, [r0, #96]
-    ldr.w   r6, [r0, #136]
-    ldr.w   r5, [r0, #176]
-    eor.w   r2, r1, r2, ror #14
-    eor.w   r3, r2, r3, ror #30
-    eor.w   r6, r3, r6, ror #4
-    eor.w   r6, r6, r5, ror #20
-    eor.w   r7, r6, r7, ror #21
-    /* parity of column 4, odd bits */
-    ldr.n   r1, [r0, #76]
-    ldr.n   r2, [r0, #116]
-    ldr.w   r5, [r0, #196]
-    str.n   r7, [sp, #212]
-    eor.w   r4, r4, r1, ror #12
-    eor.w   r4, r4, r2, ror #23
-    eor.w   r8, r4, r8, ror #14
-    eor.w   r8, r8, r5, ror #27
-    eor.w   r6, r6, r8, ror #9
-    /* parity of column 1, even bits */
-    ldr.n   r1, [r0, #48]
-    ldr.n   r2, [r0, #8]
-    ldr.n   r3, [r0, #88]
-    ldr.w   r5, [r0, #128]
-    ldr.w   r4, [r0, #168]
-    str.n   r6, [sp, #220]
-    eor.w   r2, r1, r2, ror #21
-    eor.w   r3, r2, r3, ror #6
-    eor.w   r5, r3, r5, ror #12
-    eor.w   r5, r5, r4, ror #4
-    eor.w   r8, r8, r5, ror #1
-    eor.w   r1, r12, r5, ror #23
-    /* plane 1, even bits */
-    ldr.n   r2, [r0, #24]
-    ldr.n   r3, [r0, #72]
-    ldr.n   r4, [r0, #84]
-    ldr.w   r12, [r0, #132]
-    ldr.w   r5, [r0, #180]
-    str.n   r1, [sp, #216]
-    eor.w   r2, r6, r2, ror #30
-    eor.w   r3, r9, r3, ror #22
-    eor.w   r4, r8, r4, ror #11
-    eor.w   r12, r7, r12, ror #24
-    eor.w   r5, r10, r5
-    bic.w   r1, r2, r5, ror #14
-    eor.w   r1, r12, r1, ror #9
-    str.n   r1, [sp, #64]
-    bic.w   r1, r12, r4, ror #31
-    eor.w   r1, r3, r1, ror #30
-    str.n   r1, [sp, #48]
-    bic.w   r1, r3, r2, ror #7
-    eor.w   r1, r1, r5, ror #21
-    str.n   r1, [sp, #72]
-    bic.w   r12, r5, r12, ror #9
-    eor.w   r1, r12, r4, ror #8
-    str.n   r1, [sp, #56]
-    bic.w   r12, r4, r3, ror #3
-    eor.w   r1, r2, r12, ror #22
-    /* plane 4, odd bits */
-    ldr.n   r2, [r0, #20]
-    ldr.n   r3, [r0, #64]
-    ldr.n   r4, [r0, #112]
-    ldr.n   r5, [r0, #120]
-    ldr.w   r12, [r0, #172]
-    str.n   r1, [sp, #40]
-    eor.w   r2, r10, r2, ror #15
-    eor.w   r3, r6, r3, ror #9
-    eor.w   r4, r9, r4
-    eor.w   r5, lr, r5, ror #18
-    eor.w   r12, r7, r12, ror #10
-    bic.w   r7, r2, r12, ror #31
-    eor.w   r1, r7, r5, ror #10
-    str.n   r1, [sp, #188]
-    bic.w   r7, r5, r4, ror #24
-    eor.w   r1, r7, r3, ror #27
-    str.n   r1, [sp, #172]
-    bic.w   r7, r3, r2, ror #27
-    eor.w   r1, r7, r12, ror #26
-    str.n   r1, [sp, #196]
-    bic.w   r12, r12, r5, ror #11
-    eor.w   r1, r12, r4, ror #3
-    str.n   r1, [sp, #180]
-    bic.w   r12, r4, r3, ror #3
-    eor.w   r1, r2, r12, ror #2
-    /* plane 3, even bits */
-    ldr.n   r2, [r0, #36]
-    ldr.n   r3, [r0, #40]
-    ldr.w   r12, [sp, #208]
-    ldr.n   r4, [r0, #88]
-    ldr.w   r7, [r0, #140]
-    ldr.w   r5, [r0, #184]
-    str.n   r1, [sp, #164]
-    eor.w   r2, r11, r2, ror #21
-    eor.w   r3, lr, r3, ror #20
-    eor.w   r4, r12, r4, ror #28
-    eor.w   r7, r10, r7, ror #16
-    eor.w   r5, r6, r5, ror #21
-    bic.w   r1, r2, r5, ror #29
-    eor.w   r1, r1, r7, ror #16
-    str.n   r1, [sp, #144]
-    bic.w   r1, r7, r4, ror #25
-    eor.w   r1, r1, r3, ror #21
-    str.n   r1, [sp, #128]
-    bic.w   r1, r3, r2, ror #27
-    eor.w   r1, r1, r5, ror #24
-    str.n   r1, [sp, #152]
-    bic.w   r7, r5, r7, ror #19
-    eor.w   r1, r7, r4, ror #12
-    str.n   r1, [sp, #136]
-    bic.w   r7, r4, r3, ror #28
-    eor.w   r1, r7, r2, ror #23
-    /* plane 2, odd bits */
-    ldr.n   r2, [r0, #8]
-    ldr.n   r3, [r0, #60]
-    ldr.n   r4, [r0, #104]
-    ldr.w   r7, [r0, #156]
-    ldr.w   r5, [r0, #164]
-    str.n   r1, [sp, #120]
-    eor.w   r2, r12, r2, ror #11
-    eor.w   r3, r10, r3, ror #23
-    eor.w   r6, r6, r4, ror #31
-    eor.w   r7, r11, r7, ror #3
-    eor.w   r5, r8, r5, ror #22
-    bic.w   r4, r2, r5, ror #12
-    eor.w   r1, r4, r7, ror #28
-    str.n   r1, [sp, #108]
-    bic.w   r4, r7, r6, ror #3
-    eor.w   r1, r4, r3, ror #11
-    str.n   r1, [sp, #92]
-    bic.w   r4, r3, r2, ror #25
-    eor.w   r1, r5, r4, ror #27
-    str.n   r1, [sp, #116]
-    bic.w   r7, r5, r7, ror #16
-    eor.w   r1, r6, r7, ror #13
-    str.n   r1, [sp, #100]
-    bic.w   r7, r6, r3, ror #8
-    eor.w   r1, r2, r7, ror #31
-    /* plane 0, even bits */
-    ldr.n   r2, [sp, #200]
-    ldr.n   r3, [r0, #0]
-    ldr.n   r4, [r0, #48]
-    ldr.n   r5, [r0, #100]
-    ldr.n   r7, [sp, #224]
-    ldr.w   r6, [r0, #148]
-    str.n   r1, [sp, #84]
-    eor.w   r3, lr, r3
-    eor.w   r4, r12, r4, ror #22
-    eor.w   r10, r10, r5, ror #21
-    eor.w   r6, r7, r6, ror #2
-    ldr.w   r5, [r0, #192]
-    eor.w   r5, r9, r5, ror #26
-    bic.w   r1, r3, r5, ror #16
-    eor.w   r1, r1, r6, ror #2
-    str.n   r1, [sp, #24]
-    bic.w   r1, r6, r10, ror #9
-    eor.w   r1, r1, r4, ror #31
-    str.n   r1, [sp, #8]
-    bic.w   r1, r4, r3, ror #31
-    eor.w   r1, r1, r5, ror #15
-    str.n   r1, [sp, #32]
-    bic.w   r6, r5, r6, ror #18
-    eor.w   r1, r6, r10, ror #27
-    str.n   r1, [sp, #16]
-    bic.w   r10, r10, r4, ror #22
-    eor.w   r1, r3, r10, ror #11
-    ldr.n   r3, [r2, #12]
-    eors.n  r1, r3
-    /* plane 1, odd bits */
-    ldr.n   r2, [r0, #28]
-    ldr.n   r3, [r0, #76]
-    ldr.n   r4, [r0, #80]
-    ldr.w   r10, [r0, #128]
-    ldr.n   r6, [sp, #216]
-    ldr.w   r5, [r0, #176]
-    str.n   r1, [sp, #0]
-    eor.w   r1, r7, r2, ror #31
-    eor.w   r3, r11, r3, ror #1
-    eor.w   r4, lr, r4
-    eor.w   r10, r12, r10, ror #2
-    eors.n  r5, r6
-    bic.w   r2, r1, r5, ror #25
-    eor.w   r2, r10, r2, ror #30
-    str.n   r2, [sp, #68]
-    bic.w   r2, r10, r4, ror #30
-    eor.w   r2, r2, r3, ror #12
-    str.n   r2, [sp, #52]
-    bic.w   r2, r3, r1, ror #18
-    eor.w   r2, r5, r2, ror #21
-    str.n   r2, [sp, #76]
-    bic.w   r10, r5, r10, ror #9
-    eor.w   r2, r10, r4, ror #7
-    str.n   r2, [sp, #60]
-    bic.w   r2, r4, r3, ror #14
-    eors.n  r1, r2
-    /* plane 4, even bits */
-    ldr.n   r2, [r0, #16]
-    ldr.n   r3, [r0, #68]
-    ldr.n   r4, [r0, #116]
-    ldr.n   r5, [r0, #124]
-    ldr.w   r10, [r0, #168]
-    str.n   r1, [sp, #44]
-    eor.w   r2, r6, r2, ror #26
-    eor.w   r3, r7, r3, ror #20
-    eor.w   r4, r11, r4, ror #12
-    eor.w   r1, r8, r5, ror #30
-    eor.w   r12, r12, r10, ror #26
-    bic.w   r5, r2, r12, ror #31
-    eors.n  r5, r1
-    str.n   r5, [sp, #184]
-    bic.w   r10, r1, r4, ror #12
-    eor.w   r5, r3, r10, ror #6
-    str.n   r5, [sp, #168]
-    bic.w   r10, r3, r2, ror #6
-    eor.w   r5, r10, r12, ror #5
-    str.n   r5, [sp, #192]
-    bic.w   r12, r12, r1, ror #1
-    eor.w   r1, r12, r4, ror #13
-    str.n   r1, [sp, #176]
-    bic.w   r12, r4, r3, ror #14
-    eor.w   r1, r2, r12, ror #12
-    /* plane 2, even bits */
-    ldr.w   r12, [sp, #212]
-    ldr.n   r2, [r0, #12]
-    ldr.n   r3, [r0, #56]
-    ldr.n   r4, [r0, #108]
-    ldr.w   r10, [r0, #152]
-    ldr.w   r5, [r0, #160]
-    str.n   r1, [sp, #160]
-    eor.w   r2, r12, r2, ror #22
-    eor.w   r1, r6, r3, ror #12
-    eor.w   r4, r7, r4, ror #10
-    eor.w   r10, r9, r10, ror #23
-    eor.w   lr, lr, r5, ror #23
-    bic.w   r5, r2, lr, ror #22
-    eor.w   r3, r5, r10, ror #18
-    str.n   r3, [sp, #104]
-    bic.w   r3, r10, r4, ror #13
-    eors.n  r3, r1
-    str.n   r3, [sp, #88]
-    bic.w   r5, r1, r2, ror #14
-    eor.w   r3, lr, r5, ror #28
-    str.n   r3, [sp, #112]
-    bic.w   lr, lr, r10, ror #28
-    eor.w   r3, r4, lr, ror #23
-    str.n   r3, [sp, #96]
-    bic.w   lr, r4, r1, ror #19
-    eor.w   r1, lr, r2, ror #1
-    /* plane 3, odd bits */
-    ldr.n   r2, [r0, #32]
-    ldr.n   r3, [r0, #44]
-    ldr.n   r4, [r0, #92]
-    ldr.w   lr, [r0, #136]
-    ldr.w   r10, [r0, #188]
-    str.n   r1, [sp, #80]
-    eor.w   r9, r9, r2, ror #10
-    eor.w   r5, r8, r3, ror #19
-    eor.w   r4, r12, r4, ror #17
-    eor.w   lr, r6, lr, ror #16
-    eor.w   r10, r7, r10, ror #21
-    bic.w   r7, r9, r10, ror #7
-    eor.w   r1, lr, r7, ror #27
-    bic.w   lr, lr, r4, ror #14
-    eor.w   r2, r5, lr, ror #21
-    bic.w   lr, r5, r9, ror #16
-    eor.w   r3, lr, r10, ror #23
-    bic.w   lr, r10, r1, ror #30
-    eor.w   r5, lr, r4, ror #12
-    bic.w   lr, r4, r2, ror #29
-    eor.w   r4, r9, lr, ror #19
-    /* plane 0, odd bits */
-    ldr.n   r7, [sp, #200]
-    ldr.w   r9, [r0, #4]
-    ldr.w   r10, [r0, #52]
-    ldr.w   lr, [r0, #96]
-    str.n   r1, [sp, #148]
-    eor.w   r8, r8, r9, ror #21
-    eor.w   r9, r12, r10, ror #31
-    eor.w   lr, r6, lr, ror #10
-    ldr.n   r6, [sp, #220]
-    ldr.w   r12, [r0, #144]
-    ldr.w   r10, [r0, #196]
-    str.n   r5, [sp, #140]
-    eor.w   r12, r6, r12, ror #7
-    eor.w   r11, r11, r10, ror #16
-    bic.w   r10, r8, r11, ror #4
-    eor.w   r6, r10, r12, ror #12
-    bic.w   r12, r12, lr, ror #9
-    eor.w   r10, r12, r9, ror #20
-    bic.w   r12, r9, r8
-    eor.w   r9, r12, r11, ror #4
-    bic.w   r12, r11, r6, ror #28
-    eor.w   r11, r12, lr, ror #17
-    bic.w   lr, lr, r10, ror #23
-    eor.w   r8, lr, r8, ror #11
-    ldr.w   r12, [r7, #16]!
-    ldr.w   lr, [sp, #204]
-    str.n   r7, [sp, #200]
-    cmp.w   r7, lr
-    eor.w   r7, r8, r12
-    /* parity of column 3, odd bits */
-    ldr.w   r8, [sp, #108]
-    ldr.w   r12, [sp, #68]
-    ldr.w   lr, [sp, #188]
-    str.n   r6, [sp, #28]
-    eor.w   r8, r8, r6, ror #21
-    eor.w   r12, r8, r12, ror #10
-    eor.w   r12, r12, r1, ror #24
-    eor.w   lr, r12, lr, ror #11
-    /* parity of column 0, even bits */
-    ldr.n   r1, [sp, #160]
-    ldr.n   r6, [sp, #0]
-    ldr.w   r8, [sp, #40]
-    ldr.w   r12, [sp, #80]
-    str.w   r11, [sp, #20]
-    eor.w   r6, r1, r6, ror #9
-    eor.w   r8, r6, r8, ror #29
-    eor.w   r12, r8, r12, ror #9
-    ldr.n   r1, [sp, #120]
-    str.w   r10, [sp, #12]
-    eor.w   r1, r12, r1, ror #27
-    eor.w   r12, lr, r1
-    /* parity of column 2, odd bits */
-    ldr.n   r6, [sp, #60]
-    ldr.w   r8, [sp, #100]
-    str.n   r2, [sp, #132]
-    eor.w   r11, r6, r11, ror #24
-    eor.w   r11, r11, r8, ror #30
-    eor.w   r11, r11, r5, ror #25
-    ldr.n   r5, [sp, #180]
-    str.n   r7, [sp, #4]
-    eor.w   r5, r11, r5, ror #9
-    eor.w   r1, r1, r5
-    /* parity of column 4, even bits */
-    ldr.n   r6, [sp, #72]
-    ldr.w   r8, [sp, #32]
-    ldr.w   r11, [sp, #112]
-    str.n   r1, [sp, #208]
-    eor.w   r8, r6, r8, ror #20
-    eor.w   r11, r8, r11, ror #10
-    ldr.n   r1, [sp, #152]
-    ldr.n   r6, [sp, #192]
-    str.n   r4, [sp, #124]
-    eor.w   r11, r11, r1, ror #1
-    eor.w   r11, r11, r6, ror #4
-    eor.w   r1, r11, r5, ror #11
-    /* parity of column 1, odd bits */
-    ldr.n   r5, [sp, #52]
-    ldr.n   r6, [sp, #92]
-    ldr.w   r8, [sp, #172]
-    str.n   r1, [sp, #224]
-    eor.w   r10, r5, r10, ror #23
-    eor.w   r10, r10, r6, ror #18
-    eor.w   r10, r10, r2, ror #25
-    eor.w   r10, r10, r8, ror #11
-    eor.w   r11, r10, r11, ror #13
-    /* parity of column 3, even bits */
-    ldr.n   r1, [sp, #184]
-    ldr.n   r2, [sp, #24]
-    ldr.n   r5, [sp, #64]
-    ldr.n   r6, [sp, #104]
-    ldr.w   r8, [sp, #144]
-    str.w   r9, [sp, #36]
-    eor.w   r2, r1, r2, ror #9
-    eor.w   r5, r2, r5, ror #20
-    eor.w   r6, r5, r6, ror #10
-    eor.w   r8, r6, r8, ror #18
-    eor.w   r10, r10, r8, ror #22
-    /* parity of column 0, odd bits */
-    ldr.n   r1, [sp, #84]
-    ldr.n   r2, [sp, #44]
-    ldr.n   r5, [sp, #164]
-    str.n   r3, [sp, #156]
-    eor.w   r7, r1, r7, ror #10
-    eor.w   r7, r7, r2, ror #8
-    eor.w   r7, r7, r4, ror #19
-    eor.w   r7, r7, r5, ror #11
-    eor.w   r8, r8, r7, ror #31
-    /* parity of column 2, even bits */
-    ldr.n   r1, [sp, #56]
-    ldr.n   r2, [sp, #16]
-    ldr.n   r4, [sp, #96]
-    ldr.n   r5, [sp, #136]
-    ldr.n   r6, [sp, #176]
-    eor.w   r2, r1, r2, ror #14
-    eor.w   r4, r2, r4, ror #30
-    eor.w   r5, r4, r5, ror #4
-    eor.w   r6, r5, r6, ror #20
-    eor.w   r7, r6, r7, ror #21
-    /* parity of column 4, odd bits */
-    ldr.n   r1, [sp, #76]
-    ldr.n   r2, [sp, #116]
-    ldr.n   r4, [sp, #196]
-    str.n   r7, [sp, #212]
-    eor.w   r9, r9, r1, ror #12
-    eor.w   r9, r9, r2, ror #23
-    eor.w   r9, r9, r3, ror #14
-    eor.w   r9, r9, r4, ror #27
-    eor.w   r6, r6, r9, ror #9
-    /* parity of column 1, even bits */
-    ldr.n   r1, [sp, #48]
-    ldr.n   r2, [sp, #8]
-    ldr.n   r3, [sp, #88]
-    ldr.n   r4, [sp, #128]
-    ldr.n   r5, [sp, #168]
-    str.n   r6, [sp, #220]
-    eor.w   r2, r1, r2, ror #21
-    eor.w   r3, r2, r3, ror #6
-    eor.w   r4, r3, r4, ror #12
-    eor.w   r5, r4, r5, ror #4
-    eor.w   r9, r9, r5, ror #1
-    eor.w   r1, lr, r5, ror #23
-    bhi.w   .Learly_end
-    /* plane 1, even bits */
-    ldr.n   r2, [sp, #24]
-    ldr.n   r3, [sp, #72]
-    ldr.n   r4, [sp, #84]
-    ldr.n   r5, [sp, #132]
-    ldr.w   lr, [sp, #180]
-    str.n   r1, [sp, #216]
-    eor.w   r2, r6, r2, ror #30
-    eor.w   r3, r8, r3, ror #22
-    eor.w   r4, r9, r4, ror #11
-    eor.w   r5, r7, r5, ror #24
-    eor.w   lr, r10, lr
-    bic.w   r1, r2, lr, ror #14
-    eor.w   r1, r5, r1, ror #9
-    str.n   r1, [r0, #64]
-    bic.w   r1, r5, r4, ror #31
-    eor.w   r1, r3, r1, ror #30
-    str.n   r1, [r0, #48]
-    bic.w   r1, r3, r2, ror #7
-    eor.w   r1, r1, lr, ror #21
-    str.n   r1, [r0, #72]
-    bic.w   lr, lr, r5, ror #9
-    eor.w   r1, lr, r4, ror #8
-    str.n   r1, [r0, #56]
-    bic.w   lr, r4, r3, ror #3
-    eor.w   r1, r2, lr, ror #22
-    /* plane 4, odd bits */
-    ldr.n   r2, [sp, #20]
-    ldr.n   r3, [sp, #64]
-    ldr.n   r4, [sp, #112]
-    ldr.n   r5, [sp, #120]
-    ldr.w   lr, [sp, #172]
-    str.n   r1, [r0, #40]
-    eor.w   r2, r10, r2, ror #15
-    eor.w   r3, r6, r3, ror #9
-    eor.w   r4, r8, r4
-    eor.w   r5, r11, r5, ror #18
-    eor.w   lr, r7, lr, ror #10
-    bic.w   r7, r2, lr, ror #31
-    eor.w   r7, r7, r5, ror #10
-    str.w   r7, [r0, #188]
-    bic.w   r7, r5, r4, ror #24
-    eor.w   r7, r7, r3, ror #27
-    str.w   r7, [r0, #172]
-    bic.w   r7, r3, r2, ror #27
-    eor.w   r7, r7, lr, ror #26
-    str.w   r7, [r0, #196]
-    bic.w   lr, lr, r5, ror #11
-    eor.w   lr, lr, r4, ror #3
-    str.w   lr, [r0, #180]
-    bic.w   lr, r4, r3, ror #3
-    eor.w   lr, r2, lr, ror #2
-    /* plane 3, even bits */
-    ldr.n   r1, [sp, #36]
-    ldr.n   r2, [sp, #40]
-    ldr.n   r7, [sp, #208]
-    ldr.n   r3, [sp, #88]
-    ldr.n   r4, [sp, #140]
-    ldr.n   r5, [sp, #184]
-    str.w   lr, [r0, #164]
-    eor.w   lr, r12, r1, ror #21
-    eor.w   r2, r11, r2, ror #20
-    eor.w   r3, r7, r3, ror #28
-    eor.w   r4, r10, r4, ror #16
-    eor.w   r5, r6, r5, ror #21
-    bic.w   r1, lr, r5, ror #29
-    eor.w   r1, r1, r4, ror #16
+    eor.w   r10, r7, r10, ror #27
+    eor.w   r7, r4, r6, ror #9
+    ldr.w   r4, [r0, #72]
+    ldr.w   r6, [r0, #172]
     str.w   r1, [r0, #144]
-    bic.w   r1, r4, r3, ror #25
-    eor.w   r1, r1, r2, ror #21
-    str.w   r1, [r0, #128]
-    bic.w   r1, r2, lr, ror #27
-    eor.w   r1, r1, r5, ror #24
-    str.w   r1, [r0, #152]
-    bic.w   r5, r5, r4, ror #19
-    eor.w   r5, r5, r3, ror #12
+    eor.w   r2, r3, lr, ror #21
     str.w   r5, [r0, #136]
-    bic.w   r5, r3, r2, ror #28
-    eor.w   r1, r5, lr, ror #23
-    /* plane 2, odd bits */
-    ldr.n   r2, [sp, #8]
-    ldr.n   r3, [sp, #60]
-    ldr.n   r4, [sp, #104]
-    ldr.n   r5, [sp, #156]
-    ldr.w   lr, [sp, #164]
-    str.n   r1, [r0, #120]
-    eor.w   r2, r7, r2, ror #11
-    eor.w   r3, r10, r3, ror #23
-    eor.w   r6, r6, r4, ror #31
-    eor.w   r5, r12, r5, ror #3
-    eor.w   lr, r9, lr, ror #22
-    bic.w   r4, r2, lr, ror #12
-    eor.w   r1, r4, r5, ror #28
-    str.n   r1, [r0, #108]
-    bic.w   r4, r5, r6, ror #3
-    eor.w   r1, r4, r3, ror #11
-    str.n   r1, [r0, #92]
-    bic.w   r4, r3, r2, ror #25
-    eor.w   r1, lr, r4, ror #27
-    str.n   r1, [r0, #116]
-    bic.w   lr, lr, r5, ror #16
-    eor.w   r1, r6, lr, ror #13
-    str.n   r1, [r0, #100]
-    bic.w   lr, r6, r3, ror #8
-    eor.w   r1, r2, lr, ror #31
-    /* plane 0, even bits */
-    ldr.n   r2, [sp, #200]
-    ldr.n   r3, [sp, #0]
-    ldr.n   r4, [sp, #48]
-    ldr.n   r5, [sp, #100]
-    ldr.w   lr, [sp, #224]
-    ldr.n   r6, [sp, #148]
-    str.n   r1, [r0, #84]
-    eor.w   r3, r11, r3
-    eor.w   r4, r7, r4, ror #22
-    eor.w   r10, r10, r5, ror #21
-    eor.w   r6, lr, r6, ror #2
-    ldr.n   r1, [sp, #192]
-    eor.w   r5, r8, r1, ror #26
-    bic.w   r1, r3, r5, ror #16
-    eor.w   r1, r1, r6, ror #2
-    str.n   r1, [r0, #24]
-    bic.w   r1, r6, r10, ror #9
-    eor.w   r1, r1, r4, ror #31
-    str.n   r1, [r0, #8]
-    bic.w   r1, r4, r3, ror #31
-    eor.w   r1, r1, r5, ror #15
-    str.n   r1, [r0, #32]
-    bic.w   r6, r5, r6, ror #18
-    eor.w   r1, r6, r10, ror #27
-    str.n   r1, [r0, #16]
-    bic.w   r10, r10, r4, ror #22
-    eor.w   r1, r3, r10, ror #11
-    ldr.n   r3, [r2, #4]
-    eor.w   r1, r1, r3
-    /* plane 1, odd bits */
-    ldr.n   r2, [sp, #28]
-    ldr.n   r3, [sp, #76]
-    ldr.n   r4, [sp, #80]
-    ldr.n   r5, [sp, #128]
-    ldr.w   r10, [sp, #216]
-    ldr.n   r6, [sp, #176]
-    str.n   r1, [r0, #0]
-    eor.w   r1, lr, r2, ror #31
-    eor.w   r3, r12, r3, ror #1
-    eor.w   r4, r11, r4
-    eor.w   r5, r7, r5, ror #2
-    eor.w   r6, r10, r6
-    bic.w   r2, r1, r6, ror #25
-    eor.w   r2, r5, r2, ror #30
-    str.n   r2, [r0, #68]
-    bic.w   r2, r5, r4, ror #30
-    eor.w   r2, r2, r3, ror #12
-    str.n   r2, [r0, #52]
-    bic.w   r2, r3, r1, ror #18
-    eor.w   r2, r6, r2, ror #21
-    str.n   r2, [r0, #76]
-    bic.w   r6, r6, r5, ror #9
-    eor.w   r2, r6, r4, ror #7
-    str.n   r2, [r0, #60]
-    bic.w   r2, r4, r3, ror #14
-    eor.w   r1, r1, r2
-    /* plane 4, even bits */
-    ldr.n   r2, [sp, #16]
-    ldr.n   r3, [sp, #68]
-    ldr.n   r4, [sp, #116]
-    ldr.n   r5, [sp, #124]
-    ldr.n   r6, [sp, #168]
-    str.n   r1, [r0, #44]
-    eor.w   r2, r10, r2, ror #26
-    eor.w   r3, lr, r3, ror #20
-    eor.w   r4, r12, r4, ror #12
-    eor.w   r1, r9, r5, ror #30
-    eor.w   r7, r7, r6, ror #26
-    bic.w   r5, r2, r7, ror #31
-    eor.w   r6, r1, r5
-    str.w   r6, [r0, #184]
-    bic.w   r6, r1, r4, ror #12
-    eor.w   r6, r3, r6, ror #6
-    str.w   r6, [r0, #168]
-    bic.w   r6, r3, r2, ror #6
-    eor.w   r6, r6, r7, ror #5
-    str.w   r6, [r0, #192]
-    bic.w   r7, r7, r1, ror #1
-    eor.w   r7, r7, r4, ror #13
-    str.w   r7, [r0, #176]
-    bic.w   r7, r4, r3, ror #14
-    eor.w   r7, r2, r7, ror #12
-    /* plane 2, even bits */
-    ldr.n   r6, [sp, #212]
-    ldr.n   r1, [sp, #12]
-    ldr.n   r2, [sp, #56]
-    ldr.n   r3, [sp, #108]
-    ldr.n   r4, [sp, #152]
-    ldr.n   r5, [sp, #160]
-    str.w   r7, [r0, #160]
-    eor.w   r7, r6, r1, ror #22
-    eor.w   r1, r10, r2, ror #12
-    eor.w   r3, lr, r3, ror #10
-    eor.w   r4, r8, r4, ror #23
-    eor.w   r11, r11, r5, ror #23
-    bic.w   r5, r7, r11, ror #22
-    eor.w   r2, r5, r4, ror #18
-    str.n   r2, [r0, #104]
-    bic.w   r2, r4, r3, ror #13
-    eor.w   r2, r2, r1
-    str.n   r2, [r0, #88]
-    bic.w   r5, r1, r7, ror #14
-    eor.w   r2, r11, r5, ror #28
-    str.n   r2, [r0, #112]
-    bic.w   r11, r11, r4, ror #28
-    eor.w   r2, r3, r11, ror #23
-    str.n   r2, [r0, #96]
-    bic.w   r11, r3, r1, ror #19
-    eor.w   r1, r11, r7, ror #1
-    /* plane 3, odd bits */
-    ldr.n   r2, [sp, #32]
+    eor.w   r3, r3, r10, ror #9
+    eor.w   r9, r9, r6, ror #11
+    eor.w   r11, r3, r11, ror #9
+    ldr.n   r5, [r0, #104]
+    str.n   r3, [sp, #208]
+    eor.w   r3, r7, r1, ror #18
+    eor.w   r1, r3, r5, ror #10
+    ldr.w   r3, [r0, #32]
+    ldr.w   r7, [r0, #192]
+    str.w   r12, [r0, #152]
+    eor.w   r5, r1, lr, ror #31
+    eor.w   r1, r9, r1, ror #22
+    eor.w   r6, r2, r6, ror #10
+    eor.w   r3, r4, r3, ror #20
+    str.n   r2, [sp, #212]
+    str.n   r5, [sp, #216]
+    eor.w   r4, r5, r7, ror #26
+    eor.w   r3, r3, r7, ror #4
+    ldr.n   r7, [r0, #20]
+    ldr.n   r2, [r0, #112]
+    ldr.w   lr, [r0, #140]
+    str.n   r1, [sp, #220]
+    eor.w   r3, r3, r2, ror #10
+    eor.w   lr, r7, lr, ror #1
+    eor.w   r12, r3, r12, ror #1
+    eor.w   r7, r1, r7, ror #15
+    bic.w   r3, r11, r7, ror #27
+    eor.w   r3, r3, r6, ror #26
+    str.n   r3, [sp, #196]
+    eors.n  r2, r5
+    bic.w   r3, r2, r11, ror #3
+    eor.w   r5, r9, r12, ror #13
+    eor.w   r3, r7, r3, ror #2
+    ldr.w   r9, [r0, #100]
+    str.n   r3, [sp, #164]
+    bic.w   r7, r7, r6, ror #31
+    eor.w   r3, r1, r9, ror #21
+    eor.w   r1, r5, r8, ror #18
+    eor.w   r9, lr, r9, ror #6
+    eor.w   r7, r7, r1, ror #10
+    ldr.w   lr, [r0, #148]
+    str.n   r7, [sp, #188]
+    bic.w   r6, r6, r7, ror #1
+    bic.w   r7, r1, r2, ror #24
+    eor.w   r6, r6, r2, ror #3
+    eor.w   r1, r7, r11, ror #27
+    ldr.n   r2, [r0, #40]
+    ldr.w   r11, [r0, #160]
+    ldr.n   r7, [r0, #60]
+    str.n   r1, [sp, #172]
+    eor.w   r2, r11, r2, ror #29
+    eor.w   r9, r7, r9, ror #24
+    ldr.n   r1, [r0, #0]
+    ldr.n   r7, [r0, #80]
+    ldr.w   r11, [r0, #180]
+    str.n   r6, [sp, #180]
+    eor.w   r2, r2, r7, ror #9
+    eor.w   r6, r2, r1, ror #9
+    eor.w   r8, r6, r8, ror #27
+    eors.n  r1, r5
+    eor.w   r11, r9, r11, ror #9
+    eor.w   r9, r12, r11, ror #11
+    eor.w   r6, r9, lr, ror #2
+    bic.w   r2, r1, r4, ror #16
+    eor.w   r12, r5, r7
+    ldr.n   r7, [sp, #200]
+    str.n   r5, [sp, #224]
+    eor.w   r5, r2, r6, ror #2
+    ldr.w   r2, [r0, #188]
+    str.n   r5, [sp, #24]
+    eor.w   lr, r2, lr, ror #13
+    bic.w   r2, r4, r6, ror #18
+    eor.w   r2, r2, r3, ror #27
+    bic.w   r5, r6, r2, ror #14
+    eor.w   r11, r8, r11
+    ldr.n   r6, [r0, #48]
+    ldr.n   r7, [r7, #12]
+    str.n   r2, [sp, #16]
+    eor.w   r2, r11, r6, ror #22
+    bic.w   r3, r3, r2, ror #22
+    eor.w   r5, r5, r2, ror #31
+    bic.w   r2, r2, r1, ror #31
+    eor.w   r4, r2, r4, ror #15
+    eor.w   r1, r1, r3, ror #11
+    eor.w   r3, r1, r7
+    ldr.n   r1, [r0, #108]
+    str.n   r4, [sp, #32]
+    eor.w   lr, r1, lr, ror #11
+    ldr.n   r7, [r0, #76]
+    ldr.n   r2, [r0, #88]
+    ldr.n   r4, [r0, #68]
+    ldr.n   r1, [r0, #8]
+    str.n   r3, [sp, #0]
+    eor.w   r6, r6, r2, ror #6
+    eor.w   r6, r6, r1, ror #21
+    ldr.w   r2, [r0, #168]
+    ldr.w   r3, [r0, #128]
+    ldr.n   r1, [r0, #28]
+    str.n   r5, [sp, #8]
+    eor.w   r5, lr, r1, ror #21
+    eor.w   r6, r6, r3, ror #12
+    eor.w   lr, r5, r4, ror #10
+    eor.w   r8, lr, r8
+    eor.w   r3, r11, r3, ror #2
+    eor.w   r6, r6, r2, ror #4
+    eor.w   r5, r9, r1, ror #31
+    eor.w   r4, r9, r4, ror #20
+    eor.w   r7, r8, r7, ror #1
+    eor.w   r10, r10, r6, ror #1
+    eor.w   lr, lr, r6, ror #23
+    bic.w   r6, r12, r7, ror #14
+    eors.n  r6, r5
+    ldr.w   r1, [r0, #176]
+    str.n   r6, [sp, #44]
+    bic.w   r6, r7, r5, ror #18
+    eor.w   r1, lr, r1
+    eor.w   r6, r1, r6, ror #21
+    bic.w   r5, r5, r6, ror #25
+    eor.w   r5, r3, r5, ror #30
+    bic.w   r3, r3, r12, ror #30
+    str.n   r6, [sp, #76]
+    bic.w   r6, r1, r5, ror #9
+    ldr.n   r1, [r0, #116]
+    str.n   r5, [sp, #68]
+    eor.w   r3, r3, r7, ror #12
+    eor.w   r6, r6, r12, ror #7
+    eor.w   r2, r11, r2, ror #26
+    ldr.n   r7, [r0, #124]
+    ldr.n   r5, [r0, #16]
+    str.n   r3, [sp, #52]
+    eor.w   r12, r8, r1, ror #12
+    eor.w   r7, r10, r7, ror #30
+    bic.w   r1, r2, r7, ror #1
+    eor.w   r3, lr, r5, ror #26
+    eor.w   r5, r1, r12, ror #13
+    str.n   r5, [sp, #176]
+    bic.w   r5, r4, r3, ror #6
+    eor.w   r1, r5, r2, ror #5
+    ldr.n   r5, [sp, #224]
+    str.n   r1, [sp, #192]
+    bic.w   r1, r7, r12, ror #12
+    bic.w   r2, r3, r2, ror #31
+    bic.w   r12, r12, r4, ror #14
+    eor.w   r3, r3, r12, ror #12
+    eor.w   r4, r4, r1, ror #6
+    ldr.w   r1, [r0, #152]
+    ldr.w   r12, [r0, #160]
+    str.n   r6, [sp, #60]
+    eor.w   r6, r7, r2
+    ldr.n   r7, [r0, #108]
+    ldr.n   r2, [r0, #56]
+    str.n   r3, [sp, #160]
+    eor.w   r3, r9, r7, ror #10
+    ldr.n   r7, [sp, #216]
+    str.n   r4, [sp, #168]
+    eor.w   r5, r5, r12, ror #23
+    eor.w   r4, r7, r1, ror #23
+    bic.w   r1, r4, r3, ror #13
+    bic.w   r12, r5, r4, ror #28
+    eor.w   r2, lr, r2, ror #12
+    eors.n  r1, r2
+    str.n   r1, [sp, #88]
+    eor.w   r1, r3, r12, ror #23
+    bic.w   r3, r3, r2, ror #19
+    ldr.w   r12, [r0, #188]
+    str.n   r1, [sp, #96]
+    eor.w   r12, r9, r12, ror #21
+    ldr.n   r1, [r0, #12]
+    ldr.w   r9, [sp, #212]
+    str.n   r6, [sp, #184]
+    eor.w   r1, r9, r1, ror #22
+    bic.w   r6, r2, r1, ror #14
+    eor.w   r2, r5, r6, ror #28
+    bic.w   r5, r1, r2, ror #22
+    eor.w   r1, r3, r1, ror #1
+    eor.w   r6, r5, r4, ror #18
+    ldr.n   r3, [r0, #92]
+    ldr.n   r4, [r0, #32]
+    ldr.w   r5, [r0, #136]
+    str.n   r6, [sp, #104]
+    str.n   r2, [sp, #112]
+    eor.w   r6, lr, r5, ror #16
+    ldr.n   r5, [r0, #44]
+    str.n   r1, [sp, #80]
+    eor.w   r2, r9, r3, ror #17
+    eor.w   r1, r10, r5, ror #19
+    eor.w   r4, r7, r4, ror #10
+    bic.w   r3, r12, r6, ror #30
+    bic.w   r5, r2, r1, ror #29
+    eor.w   r5, r4, r5, ror #19
+    eor.w   r3, r3, r2, ror #12
+    str.n   r5, [sp, #124]
+    bic.w   r5, r1, r4, ror #16
+    eor.w   r5, r5, r12, ror #23
+    bic.w   r4, r4, r12, ror #7
+    bic.w   r12, r6, r3, ror #2
+    eor.w   r2, r6, r4, ror #27
+    ldr.n   r6, [r0, #4]
+    ldr.n   r4, [r0, #96]
+    str.n   r2, [sp, #148]
+    eor.w   r1, r1, r12, ror #21
+    str.n   r5, [sp, #156]
+    eor.w   r2, lr, r4, ror #10
+    ldr.n   r5, [r0, #52]
+    ldr.w   r4, [r0, #196]
+    ldr.w   lr, [sp, #208]
+    str.n   r3, [sp, #140]
+    eor.w   r12, r10, r6, ror #21
+    eor.w   r5, r9, r5, ror #31
+    eor.w   r4, r8, r4, ror #16
+    bic.w   r3, r5, r12
+    eor.w   r3, r3, r4, ror #4
+    ldr.w   r6, [r0, #144]
+    str.n   r1, [sp, #132]
+    eor.w   r6, lr, r6, ror #7
+    bic.w   r4, r4, r6, ror #8
+    eor.w   r4, r4, r2, ror #17
+    str.n   r4, [sp, #20]
+    bic.w   r2, r2, r5, ror #11
+    eor.w   r2, r2, r12, ror #11
+    bic.w   r12, r12, r3
+    bic.w   r4, r6, r4, ror #24
+    eor.w   r6, r12, r6, ror #12
+    eor.w   r4, r4, r5, ror #20
+    eor.w   r12, r4, r1, ror #2
+    ldr.w   r5, [r0, #132]
+    ldr.n   r1, [sp, #200]
+    str.n   r4, [sp, #12]
+    eor.w   r5, r9, r5, ror #24
+    ldr.n   r4, [sp, #204]
+    ldr.w   r9, [r1, #16]!
+    str.n   r1, [sp, #200]
+    cmp.w   r1, r4
+    ldr.w   r1, [r0, #164]
+    ldr.n   r4, [r0, #84]
+    str.n   r3, [sp, #36]
+    eor.w   r4, r10, r4, ror #11
+    bic.w   r3, r5, r4, ror #31
+    eor.w   r2, r2, r9
+    eor.w   r9, r10, r1, ror #22
+    ldr.n   r1, [r0, #24]
+    ldr.w   r10, [r0, #72]
+    str.n   r2, [sp, #4]
+    eor.w   r1, lr, r1, ror #30
+    eor.w   r10, r7, r10, ror #22
+    eor.w   r7, r10, r3, ror #30
+    bic.w   r3, r4, r7, ror #3
+    str.n   r7, [sp, #48]
+    eor.w   r7, r1, r3, ror #22
     ldr.n   r3, [sp, #44]
-    ldr.n   r4, [sp, #92]
-    ldr.n   r5, [sp, #136]
-    ldr.n   r7, [sp, #188]
-    str.n   r1, [r0, #80]
-    eor.w   r11, r8, r2, ror #10
-    eor.w   r8, r9, r3, ror #19
-    eor.w   r4, r6, r4, ror #17
-    eor.w   r5, r10, r5, ror #16
-    eor.w   lr, lr, r7, ror #21
-    bic.w   r7, r11, lr, ror #7
-    eor.w   r7, r5, r7, ror #27
-    bic.w   r5, r5, r4, ror #14
-    eor.w   r5, r8, r5, ror #21
-    bic.w   r8, r8, r11, ror #16
-    eor.w   r8, r8, lr, ror #23
-    bic.w   lr, lr, r7, ror #30
-    eor.w   lr, lr, r4, ror #12
-    bic.w   r4, r4, r5, ror #29
-    eor.w   r1, r11, r4, ror #19
-    /* plane 0, odd bits */
+    str.n   r7, [sp, #40]
+    bic.w   r7, r10, r1, ror #7
+    eor.w   r10, r3, r2, ror #2
+    ldr.n   r3, [sp, #220]
+    ldr.w   r2, [r0, #180]
+    str.n   r6, [sp, #28]
+    eor.w   r2, r3, r2
+    bic.w   r6, r2, r5, ror #9
+    bic.w   r1, r1, r2, ror #14
+    eor.w   r7, r7, r2, ror #21
+    eor.w   r2, r6, r4, ror #8
+    eor.w   r5, r5, r1, ror #9
+    ldr.n   r4, [sp, #16]
+    ldr.n   r1, [sp, #176]
+    ldr.n   r6, [sp, #164]
+    str.n   r2, [sp, #56]
+    eor.w   r10, r10, r6, ror #3
+    ldr.n   r6, [r0, #8]
+    str.n   r7, [sp, #72]
+    eor.w   r4, r1, r4, ror #26
+    eor.w   r7, r11, r6, ror #11
+    eor.w   r4, r2, r4, ror #20
+    ldr.n   r6, [r0, #104]
+    ldr.n   r2, [r0, #60]
+    ldr.w   r1, [r0, #156]
+    str.n   r5, [sp, #64]
+    eor.w   r5, r8, r1, ror #3
+    bic.w   r1, r7, r9, ror #12
+    eor.w   r2, r3, r2, ror #23
+    eor.w   r6, lr, r6, ror #31
+    eor.w   r1, r1, r5, ror #28
+    bic.w   r5, r5, r6, ror #3
+    eor.w   r5, r5, r2, ror #11
+    str.n   r1, [sp, #108]
+    bic.w   r1, r9, r1, ror #20
+    eor.w   r1, r6, r1, ror #13
+    bic.w   r6, r6, r2, ror #8
+    eor.w   r6, r7, r6, ror #31
+    eor.w   r10, r6, r10, ror #8
+    bic.w   r7, r2, r6, ror #25
+    eor.w   r7, r9, r7, ror #27
+    ldr.w   r9, [sp, #96]
+    ldr.n   r2, [sp, #124]
+    str.n   r6, [sp, #84]
+    eor.w   r6, r12, r5, ror #27
+    eor.w   r9, r4, r9, ror #30
+    eor.w   r12, r10, r2, ror #19
+    ldr.n   r4, [r0, #36]
+    ldr.w   r10, [r0, #140]
+    ldr.n   r2, [sp, #156]
+    str.n   r1, [sp, #100]
+    eor.w   r8, r8, r4, ror #21
+    eor.w   r10, r3, r10, ror #16
+    ldr.n   r3, [sp, #36]
+    ldr.n   r1, [sp, #76]
+    ldr.n   r4, [r0, #88]
+    str.n   r7, [sp, #116]
+    eor.w   r4, r11, r4, ror #28
+    eor.w   r2, r1, r2, ror #2
+    eor.w   r11, r3, r2, ror #12
+    eor.w   r11, r11, r7, ror #23
+    ldr.w   r3, [r0, #184]
+    ldr.n   r1, [sp, #224]
+    ldr.n   r7, [r0, #40]
+    ldr.n   r2, [sp, #52]
+    str.n   r5, [sp, #92]
+    eor.w   r1, r1, r7, ror #20
+    eor.w   lr, lr, r3, ror #21
+    bic.w   r5, lr, r10, ror #19
+    eor.w   r7, r5, r4, ror #12
+    eor.w   r9, r9, r7, ror #4
+    bic.w   r5, r10, r7, ror #13
+    bic.w   r3, r8, lr, ror #29
+    eor.w   r5, r5, r1, ror #21
+    bic.w   r4, r4, r1, ror #28
+    bic.w   r1, r1, r8, ror #27
+    eor.w   lr, r1, lr, ror #24
+    eor.w   r3, r3, r10, ror #16
+    eor.w   r10, r4, r8, ror #23
+    eor.w   r8, r2, r6, ror #23
+    ldr.n   r2, [sp, #184]
+    ldr.n   r6, [sp, #196]
+    ldr.n   r1, [sp, #64]
+    ldr.n   r4, [sp, #24]
+    str.n   r5, [sp, #128]
+    eor.w   r5, r2, r1, ror #20
+    eor.w   r11, r11, r6, ror #27
+    eor.w   r4, r5, r4, ror #9
+    ldr.n   r5, [sp, #72]
+    ldr.n   r6, [sp, #172]
+    str.n   r3, [sp, #144]
+    eor.w   r2, r9, r12, ror #21
+    str.n   r7, [sp, #136]
+    eor.w   r7, r9, r11, ror #9
+    eor.w   r8, r8, r6, ror #11
+    eor.w   r9, r7, r1, ror #9
+    ldr.n   r1, [sp, #104]
+    str.n   r7, [sp, #208]
+    eor.w   r3, r4, r3, ror #18
+    eor.w   r1, r3, r1, ror #10
+    ldr.n   r7, [sp, #32]
+    ldr.n   r4, [sp, #192]
+    str.w   lr, [sp, #152]
+    eor.w   r3, r1, r12, ror #31
+    eor.w   r1, r8, r1, ror #22
+    eor.w   r6, r2, r6, ror #10
+    eor.w   r5, r5, r7, ror #20
+    str.n   r2, [sp, #212]
+    str.n   r3, [sp, #216]
+    eor.w   r12, r3, r4, ror #26
+    eor.w   r7, r5, r4, ror #4
+    ldr.n   r4, [sp, #20]
+    ldr.n   r5, [sp, #112]
+    ldr.n   r2, [sp, #140]
+    str.n   r1, [sp, #220]
+    eor.w   r7, r7, r5, ror #10
+    eor.w   r2, r4, r2, ror #1
+    eor.w   lr, r7, lr, ror #1
+    eor.w   r4, r1, r4, ror #15
+    bic.w   r7, r9, r4, ror #27
+    eor.w   r7, r7, r6, ror #26
+    str.w   r7, [r0, #196]
+    eor.w   r5, r3, r5
+    bic.w   r3, r5, r9, ror #3
+    eor.w   r7, r8, lr, ror #13
+    eor.w   r8, r4, r3, ror #2
+    ldr.n   r3, [sp, #100]
+    str.w   r8, [r0, #164]
+    bic.w   r8, r4, r6, ror #31
+    eor.w   r1, r1, r3, ror #21
+    eor.w   r4, r7, r10, ror #18
+    eor.w   r2, r2, r3, ror #6
+    eor.w   r8, r8, r4, ror #10
+    ldr.w   r3, [sp, #148]
+    str.w   r8, [r0, #188]
+    bic.w   r8, r6, r8, ror #1
+    bic.w   r6, r4, r5, ror #24
+    eor.w   r8, r8, r5, ror #3
+    eor.w   r9, r6, r9, ror #27
+    ldr.n   r6, [sp, #40]
+    ldr.n   r5, [sp, #160]
+    ldr.n   r4, [sp, #60]
+    str.w   r9, [r0, #172]
+    eor.w   r9, r5, r6, ror #29
+    eor.w   r4, r4, r2, ror #24
+    ldr.n   r5, [sp, #0]
+    ldr.n   r2, [sp, #80]
+    ldr.n   r6, [sp, #180]
+    str.w   r8, [r0, #180]
+    eor.w   r9, r9, r2, ror #9
+    eor.w   r8, r9, r5, ror #9
+    eor.w   r8, r8, r10, ror #27
+    eor.w   r5, r7, r5
+    eor.w   r9, r4, r6, ror #9
+    eor.w   r10, lr, r9, ror #11
+    eor.w   r6, r10, r3, ror #2
+    bic.w   r4, r5, r12, ror #16
+    eor.w   lr, r7, r2
     ldr.n   r2, [sp, #200]
-    ldr.n   r3, [sp, #4]
-    ldr.n   r4, [sp, #52]
-    ldr.w   r11, [sp, #96]
-    str.w   r7, [r0, #148]
-    eor.w   r3, r9, r3, ror #21
-    eor.w   r4, r6, r4, ror #31
-    eor.w   r11, r10, r11, ror #10
+    str.n   r7, [sp, #224]
+    eor.w   r7, r4, r6, ror #2
+    ldr.n   r4, [sp, #188]
+    str.n   r7, [r0, #24]
+    eor.w   r3, r4, r3, ror #13
+    bic.w   r4, r12, r6, ror #18
+    eor.w   r4, r4, r1, ror #27
+    bic.w   r6, r6, r4, ror #14
+    eor.w   r9, r8, r9
+    ldr.n   r7, [sp, #48]
+    ldr.n   r2, [r2, #4]
+    str.n   r4, [r0, #16]
+    eor.w   r4, r9, r7, ror #22
+    bic.w   r1, r1, r4, ror #22
+    eor.w   r6, r6, r4, ror #31
+    bic.w   r4, r4, r5, ror #31
+    eor.w   r4, r4, r12, ror #15
+    eor.w   r12, r5, r1, ror #11
+    eor.w   r2, r12, r2
+    ldr.n   r1, [sp, #108]
+    str.n   r4, [r0, #32]
+    eor.w   r12, r1, r3, ror #11
+    ldr.n   r4, [sp, #76]
+    ldr.n   r1, [sp, #88]
+    ldr.n   r5, [sp, #68]
+    ldr.n   r3, [sp, #8]
+    str.n   r2, [r0, #0]
+    eor.w   r1, r7, r1, ror #6
+    eor.w   r1, r1, r3, ror #21
+    ldr.n   r7, [sp, #168]
+    ldr.n   r2, [sp, #128]
+    ldr.n   r3, [sp, #28]
+    str.n   r6, [r0, #8]
+    eor.w   r6, r12, r3, ror #21
+    eor.w   r1, r1, r2, ror #12
+    eor.w   r12, r6, r5, ror #10
+    eor.w   r8, r12, r8
+    eor.w   r2, r9, r2, ror #2
+    eor.w   r6, r1, r7, ror #4
+    eor.w   r3, r10, r3, ror #31
+    eor.w   r5, r10, r5, ror #20
+    eor.w   r1, r8, r4, ror #1
+    eor.w   r11, r11, r6, ror #1
+    eor.w   r12, r12, r6, ror #23
+    bhi.w   .Learly_end
+    bic.w   r6, lr, r1, ror #14
+    eor.w   r4, r3, r6
+    ldr.n   r6, [sp, #176]
+    str.n   r4, [r0, #44]
+    bic.w   r4, r1, r3, ror #18
+    eor.w   r6, r12, r6
+    eor.w   r4, r6, r4, ror #21
+    bic.w   r3, r3, r4, ror #25
+    eor.w   r3, r2, r3, ror #30
+    bic.w   r2, r2, lr, ror #30
+    str.n   r4, [r0, #76]
+    bic.w   r6, r6, r3, ror #9
+    ldr.n   r4, [sp, #116]
+    str.n   r3, [r0, #68]
+    eor.w   r1, r2, r1, ror #12
+    eor.w   r6, r6, lr, ror #7
+    eor.w   r7, r9, r7, ror #26
+    ldr.n   r2, [sp, #124]
+    ldr.n   r3, [sp, #16]
+    str.n   r1, [r0, #52]
+    eor.w   lr, r8, r4, ror #12
+    eor.w   r2, r11, r2, ror #30
+    bic.w   r1, r7, r2, ror #1
+    eor.w   r4, r12, r3, ror #26
+    eor.w   r1, r1, lr, ror #13
+    str.w   r1, [r0, #176]
+    bic.w   r1, r5, r4, ror #6
+    eor.w   r3, r1, r7, ror #5
+    ldr.w   r1, [sp, #224]
+    str.w   r3, [r0, #192]
+    bic.w   r3, r2, lr, ror #12
+    bic.w   r7, r4, r7, ror #31
+    bic.w   lr, lr, r5, ror #14
+    eor.w   lr, r4, lr, ror #12
+    eor.w   r5, r5, r3, ror #6
+    ldr.n   r3, [sp, #152]
+    ldr.n   r4, [sp, #160]
+    str.n   r6, [r0, #60]
+    eor.w   r6, r2, r7
+    ldr.n   r2, [sp, #108]
+    ldr.w   r7, [sp, #56]
+    str.w   lr, [r0, #160]
+    eor.w   r2, r10, r2, ror #10
+    ldr.w   lr, [sp, #216]
+    str.w   r5, [r0, #168]
+    eor.w   r1, r1, r4, ror #23
+    eor.w   r3, lr, r3, ror #23
+    bic.w   r5, r3, r2, ror #13
+    bic.w   r4, r1, r3, ror #28
+    eor.w   r7, r12, r7, ror #12
+    eor.w   r5, r5, r7
+    str.n   r5, [r0, #88]
+    eor.w   r4, r2, r4, ror #23
+    bic.w   r5, r2, r7, ror #19
+    ldr.n   r2, [sp, #188]
+    str.n   r4, [r0, #96]
+    eor.w   r10, r10, r2, ror #21
+    ldr.n   r4, [sp, #12]
+    ldr.n   r2, [sp, #212]
+    str.w   r6, [r0, #184]
+    eor.w   r6, r2, r4, ror #22
+    bic.w   r7, r7, r6, ror #14
+    eor.w   r7, r1, r7, ror #28
+    bic.w   r4, r6, r7, ror #22
+    eor.w   r6, r5, r6, ror #1
+    eor.w   r4, r4, r3, ror #18
+    ldr.n   r3, [sp, #92]
+    ldr.n   r1, [sp, #32]
+    ldr.n   r5, [sp, #136]
+    str.n   r4, [r0, #104]
+    str.n   r7, [r0, #112]
+    eor.w   r4, r12, r5, ror #16
+    ldr.n   r5, [sp, #44]
+    str.n   r6, [r0, #80]
+    eor.w   r7, r2, r3, ror #17
+    eor.w   r6, r11, r5, ror #19
+    eor.w   r3, lr, r1, ror #10
+    bic.w   r1, r10, r4, ror #30
+    bic.w   r5, r7, r6, ror #29
+    eor.w   r5, r3, r5, ror #19
+    eor.w   r1, r1, r7, ror #12
+    str.n   r5, [r0, #124]
+    bic.w   r5, r6, r3, ror #16
+    eor.w   r7, r5, r10, ror #23
+    bic.w   r5, r3, r10, ror #7
+    bic.w   r10, r4, r1, ror #2
+    eor.w   r5, r4, r5, ror #27
+    ldr.n   r4, [sp, #4]
+    ldr.n   r3, [sp, #96]
+    str.w   r5, [r0, #148]
+    eor.w   r10, r6, r10, ror #21
+    str.w   r7, [r0, #156]
+    eor.w   r3, r12, r3, ror #10
+    ldr.n   r7, [sp, #52]
+    ldr.n   r6, [sp, #196]
+    ldr.w   r12, [sp, #208]
+    str.w   r1, [r0, #140]
+    eor.w   r4, r11, r4, ror #21
+    eor.w   r7, r2, r7, ror #31
+    eor.w   r1, r8, r6, ror #16
+    bic.w   r6, r7, r4
+    eor.w   r5, r6, r1, ror #4
+    ldr.n   r6, [sp, #144]
+    str.w   r10, [r0, #132]
+    eor.w   r6, r12, r6, ror #7
+    bic.w   r1, r1, r6, ror #8
+    eor.w   r1, r1, r3, ror #17
+    str.n   r1, [r0, #20]
+    bic.w   r3, r3, r7, ror #11
+    eor.w   r3, r3, r4, ror #11
+    bic.w   r4, r4, r5
+    bic.w   r1, r6, r1, ror #24
+    eor.w   r4, r4, r6, ror #12
+    eor.w   r7, r1, r7, ror #20
+    eor.w   r10, r7, r10, ror #2
+    ldr.n   r6, [sp, #132]
+    ldr.n   r1, [sp, #200]
+    str.n   r7, [r0, #12]
+    eor.w   r2, r2, r6, ror #24
+    ldr.n   r6, [r1, #8]
+    ldr.n   r1, [sp, #164]
+    ldr.n   r7, [sp, #84]
+    str.n   r5, [r0, #36]
+    eor.w   r5, r11, r7, ror #11
+    bic.w   r7, r2, r5, ror #31
+    eor.w   r3, r3, r6
+    eor.w   r11, r11, r1, ror #22
+    ldr.n   r1, [sp, #24]
+    ldr.n   r6, [sp, #72]
+    str.n   r3, [r0, #4]
+    eor.w   r1, r12, r1, ror #30
+    eor.w   lr, lr, r6, ror #22
+    eor.w   r6, lr, r7, ror #30
+    bic.w   r7, r5, r6, ror #3
+    str.n   r6, [r0, #48]
+    eor.w   r7, r1, r7, ror #22
+    ldr.n   r6, [r0, #44]
+    str.n   r7, [r0, #40]
+    bic.w   r7, lr, r1, ror #7
+    eor.w   lr, r6, r3, ror #2
     ldr.n   r6, [sp, #220]
-    ldr.w   r9, [sp, #144]
-    ldr.w   r10, [sp, #196]
-    str.w   r5, [r0, #132]
-    eor.w   r9, r6, r9, ror #7
-    eor.w   r12, r12, r10, ror #16
-    bic.w   r10, r3, r12, ror #4
-    eor.w   r6, r10, r9, ror #12
-    bic.w   r10, r9, r11, ror #9
-    eor.w   r9, r10, r4, ror #20
-    bic.w   r10, r4, r3
-    eor.w   r4, r10, r12, ror #4
-    bic.w   r12, r12, r6, ror #28
-    eor.w   r10, r12, r11, ror #17
-    bic.w   r12, r11, r9, ror #23
-    eor.w   r3, r12, r3, ror #11
-    ldr.w   r11, [r2, #8]
-    str.w   r8, [r0, #156]
-    eor.w   r2, r3, r11
+    ldr.n   r3, [sp, #180]
+    str.n   r4, [r0, #28]
+    eor.w   r4, r6, r3
+    bic.w   r3, r4, r2, ror #9
+    bic.w   r1, r1, r4, ror #14
+    eor.w   r7, r7, r4, ror #21
+    eor.w   r3, r3, r5, ror #8
+    eor.w   r2, r2, r1, ror #9
+    ldr.n   r1, [r0, #16]
+    ldr.w   r5, [r0, #176]
+    ldr.w   r4, [r0, #164]
+    str.n   r3, [r0, #56]
+    eor.w   lr, lr, r4, ror #3
+    ldr.n   r4, [sp, #8]
+    str.n   r7, [r0, #72]
+    eor.w   r5, r5, r1, ror #26
+    eor.w   r4, r9, r4, ror #11
+    eor.w   r3, r3, r5, ror #20
+    ldr.n   r7, [sp, #104]
+    ldr.n   r5, [sp, #60]
+    ldr.n   r1, [sp, #156]
+    str.n   r2, [r0, #64]
+    eor.w   r1, r8, r1, ror #3
+    bic.w   r2, r4, r11, ror #12
+    eor.w   r5, r6, r5, ror #23
+    eor.w   r7, r12, r7, ror #31
+    eor.w   r2, r2, r1, ror #28
+    bic.w   r1, r1, r7, ror #3
+    eor.w   r1, r1, r5, ror #11
+    str.n   r2, [r0, #108]
+    bic.w   r2, r11, r2, ror #20
+    eor.w   r2, r7, r2, ror #13
+    bic.w   r7, r7, r5, ror #8
+    eor.w   r7, r4, r7, ror #31
+    eor.w   lr, r7, lr, ror #8
+    bic.w   r5, r5, r7, ror #25
+    eor.w   r5, r11, r5, ror #27
+    ldr.w   r11, [r0, #96]
+    ldr.n   r4, [r0, #124]
+    str.n   r7, [r0, #84]
+    eor.w   r10, r10, r1, ror #27
+    eor.w   r11, r3, r11, ror #30
+    eor.w   lr, lr, r4, ror #19
+    ldr.n   r3, [sp, #36]
+    ldr.n   r7, [sp, #140]
+    ldr.w   r4, [r0, #156]
+    str.n   r2, [r0, #100]
+    eor.w   r8, r8, r3, ror #21
+    eor.w   r2, r6, r7, ror #16
+    ldr.n   r7, [r0, #36]
+    ldr.n   r3, [r0, #76]
+    ldr.n   r6, [sp, #88]
+    str.n   r5, [r0, #116]
+    eor.w   r9, r9, r6, ror #28
+    eor.w   r4, r3, r4, ror #2
+    eor.w   r4, r7, r4, ror #12
+    eor.w   r7, r4, r5, ror #23
+    ldr.n   r4, [sp, #184]
+    ldr.n   r5, [sp, #224]
+    ldr.n   r3, [sp, #40]
+    ldr.n   r6, [r0, #52]
+    str.n   r1, [r0, #92]
+    eor.w   r1, r5, r3, ror #20
+    eor.w   r12, r12, r4, ror #21
+    bic.w   r3, r12, r2, ror #19
+    eor.w   r5, r3, r9, ror #12
+    eor.w   r3, r11, r5, ror #4
+    bic.w   r4, r2, r5, ror #13
+    bic.w   r11, r8, r12, ror #29
+    eor.w   r4, r4, r1, ror #21
+    bic.w   r9, r9, r1, ror #28
+    bic.w   r1, r1, r8, ror #27
+    eor.w   r12, r1, r12, ror #24
+    eor.w   r1, r11, r2, ror #16
+    eor.w   r8, r9, r8, ror #23
+    eor.w   r9, r6, r10, ror #23
+    ldr.w   r2, [r0, #184]
+    ldr.w   r10, [r0, #196]
+    ldr.w   r11, [r0, #64]
+    ldr.n   r6, [r0, #24]
+    str.w   r4, [r0, #128]
+    eor.w   r4, r2, r11, ror #20
     bne.w   .Ltwo_rounds
-    str.w   lr, [r0, #140]
-    str.n   r1, [r0, #124]
-    str.n   r6, [r0, #28]
-    str.w   r9, [r0, #12]
-    str.n   r4, [r0, #36]
-    str.w   r10, [r0, #20]
-    str.n   r2, [r0, #4]
+    str.w   r8, [r0, #120]
+    str.w   r5, [r0, #136]
+    str.w   r1, [r0, #144]
+    str.w   r12, [r0, #152]
     b.w     .Ldone
 .Learly_end:
-    str.n   r1, [sp, #216]
-    /* plane 0, even bits */
-    ldr.n   r1, [sp, #200]
-    ldr.n   r2, [sp, #0]
-    ldr.n   r3, [sp, #208]
-    ldr.n   r4, [sp, #48]
-    ldr.n   r5, [sp, #100]
-    ldr.n   r6, [sp, #224]
-    ldr.n   r7, [sp, #148]
-    ldr.w   lr, [sp, #192]
-    eor.w   r2, r11, r2
-    eor.w   r4, r3, r4, ror #22
-    eor.w   r5, r10, r5, ror #21
-    eor.w   r7, r6, r7, ror #2
-    eor.w   lr, r8, lr, ror #26
-    bic.w   r6, r2, lr, ror #16
-    eor.w   r3, r6, r7, ror #2
-    str.n   r3, [r0, #24]
-    bic.w   r6, r7, r5, ror #9
-    eor.w   r3, r6, r4, ror #31
-    str.n   r3, [r0, #8]
-    bic.w   r6, r4, r2, ror #31
-    eor.w   r3, r6, lr, ror #15
-    str.n   r3, [r0, #32]
-    bic.w   lr, lr, r7, ror #18
-    eor.w   r3, lr, r5, ror #27
-    str.n   r3, [r0, #16]
-    bic.w   lr, r5, r4, ror #22
-    eor.w   r2, r2, lr, ror #11
-    ldr.n   r3, [r1, #4]
-    eors.n  r2, r3
-    /* plane 0, odd bits */
-    ldr.n   r1, [sp, #200]
-    ldr.n   r3, [sp, #4]
-    ldr.n   r4, [sp, #212]
-    ldr.n   r5, [sp, #52]
-    ldr.n   r6, [sp, #216]
-    ldr.n   r7, [sp, #96]
-    ldr.w   lr, [sp, #220]
-    str.n   r2, [r0, #0]
-    eor.w   r2, r9, r3, ror #21
-    eor.w   r3, r4, r5, ror #31
-    eor.w   r7, r6, r7, ror #10
-    ldr.n   r4, [sp, #144]
-    ldr.n   r5, [sp, #196]
-    ldr.n   r6, [r1, #8]
-    eor.w   lr, lr, r4, ror #7
-    eor.w   r5, r12, r5, ror #16
-    bic.w   r4, r2, r5, ror #4
-    eor.w   r4, r4, lr, ror #12
-    bic.w   lr, lr, r7, ror #9
-    eor.w   lr, lr, r3, ror #20
-    bics.n  r3, r2
-    eor.w   r3, r3, r5, ror #4
-    bic.w   r5, r5, r4, ror #28
-    eor.w   r5, r5, r7, ror #17
-    bic.w   r7, r7, lr, ror #23
-    eor.w   r2, r7, r2, ror #11
-    eors.n  r2, r6
-    ldr.n   r1, [sp, #204]
-    str.n   r3, [r0, #36]
-    tst.w   r1, #1
-    str.n   r5, [r0, #20]
-    str.n   r2, [r0, #4]
-    str.n   r4, [r0, #28]
-    str.w   lr, [r0, #12]
-    beq.w   .Ldone
-    /* plane 1, even bits */
-    ldr.n   r1, [sp, #220]
-    ldr.n   r2, [sp, #24]
-    ldr.n   r3, [sp, #72]
-    ldr.n   r4, [sp, #84]
-    ldr.n   r5, [sp, #212]
+    ldr.n   r4, [sp, #204]
+    tst.w   r4, #1
+    beq     1f
+    bic.w   r6, lr, r1, ror #14
+    eor.w   r4, r3, r6
+    ldr.n   r6, [sp, #176]
+    str.n   r4, [r0, #44]
+    bic.w   r4, r1, r3, ror #18
+    eor.w   r6, r12, r6
+    eor.w   r4, r6, r4, ror #21
+    bic.w   r3, r3, r4, ror #25
+    eor.w   r3, r2, r3, ror #30
+    bic.w   r2, r2, lr, ror #30
+    str.n   r4, [r0, #76]
+    bic.w   r6, r6, r3, ror #9
+    str.n   r3, [r0, #68]
+    eor.w   r1, r2, r1, ror #12
+    eor.w   r6, r6, lr, ror #7
+    str.n   r1, [r0, #52]
+    str.n   r6, [r0, #60]
+    ldr.w   lr, [sp, #216]
+1:
+    ldr.n   r2, [sp, #212]
+    ldr.n   r4, [sp, #4]
+    ldr.n   r3, [sp, #96]
+    eor.w   r3, r12, r3, ror #10
+    ldr.n   r7, [sp, #52]
+    ldr.n   r6, [sp, #196]
+    ldr.w   r12, [sp, #208]
+    eor.w   r4, r11, r4, ror #21
+    eor.w   r7, r2, r7, ror #31
+    eor.w   r1, r8, r6, ror #16
+    bic.w   r6, r7, r4
+    eor.w   r5, r6, r1, ror #4
+    ldr.n   r6, [sp, #144]
+    eor.w   r6, r12, r6, ror #7
+    bic.w   r1, r1, r6, ror #8
+    eor.w   r1, r1, r3, ror #17
+    str.n   r1, [r0, #20]
+    bic.w   r3, r3, r7, ror #11
+    eor.w   r3, r3, r4, ror #11
+    bic.w   r4, r4, r5
+    bic.w   r1, r6, r1, ror #24
+    eor.w   r4, r4, r6, ror #12
+    eor.w   r7, r1, r7, ror #20
     ldr.n   r6, [sp, #132]
-    ldr.n   r7, [sp, #180]
-    eor.w   lr, r1, r2, ror #30
-    eor.w   r8, r8, r3, ror #22
-    eor.w   r9, r9, r4, ror #11
-    eor.w   r6, r5, r6, ror #24
-    eor.w   r10, r10, r7
-    bic.w   r7, lr, r10, ror #14
-    eor.w   r1, r6, r7, ror #9
-    str.n   r1, [r0, #64]
-    bic.w   r7, r6, r9, ror #31
-    eor.w   r1, r8, r7, ror #30
-    str.n   r1, [r0, #48]
-    bic.w   r7, r8, lr, ror #7
-    eor.w   r1, r7, r10, ror #21
-    str.n   r1, [r0, #72]
-    bic.w   r10, r10, r6, ror #9
-    eor.w   r1, r10, r9, ror #8
-    str.n   r1, [r0, #56]
-    bic.w   r10, r9, r8, ror #3
-    eor.w   r1, lr, r10, ror #22
-    /* plane 1, odd bits */
-    ldr.n   r2, [sp, #224]
-    ldr.n   r3, [sp, #28]
-    ldr.n   r4, [sp, #76]
-    ldr.n   r5, [sp, #80]
-    ldr.n   r6, [sp, #208]
-    ldr.n   r7, [sp, #128]
-    ldr.w   r8, [sp, #216]
-    ldr.w   r9, [sp, #176]
-    str.n   r1, [r0, #40]
-    eor.w   r1, r2, r3, ror #31
-    eor.w   lr, r12, r4, ror #1
-    eor.w   r12, r11, r5
-    eor.w   r11, r6, r7, ror #2
-    eor.w   r10, r8, r9
-    bic.w   r9, r1, r10, ror #25
-    eor.w   r2, r11, r9, ror #30
-    str.n   r2, [r0, #68]
-    bic.w   r9, r11, r12, ror #30
-    eor.w   r2, r9, lr, ror #12
-    str.n   r2, [r0, #52]
-    bic.w   r9, lr, r1, ror #18
-    eor.w   r2, r10, r9, ror #21
-    str.n   r2, [r0, #76]
-    bic.w   r11, r10, r11, ror #9
-    eor.w   r2, r11, r12, ror #7
-    str.n   r2, [r0, #60]
-    bic.w   r2, r12, lr, ror #14
-    eor.w   r1, r1, r2
-    str.n   r1, [r0, #44]
+    ldr.n   r1, [sp, #200]
+    str.n   r7, [r0, #12]
+    eor.w   r2, r2, r6, ror #24
+    ldr.n   r6, [r1, #8]
+    ldr.n   r7, [sp, #84]
+    str.n   r5, [r0, #36]
+    eor.w   r5, r11, r7, ror #11
+    bic.w   r7, r2, r5, ror #31
+    eor.w   r3, r3, r6
+    ldr.n   r1, [sp, #24]
+    ldr.n   r6, [sp, #72]
+    str.n   r3, [r0, #4]
+    beq     1f
+    eor.w   r1, r12, r1, ror #30
+    eor.w   lr, lr, r6, ror #22
+    eor.w   r6, lr, r7, ror #30
+    bic.w   r7, r5, r6, ror #3
+    str.n   r6, [r0, #48]
+    eor.w   r7, r1, r7, ror #22
+    str.n   r7, [r0, #40]
+    bic.w   r7, lr, r1, ror #7
+    ldr.n   r6, [sp, #220]
+    ldr.n   r3, [sp, #180]
+1:
+    str.n   r4, [r0, #28]
+    beq     1f
+    eor.w   r4, r6, r3
+    bic.w   r3, r4, r2, ror #9
+    bic.w   r1, r1, r4, ror #14
+    eor.w   r7, r7, r4, ror #21
+    eor.w   r3, r3, r5, ror #8
+    eor.w   r2, r2, r1, ror #9
+    str.n   r3, [r0, #56]
+    str.n   r7, [r0, #72]
+    str.n   r2, [r0, #64]
+1:
 .Ldone:
     add.w   sp, sp, #228
     pop.w   {r4-r11, pc}
