@@ -1,5 +1,7 @@
 #include "cross_matrix.h"
 
+#include "opaque.h"
+
 #ifdef CROSS_PACKED_MATRICES
 
 static ALWAYS_INLINE void put(uint8_t *packed, size_t index, unsigned width, uint32_t entry) {
@@ -13,22 +15,44 @@ static ALWAYS_INLINE uint32_t entry_of(const void *vector, size_t row, unsigned 
     return width > 8 ? ((const uint16_t *)vector)[row] : ((const uint8_t *)vector)[row];
 }
 
+/* So many entries fill whole words. Where nothing is unrolled, one group has a whole column. */
+#define GROUP (CROSS_IS_COMPACT ? 256 : 32)
+
+/* Adds the products of `count` <= GROUP entries, from bit `at` and from `row` on. Each word is
+ * brought into line once, and then all shifts are constants. */
+static ALWAYS_INLINE uint32_t add_products(uint32_t sum, const uint8_t *packed, size_t at,
+                                           const void *vector, size_t row, size_t count,
+                                           unsigned width) {
+    uint32_t word = 0;
+    unsigned left = 0;
+    FLATTENED
+    for (size_t i = 0; i < count; i++, left -= width) {
+        uint32_t entry = word;
+        word >>= width;
+        if (left < width) {
+            const uint32_t next = cross_bits_at(packed, at);
+            entry |= next << left;
+            word = next >> (width - left);
+            packed += 4, left += 32;
+        }
+        sum += (entry & ((UINT32_C(1) << width) - 1)) * entry_of(vector, row + i, width);
+    }
+    return sum;
+}
+
 static ALWAYS_INLINE void multiply(uint32_t *sums, const void *vector, const uint8_t *packed,
                                    size_t rows, size_t columns, unsigned width) {
-    const size_t per_word = 32 / width, mask = ((size_t)1 << width) - 1;
+    ROLLED
     for (size_t column = 0; column < columns; column++) {
+        const size_t start = column * rows * width, at = start % 32;
+        const uint8_t *group = packed + start / 32 * 4;
         uint32_t sum = 0;
-        size_t row = 0, at = column * rows * width;
-        for (; row + per_word <= rows; row += per_word, at += per_word * width) {
-            uint32_t bits = cross_bits_at(packed, at);
-            for (size_t i = 0; i < per_word; i++) {
-                sum += (uint32_t)(bits >> i * width & mask) * entry_of(vector, row + i, width);
-            }
+        size_t row = opaque(0); /* or the compiler mingles the groups, and runs out of registers */
+        ROLLED
+        for (; rows >= GROUP && row + GROUP <= rows; row += GROUP, group += GROUP * width / 8) {
+            sum = add_products(sum, group, at, vector, row, GROUP, width);
         }
-        for (; row < rows; row++, at += width) {
-            sum += (uint32_t)(cross_bits_at(packed, at) & mask) * entry_of(vector, row, width);
-        }
-        sums[column] = sum;
+        sums[column] = add_products(sum, group, at, vector, row, rows % GROUP, width);
     }
 }
 
