@@ -231,10 +231,16 @@ LAST_RULES = {
     "commitment": ("WRONG_H0", "WRONG_H1"),
     "response": ("WRONG_H2",),
 }
+OTHER_LEVELS = [
+    "perk-192-fast-5-fy",
+    "perk-256-short-3",
+    "cross-rsdp-3-small",
+    "cross-rsdpg-5-small",
+]
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("scheme", [*STRUCTURES, "perk-192-fast-5-fy", "cross-rsdpg-5-small"])
+@pytest.mark.parametrize("scheme", [*STRUCTURES, *OTHER_LEVELS])
 def test_a_familys_forgery_breaks_no_rule_but_the_one_that_it_aims_at(workshop, scheme):
     each, library = workshop.implementation(scheme, "ref"), workshop.library(scheme)
     pk, sk = library.keypair()
