@@ -49,7 +49,7 @@ static ALWAYS_INLINE void multiply(uint32_t *sums, const void *vector, const uin
         uint32_t sum = 0;
         size_t row = opaque(0); /* or the compiler mingles the groups, and runs out of registers */
         ROLLED
-        for (; rows >= GROUP && row + GROUP <= rows; row += GROUP, group += GROUP * width / 8) {
+        for (; row < rows - rows % GROUP; row += GROUP, group += GROUP * width / 8) {
             sum = add_products(sum, group, at, vector, row, GROUP, width);
         }
         sums[column] = add_products(sum, group, at, vector, row, rows % GROUP, width);
