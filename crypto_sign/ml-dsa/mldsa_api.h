@@ -19,6 +19,8 @@
 #define SCHEME_MESSAGE_FIRST 0
 #define SCHEME_KEPT_BYTES 64 /* tr, the hash of the public key, and at last mu */
 #define SCHEME_KEPT_SIGNATURE_BYTES 0
+#define SCHEME_PREPARED_WORDS (256 * MLDSA_ROWS * (MLDSA_COLUMNS + 1) + 24) /* mldsa_prepared.h */
+#define SCHEME_PREPARED_LAYOUT 1
 
 #define CRYPTO_SEEDBYTES 32
 #define CRYPTO_MOST_CONTEXT_BYTES 255
@@ -71,6 +73,28 @@ CRYPTO_RESULT crypto_sign_verify_init_ctx(crypto_sign_state *state, const uint8_
 CRYPTO_RESULT crypto_sign_verify_init_from_ctx(crypto_sign_state *state, crypto_sign_reader *reader,
                                                void *context, size_t siglen, const uint8_t *ctx,
                                                size_t ctxlen, const uint8_t *pk);
+
+#ifdef CRYPTO_SIGN_PREPARED
+#define crypto_sign_init_prepared_ctx SCHEME_NAME(crypto_sign_init_prepared_ctx)
+#define crypto_sign_verify_init_prepared_ctx SCHEME_NAME(crypto_sign_verify_init_prepared_ctx)
+#define crypto_sign_verify_init_from_prepared_ctx                                                  \
+    SCHEME_NAME(crypto_sign_verify_init_from_prepared_ctx)
+
+/* The same inits with a prepared key. Either final call may follow the signer's. */
+#ifndef SIGM4_VERIFY_ONLY
+CRYPTO_RESULT crypto_sign_init_prepared_ctx(crypto_sign_state *state, const uint8_t *ctx,
+                                            size_t ctxlen, const uint8_t *sk,
+                                            const crypto_sign_prepared *prepared);
+#endif
+CRYPTO_RESULT crypto_sign_verify_init_prepared_ctx(crypto_sign_state *state, const uint8_t *sig,
+                                                   size_t siglen, const uint8_t *ctx, size_t ctxlen,
+                                                   const crypto_sign_prepared *prepared);
+CRYPTO_RESULT crypto_sign_verify_init_from_prepared_ctx(crypto_sign_state *state,
+                                                        crypto_sign_reader *reader, void *context,
+                                                        size_t siglen, const uint8_t *ctx,
+                                                        size_t ctxlen,
+                                                        const crypto_sign_prepared *prepared);
+#endif
 
 /* mu is the hash of the public key, the context and the message, and is all that a signature
  * depends on. So it can be computed on one device and signed on another. */

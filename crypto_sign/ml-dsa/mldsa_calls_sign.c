@@ -14,6 +14,16 @@ int ONCE(init_ctx)(run_state *state, const uint8_t *ctx, size_t ctxlen, const ui
     return has_begun && scheme_set_context(pieces_of(state), ctx, ctxlen) ? 0 : -1;
 }
 
+#ifdef CRYPTO_SIGN_PREPARED
+int ONCE(init_prepared_ctx)(run_state *state, const uint8_t *ctx, size_t ctxlen, const uint8_t *sk,
+                            const crypto_sign_prepared *prepared) {
+    const bool has_begun = ONCE(init_prepared)(state, sk, prepared AND(NULL)) == 0;
+    return has_begun && scheme_set_context(pieces_of(state), ctx, ctxlen) ? 0 : -1;
+}
+#endif
+
+/* The calls for a whole message go on without a final call, which would link the prepared signer.
+ */
 static bool take_whole(run_state *state, const uint8_t *m, size_t mlen, const uint8_t *ctx,
                        size_t ctxlen, const uint8_t *sk) {
     const bool has_begun = ONCE(init_ctx)(state, ctx, ctxlen, sk) == 0;
@@ -24,8 +34,12 @@ static bool take_whole(run_state *state, const uint8_t *m, size_t mlen, const ui
 int ONCE(signature_ctx)(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
                         const uint8_t *ctx, size_t ctxlen, const uint8_t *sk AND_DRAWS) {
     run_state state;
-    take_whole(&state, m, mlen, ctx, ctxlen, sk);
-    return ONCE(final)(&state, sig, siglen AND(draws));
+    const bool has_begun = take_whole(&state, m, mlen, ctx, ctxlen, sk);
+    DRAW_FROM(pieces_of(&state), draws);
+    const bool is_signed =
+        has_begun && scheme_sign(pieces_of(&state), sig, &(const struct move){NULL, NULL, 0});
+    ONCE(abort)(&state);
+    return result_of(is_signed, siglen, 0);
 }
 
 int ONCE(ctx)(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen, const uint8_t *ctx,
@@ -46,7 +60,8 @@ int ONCE(final_deterministic)(run_state *state, uint8_t *sig, size_t *siglen) {
     bool is_signed = false;
     if (pieces->phase == SIGNING) {
         mldsa_end_message(pieces);
-        is_signed = mldsa_sign_mu(pieces, sig, no_randomness);
+        is_signed = IF_PREPARED(pieces, mldsa_sign_mu_prepared(pieces, sig, no_randomness),
+                                mldsa_sign_mu(pieces, sig, no_randomness));
     }
     ONCE(abort)(state);
     return result_of(is_signed, siglen, 0);
@@ -55,8 +70,13 @@ int ONCE(final_deterministic)(run_state *state, uint8_t *sig, size_t *siglen) {
 int ONCE(signature_deterministic)(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
                                   const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
     run_state state;
-    take_whole(&state, m, mlen, ctx, ctxlen, sk);
-    return ONCE(final_deterministic)(&state, sig, siglen);
+    bool is_signed = false;
+    if (take_whole(&state, m, mlen, ctx, ctxlen, sk)) {
+        mldsa_end_message(pieces_of(&state));
+        is_signed = mldsa_sign_mu(pieces_of(&state), sig, no_randomness);
+    }
+    ONCE(abort)(&state);
+    return result_of(is_signed, siglen, 0);
 }
 
 int ONCE(signature_mu)(uint8_t *sig, size_t *siglen, const uint8_t mu[CRYPTO_MU_BYTES],

@@ -23,6 +23,23 @@ int ONCE(verify_init_from_ctx)(run_state *state, crypto_sign_reader *reader, voi
     return has_begun && scheme_set_context(pieces_of(state), ctx, ctxlen) ? 0 : -1;
 }
 
+#ifdef CRYPTO_SIGN_PREPARED
+int ONCE(verify_init_prepared_ctx)(run_state *state, const uint8_t *sig, size_t siglen,
+                                   const uint8_t *ctx, size_t ctxlen,
+                                   const crypto_sign_prepared *prepared) {
+    const bool has_begun = ONCE(verify_init_prepared)(state, sig, siglen, prepared) == 0;
+    return has_begun && scheme_set_context(pieces_of(state), ctx, ctxlen) ? 0 : -1;
+}
+
+int ONCE(verify_init_from_prepared_ctx)(run_state *state, crypto_sign_reader *reader, void *context,
+                                        size_t siglen, const uint8_t *ctx, size_t ctxlen,
+                                        const crypto_sign_prepared *prepared) {
+    const bool has_begun =
+        ONCE(verify_init_from_prepared)(state, reader, context, siglen, prepared) == 0;
+    return has_begun && scheme_set_context(pieces_of(state), ctx, ctxlen) ? 0 : -1;
+}
+#endif
+
 int ONCE(verify_ctx)(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
                      const uint8_t *ctx, size_t ctxlen, const uint8_t *pk) {
     run_state state;

@@ -3,6 +3,7 @@
 #include "mldsa_keygen.h"
 
 #include "declassify.h"
+#include "mldsa_matrix.h"
 #include "mldsa_message.h"
 #include "randombytes.h"
 #include "wipe_stack.h"
@@ -16,9 +17,14 @@ struct sampler {
         accepted[MLDSA_N + 2 * KECCAK_LANE_BYTES];
 };
 
+#define KEPT_SECRETS (MLDSA_KEEPS ? MLDSA_COLUMNS : 1)
+
 struct generator {
-    int32_t secrets[MLDSA_WORDS(MLDSA_KEEPS ? MLDSA_COLUMNS : 1)], sum[MLDSA_WORDS(1)];
-    struct sponge stream;
+    int32_t words[MLDSA_WORDS(KEPT_SECRETS + 1)]; /* their NTTs, and then a row's sum */
+    union {
+        struct mldsa_matrix matrix;
+        struct sponge sponge;
+    };
 };
 
 /* Appends those of a word's half bytes that are below the bound, and may write one more. */
@@ -92,7 +98,7 @@ static NOINLINE void sample_secrets(uint8_t *sk, const uint8_t *seed) {
 }
 
 static NOINLINE void transform_secret(int32_t *secret, const uint8_t *packed) {
-    mldsa_unpack(secret, packed, MLDSA_S_BITS, MLDSA_ETA, 1);
+    mldsa_unpack_secret(secret, packed, MLDSA_S_BITS, MLDSA_ETA);
     mldsa_ntt(secret);
 }
 
@@ -115,22 +121,25 @@ static NOINLINE void split_row(uint8_t *t1, uint8_t *t0, const int32_t *sum, con
 
 /* Lines 5 to 9. */
 static NOINLINE void derive_t(uint8_t *pk, uint8_t *sk, struct generator *work) {
+    int32_t *sum = work->words + MLDSA_N * KEPT_SECRETS;
     memcpy(pk, sk, MLDSA_SEED_BYTES);
+    mldsa_open_matrix(&work->matrix, pk);
     for (size_t row = 0; row < MLDSA_ROWS; row++) {
-        memset(work->sum, 0, sizeof work->sum);
+        memset(sum, 0, MLDSA_POLY_BYTES);
         for (size_t column = 0; column < MLDSA_COLUMNS; column++) {
-            int32_t *secret = work->secrets + MLDSA_KEEPS * MLDSA_N * column;
+            int32_t *secret = work->words + MLDSA_KEEPS * MLDSA_N * column;
             if (row == 0 || !MLDSA_KEEPS) {
                 transform_secret(secret, sk + MLDSA_AT_S(column));
             }
-            mldsa_add_matrix_entry(work->sum, secret, pk, row, column, &work->stream);
+            mldsa_open_entry(&work->matrix, row, column);
+            mldsa_add_entry(&work->matrix, sum, secret, MLDSA_N);
         }
-        mldsa_inverse_ntt(work->sum);
-        split_row(pk + MLDSA_AT_T1(row), sk + MLDSA_AT_T0(row), work->sum,
+        mldsa_inverse_ntt(sum);
+        split_row(pk + MLDSA_AT_T1(row), sk + MLDSA_AT_T0(row), sum,
                   sk + MLDSA_AT_S(MLDSA_COLUMNS + row));
     }
     DECLASSIFY_BYTES(pk, CRYPTO_PUBLICKEYBYTES, "it is the public key");
-    mldsa_hash_key(sk + MLDSA_AT_TR, pk, &work->stream);
+    mldsa_hash_key(sk + MLDSA_AT_TR, pk, &work->sponge);
 }
 
 NOINLINE void mldsa_complete_keys(uint8_t *pk, uint8_t *sk) {

@@ -1,7 +1,7 @@
 #ifndef MLDSA_KEYGEN_H
 #define MLDSA_KEYGEN_H
 
-#include "mldsa_packing.h"
+#include "mldsa_key_packing.h"
 
 #define mldsa_complete_keys MLDSA_NAME(complete_keys)
 

@@ -1,18 +1,21 @@
 #include "mldsa_packing.h"
 
-void mldsa_unpack_response(int32_t *poly, const uint8_t *bytes) {
-    mldsa_unpack(poly, bytes, MLDSA_Z_BITS, MLDSA_GAMMA1, 1);
+void mldsa_transform_t1(int32_t poly[MLDSA_N], const uint8_t *pk, size_t row) {
+    mldsa_unpack(poly, pk + MLDSA_AT_T1(row), MLDSA_T1_BITS, 0, 1 << MLDSA_DROPPED_BITS);
+    mldsa_ntt(poly);
 }
 
 void mldsa_absorb_high_bits(struct sponge *sponge, const int32_t w[MLDSA_N],
                             uint8_t room[MLDSA_BYTES(W1)]) {
+    uint8_t *bytes = room;
     ROLLED
-    for (size_t group = 0; group < MLDSA_N / 8; group++) {
-        struct mldsa_bit_writer to = {room + group * MLDSA_W1_BITS, 0, 0};
+    for (const int32_t *end = w + MLDSA_N; w != end; w += MLDSA_RUN) {
+        struct mldsa_word_writer to = {bytes, 0, 0};
         FLATTENED
-        for (size_t i = 0; i < 8; i++) {
-            mldsa_put(&to, mldsa_high_bits(w[8 * group + i]), MLDSA_W1_BITS);
+        for (size_t i = 0; i < MLDSA_RUN; i++) {
+            mldsa_write(&to, mldsa_high_bits(w[i]), MLDSA_W1_BITS);
         }
+        bytes = to.bytes;
     }
     sponge_absorb(sponge, room, MLDSA_BYTES(W1));
 }

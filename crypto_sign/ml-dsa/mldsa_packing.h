@@ -1,81 +1,85 @@
-/* Lists of small numbers as bytes, low bits first (FIPS 204, section 7.1). Eight numbers fill whole
- * bytes, so in a flattened loop over eight every test here is decided at compile time. */
+/* Lists of small numbers as bytes, low bits first (FIPS 204, section 7.1). A *run* of them fills
+ * whole words or bytes, so in a flattened loop over one, every test here is decided at compile
+ * time. Widths are of up to 24 bits. */
 #ifndef MLDSA_PACKING_H
 #define MLDSA_PACKING_H
 
 #include "mldsa_rounding.h"
 #include "sponge.h"
-#include "unaligned.h"
 
-struct mldsa_bit_reader {
-    const unmerged_byte *bytes;
+/* These go a word at a time, for any even width. */
+#define MLDSA_RUN 16
+
+struct mldsa_word_reader {
+    const uint8_t *bytes;
     uint32_t bits, count;
 };
 
-struct mldsa_bit_writer {
-    unmerged_byte *bytes;
+struct mldsa_word_writer {
+    uint8_t *bytes;
     uint32_t bits, count;
 };
 
-/* Both are for widths of up to 24 bits. */
-static ALWAYS_INLINE uint32_t mldsa_take(struct mldsa_bit_reader *from, uint32_t width) {
-    FLATTENED
-    for (uint32_t done = 0; done < width; done += 8) {
-        if (from->count < width) {
-            from->bits |= (uint32_t)*from->bytes++ << from->count;
-            from->count += 8;
-        }
+static ALWAYS_INLINE uint32_t mldsa_read(struct mldsa_word_reader *from, uint32_t width) {
+    uint32_t value = from->bits;
+    if (from->count < width) {
+        const uint32_t word = load_le32(from->bytes);
+        value |= word << from->count;
+        from->bits = word >> (width - from->count);
+        from->bytes += 4;
+        from->count += 32;
+    } else {
+        from->bits >>= width;
     }
-    const uint32_t value = from->bits & ((UINT32_C(1) << width) - 1);
-    from->bits >>= width;
     from->count -= width;
-    return value;
+    return value & ((UINT32_C(1) << width) - 1);
 }
 
-static ALWAYS_INLINE void mldsa_put(struct mldsa_bit_writer *to, uint32_t value, uint32_t width) {
+static ALWAYS_INLINE void mldsa_write(struct mldsa_word_writer *to, uint32_t value,
+                                      uint32_t width) {
     to->bits |= value << to->count;
     to->count += width;
-    FLATTENED
-    for (uint32_t done = 0; done < width; done += 8) {
-        if (to->count >= 8) {
-            *to->bytes++ = (uint8_t)to->bits;
-            to->bits >>= 8;
-            to->count -= 8;
-        }
+    if (to->count >= 32) {
+        store_le32(to->bytes, to->bits);
+        to->bytes += 4;
+        to->count -= 32;
+        to->bits = value >> (width - to->count);
     }
 }
 
 /* BitUnpack (Algorithm 19): `top` less each number, times `scale`. */
-static ALWAYS_INLINE void mldsa_unpack(int32_t *poly, const uint8_t *bytes, uint32_t width,
-                                       int32_t top, int32_t scale) {
+static ALWAYS_INLINE void mldsa_unpack(int32_t *restrict poly, const uint8_t *restrict bytes,
+                                       uint32_t width, int32_t top, int32_t scale) {
     ROLLED
-    for (const int32_t *end = poly + MLDSA_N; poly != end; poly += 8, bytes += width) {
-        struct mldsa_bit_reader from = {bytes, 0, 0};
+    for (const int32_t *end = poly + MLDSA_N; poly != end; poly += MLDSA_RUN) {
+        struct mldsa_word_reader from = {bytes, 0, 0};
         FLATTENED
-        for (size_t i = 0; i < 8; i++) {
-            poly[i] = top - (int32_t)mldsa_take(&from, width) * scale;
+        for (size_t i = 0; i < MLDSA_RUN; i++) {
+            poly[i] = top - (int32_t)mldsa_read(&from, width) * scale;
         }
+        bytes = from.bytes;
     }
 }
 
 /* BitPack (Algorithm 17). */
-static ALWAYS_INLINE void mldsa_pack(uint8_t *bytes, const int32_t *poly, uint32_t width,
-                                     int32_t top) {
+static ALWAYS_INLINE void mldsa_pack(uint8_t *restrict bytes, const int32_t *restrict poly,
+                                     uint32_t width, int32_t top) {
     ROLLED
-    for (const int32_t *end = poly + MLDSA_N; poly != end; poly += 8, bytes += width) {
-        struct mldsa_bit_writer to = {bytes, 0, 0};
+    for (const int32_t *end = poly + MLDSA_N; poly != end; poly += MLDSA_RUN) {
+        struct mldsa_word_writer to = {bytes, 0, 0};
         FLATTENED
-        for (size_t i = 0; i < 8; i++) {
-            mldsa_put(&to, (uint32_t)(top - poly[i]), width);
+        for (size_t i = 0; i < MLDSA_RUN; i++) {
+            mldsa_write(&to, (uint32_t)(top - poly[i]), width);
         }
+        bytes = to.bytes;
     }
 }
 
-#define mldsa_unpack_response MLDSA_NAME(unpack_response)
+#define mldsa_transform_t1 MLDSA_NAME(transform_t1)
 #define mldsa_absorb_high_bits MLDSA_NAME(absorb_high_bits)
 
-/* A polynomial of z or of y. */
-void mldsa_unpack_response(int32_t *poly, const uint8_t *bytes);
+/* The NTT of a row of -t1 2^d, whose coefficients are above -q. */
+void mldsa_transform_t1(int32_t poly[MLDSA_N], const uint8_t *pk, size_t row);
 
 /* w1Encode (Algorithm 28) of a polynomial of w. The room may be the polynomial itself. */
 void mldsa_absorb_high_bits(struct sponge *sponge, const int32_t w[MLDSA_N],

@@ -4,10 +4,9 @@
 
 /* Entry k is the b' of mldsa_kernels.h for b = 1753^j modulo q, where j is k with its 8 bits
  * reversed, and b is taken nearest to 0. FIPS 204 fixes 1753 as its 512th root of unity. The NTT
- * has no use for entry 0, which holds the b' for 2^24 times the b of entry 1, for the inverse's
- * last layer. tests/schemes/test_constants.py derives them all. */
+ * has no use for entry 0. tests/schemes/test_constants.py derives them all. */
 static const int32_t roots[MLDSA_N] = {
-    151046689,   -1830765815, 1929875198,  1927777021,  -1640767044, -1477910808, -1612161320,
+    513,         -1830765815, 1929875198,  1927777021,  -1640767044, -1477910808, -1612161320,
     -1640734244, -308362795,  1815525077,  1374673747,  1091570561,  1929495947,  -515185417,
     285697463,   -625853735,  -1727305304, -2082316400, 1364982364,  -858240904,  -1806278032,
     -222489248,  346752664,   -684667771,  -1654287830, 878576921,   1257667337,  748618600,
@@ -46,8 +45,14 @@ static const int32_t roots[MLDSA_N] = {
     973777462,   -400711272,  540420426,   -374860238};
 
 void mldsa_ntt(int32_t poly[MLDSA_N]) {
-    mldsa_forward_layers(poly, roots);
+    mldsa_forward_layers(poly, roots, MLDSA_WHOLE);
 }
+
+#if !MLDSA_KEEPS
+void mldsa_ntt_of_half(int32_t half[MLDSA_HALF], size_t which) {
+    mldsa_forward_layers(half, roots, MLDSA_FIRST_HALF + which);
+}
+#endif
 
 void mldsa_inverse_ntt(int32_t poly[MLDSA_N]) {
     mldsa_inverse_layers(poly, roots);

@@ -14,7 +14,7 @@
 #include "mldsa_signer_least.h"
 #endif
 
-_Static_assert(MLDSA_MOST_ATTEMPTS *MLDSA_COLUMNS <= 65536, "a mask's number has 16 bits");
+_Static_assert(MLDSA_MOST_ATTEMPTS *MLDSA_COLUMNS <= UINT16_MAX, "a mask's number has 16 bits");
 
 static bool passes(uint32_t verdict) {
     DECLASSIFY(verdict,
@@ -23,7 +23,7 @@ static bool passes(uint32_t verdict) {
 }
 
 static void multiply_by_challenge(int32_t *work, const int32_t *ntt) {
-    mldsa_multiply(work + AT_PRODUCT, ntt, work + AT_CHALLENGE);
+    mldsa_multiply(work + AT_PRODUCT, ntt, work + AT_CHALLENGE, MLDSA_N);
     mldsa_inverse_ntt(work + AT_PRODUCT);
 }
 
@@ -60,10 +60,10 @@ static NOINLINE bool respond(struct storage *storage, struct attempt *attempt) {
     int32_t *pair = storage->work + AT_PRODUCT, *z = storage->work + AT_OTHER;
     for (size_t column = 0; column < MLDSA_COLUMNS; column++) {
         if (column % 2 == 0) {
-            transform_pair(pair, attempt->sk, column);
+            transform_pair(pair, attempt->pieces->key.bytes, column);
             multiply_by_challenge(storage->work, pair);
         }
-        mldsa_unpack_response(z, recall_mask(storage, attempt, column));
+        unpack_mask(z, recall_mask(storage, attempt, column));
         ROLLED
         for (size_t i = 0; i < MLDSA_N; i++) {
             z[i] += half_of(pair[i], column % 2);
@@ -100,7 +100,8 @@ static NOINLINE bool make_hints(struct storage *storage, struct attempt *attempt
     int32_t *c_t0 = storage->work + AT_PRODUCT;
     uint32_t count = 0, is_small = 1;
     for (size_t row = 0; row < MLDSA_ROWS; row++) {
-        mldsa_unpack(c_t0, attempt->sk + MLDSA_AT_T0(row), MLDSA_T0_BITS, most_t0, 1);
+        mldsa_unpack_secret(c_t0, attempt->pieces->key.bytes + MLDSA_AT_T0(row), MLDSA_T0_BITS,
+                            most_t0);
         mldsa_ntt(c_t0);
         multiply_by_challenge(storage->work, c_t0);
         if (MLDSA_WEIGHT * most_t0 >= MLDSA_GAMMA2) {
@@ -128,49 +129,71 @@ static void pack_hints(uint8_t packed[MLDSA_HINT_BYTES], mldsa_hint_bits hints[M
     }
 }
 
-static NOINLINE bool try_masks(struct storage *storage, struct attempt *attempt,
-                               const uint8_t *mu) {
-    commit(storage, attempt, mu);
-    mldsa_end_hash(attempt->signature, MLDSA_COMMITMENT_BYTES, attempt->sponge);
-    DECLASSIFY_BYTES(attempt->signature, MLDSA_COMMITMENT_BYTES,
-                     "the challenge is a hash, and without z it says nothing of the key");
-    mldsa_sample_challenge(storage->work + AT_CHALLENGE, attempt->signature, attempt->sponge);
-    return subtract_s2(storage, attempt) &&
-           (MLDSA_HINTS_COME_FIRST ? make_hints(storage, attempt) && respond(storage, attempt)
-                                   : respond(storage, attempt) && make_hints(storage, attempt));
+/* rnd may lie where the sponge does. */
+static NOINLINE void begin_attempts(struct storage *storage, struct attempt *attempt,
+                                    const uint8_t *rnd) {
+    struct pieces *pieces = attempt->pieces;
+    memcpy(attempt->seed, rnd, CRYPTO_RND_BYTES);
+    mldsa_begin_hash(&pieces->message, pieces->key.bytes + MLDSA_AT_K, MLDSA_SEED_BYTES);
+    sponge_absorb(&pieces->message, attempt->seed, CRYPTO_RND_BYTES);
+    sponge_absorb(&pieces->message, pieces->kept, MLDSA_DIGEST_BYTES);
+    mldsa_end_hash(attempt->seed, MLDSA_DIGEST_BYTES, &pieces->message);
+    keep_secrets(storage, attempt);
 }
 
-/* rnd may lie where the sponge does. */
-static NOINLINE bool sign(struct storage *storage, struct attempt *attempt, const uint8_t *mu,
-                          const uint8_t *rnd) {
-    memcpy(attempt->seed, rnd, CRYPTO_RND_BYTES);
-    mldsa_begin_hash(attempt->sponge, attempt->sk + MLDSA_AT_K, MLDSA_SEED_BYTES);
-    sponge_absorb(attempt->sponge, attempt->seed, CRYPTO_RND_BYTES);
-    sponge_absorb(attempt->sponge, mu, MLDSA_DIGEST_BYTES);
-    mldsa_end_hash(attempt->seed, MLDSA_DIGEST_BYTES, attempt->sponge);
-    prepare(storage, attempt);
-    for (; attempt->first_mask < MLDSA_MOST_ATTEMPTS * MLDSA_COLUMNS;
-         attempt->first_mask += MLDSA_COLUMNS) {
-        if (try_masks(storage, attempt, mu)) {
-            pack_hints(attempt->signature + MLDSA_AT_HINTS, storage->hints);
-            return true;
-        }
+static bool has_given_up(const struct attempt *attempt) {
+    return attempt->first_mask >= MLDSA_MOST_ATTEMPTS * MLDSA_COLUMNS;
+}
+
+/* All of an attempt that follows its commitment. Returns whether another is to come. */
+static NOINLINE bool end_attempt(struct storage *storage, struct attempt *attempt) {
+    struct sponge *sponge = &attempt->pieces->message;
+    mldsa_end_hash(attempt->signature, MLDSA_COMMITMENT_BYTES, sponge);
+    DECLASSIFY_BYTES(attempt->signature, MLDSA_COMMITMENT_BYTES,
+                     "the challenge is a hash, and without z it says nothing of the key");
+    mldsa_sample_challenge(storage->work + AT_CHALLENGE, attempt->signature, sponge);
+    mldsa_ntt(storage->work + AT_CHALLENGE);
+    if (subtract_s2(storage, attempt) &&
+        (MLDSA_HINTS_COME_FIRST ? make_hints(storage, attempt) && respond(storage, attempt)
+                                : respond(storage, attempt) && make_hints(storage, attempt))) {
+        pack_hints(attempt->signature + MLDSA_AT_HINTS, storage->hints);
+        return false;
     }
-    wipe(attempt->signature, CRYPTO_BYTES);
-    return false;
+    attempt->first_mask += MLDSA_COLUMNS;
+    if (has_given_up(attempt)) {
+        wipe(attempt->signature, CRYPTO_BYTES);
+        return false;
+    }
+    return true;
+}
+
+static NOINLINE void sign(struct plain_storage *plain, struct attempt *attempt,
+                          const uint8_t *rnd) {
+    begin_attempts(&plain->storage, attempt, rnd);
+    keep_matrix(plain, attempt);
+    do {
+        commit(plain, attempt);
+    } while (end_attempt(&plain->storage, attempt));
+}
+
+/* Publishes the draft and wipes all else. Returns whether it is a signature. */
+static ALWAYS_INLINE bool finish(uint8_t *signature, struct storage *storage,
+                                 struct attempt *attempt) {
+    const bool is_signed = !has_given_up(attempt);
+    publish(signature, attempt->signature);
+    wipe(storage, sizeof *storage);
+    wipe(attempt, sizeof *attempt);
+    wipe_stack();
+    return is_signed;
 }
 
 NOINLINE bool mldsa_sign_mu(struct pieces *pieces, uint8_t *signature,
                             const uint8_t rnd[CRYPTO_RND_BYTES]) {
-    struct storage storage;
+    struct plain_storage plain;
     DRAFT(draft, signature);
-    struct attempt attempt = {pieces->key.bytes, draft, &pieces->message, 0, {0}};
-    const bool is_signed = sign(&storage, &attempt, pieces->kept, rnd);
-    publish(signature, draft);
-    wipe(&storage, sizeof storage);
-    wipe(&attempt, sizeof attempt);
-    wipe_stack();
-    return is_signed;
+    struct attempt attempt = {pieces, draft, {0}, 0};
+    sign(&plain, &attempt, rnd);
+    return finish(signature, &plain.storage, &attempt);
 }
 
 static NOINLINE bool is_well_formed(const uint8_t *sk) {
@@ -187,12 +210,59 @@ bool scheme_begin_signing(struct pieces *pieces) {
     return is_a_key;
 }
 
-bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *move) {
+/* Leaves mu kept in the state, and rnd in the place of its sponge. */
+static ALWAYS_INLINE bool end_message_and_draw(struct pieces *pieces, const struct move *move) {
     mldsa_end_message(pieces);
     if (pieces_draw(pieces, pieces->spare, CRYPTO_RND_BYTES) != 0) {
         wipe_stack();
         return false;
     }
     move_message(move);
-    return mldsa_sign_mu(pieces, signature, pieces->spare);
+    return true;
 }
+
+bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *move) {
+    return end_message_and_draw(pieces, move) && mldsa_sign_mu(pieces, signature, pieces->spare);
+}
+
+#ifdef CRYPTO_SIGN_PREPARED
+static NOINLINE void sign_prepared(struct storage *storage, struct attempt *attempt,
+                                   const uint8_t *rnd) {
+    begin_attempts(storage, attempt, rnd);
+    do {
+        commit_prepared(storage, attempt);
+    } while (end_attempt(storage, attempt));
+}
+
+NOINLINE bool mldsa_sign_mu_prepared(struct pieces *pieces, uint8_t *signature,
+                                     const uint8_t rnd[CRYPTO_RND_BYTES]) {
+    struct storage storage;
+    DRAFT(draft, signature);
+    struct attempt attempt = {pieces, draft, {0}, 0};
+    sign_prepared(&storage, &attempt, rnd);
+    return finish(signature, &storage, &attempt);
+}
+
+static bool are_equal(const uint32_t *words, const uint8_t *bytes, size_t length) {
+    uint32_t difference = 0;
+    ROLLED
+    for (size_t i = 0; i < length / 4; i++) {
+        difference |= words[i] ^ load_le32(bytes + 4 * i);
+    }
+    return difference == 0;
+}
+
+/* tr stands for the whole public key. A plain signer takes the matrix from the secret key's own
+ * rho, so that is compared too. Both are public. */
+bool scheme_begin_signing_prepared(struct pieces *pieces) {
+    const uint8_t *sk = pieces->key.bytes;
+    return are_equal(pieces->prepared + MLDSA_PREPARED_RHO, sk, MLDSA_SEED_BYTES) &&
+           are_equal(pieces->prepared + MLDSA_PREPARED_TR, sk + MLDSA_AT_TR, MLDSA_DIGEST_BYTES) &&
+           scheme_begin_signing(pieces);
+}
+
+bool scheme_sign_prepared(struct pieces *pieces, uint8_t *signature, const struct move *move) {
+    return end_message_and_draw(pieces, move) &&
+           mldsa_sign_mu_prepared(pieces, signature, pieces->spare);
+}
+#endif

@@ -5,7 +5,9 @@
 #ifndef MLDSA_SIGNER_H
 #define MLDSA_SIGNER_H
 
-#include "mldsa_packing.h"
+#include "mldsa_key_packing.h"
+#include "mldsa_matrix.h"
+#include "mldsa_prepared.h"
 #include "mldsa_sample.h"
 #include "signature_regions.h"
 
@@ -15,11 +17,10 @@ _Static_assert(MLDSA_BETA < 1 << (MLDSA_PAIR_SHIFT - 1) && MLDSA_ROWS % 2 == 0, 
 typedef uint8_t mldsa_hint_bits[MLDSA_N / 8];
 
 struct attempt {
-    const uint8_t *sk;
-    uint8_t *signature; /* its draft */
-    struct sponge *sponge;
-    size_t first_mask;                                /* kappa */
+    struct pieces *pieces;                            /* with the keys, mu and the sponge */
+    uint8_t *signature;                               /* its draft */
     _Alignas(4) uint8_t seed[MLDSA_DIGEST_BYTES + 2]; /* rho'', and the number of a mask */
+    uint16_t first_mask;                              /* kappa */
 };
 
 /* The parts of the signature. Each way of storing says what it parks in their place until then. */
@@ -38,8 +39,12 @@ enum {
 /* ExpandMask (Algorithm 34), still packed. */
 static void squeeze_mask(uint8_t packed[MLDSA_BYTES(Z)], struct attempt *attempt, size_t column) {
     store_le16(attempt->seed + MLDSA_DIGEST_BYTES, (uint16_t)(attempt->first_mask + column));
-    mldsa_begin_hash(attempt->sponge, attempt->seed, sizeof attempt->seed);
-    mldsa_end_hash(packed, MLDSA_BYTES(Z), attempt->sponge);
+    mldsa_begin_hash(&attempt->pieces->message, attempt->seed, sizeof attempt->seed);
+    mldsa_end_hash(packed, MLDSA_BYTES(Z), &attempt->pieces->message);
+}
+
+static NOINLINE void unpack_mask(int32_t y[MLDSA_N], const uint8_t packed[MLDSA_BYTES(Z)]) {
+    mldsa_unpack(y, packed, MLDSA_Z_BITS, MLDSA_GAMMA1, 1);
 }
 
 /* The NTT of the secret with that index and the next, whichever of s1 and s2 that belongs to. */
@@ -63,13 +68,20 @@ static ALWAYS_INLINE int32_t half_of(int32_t pair, bool is_second) {
     return is_second ? second : pair - second * (1 << MLDSA_PAIR_SHIFT);
 }
 
+/* All that is secret, and what a signer without a prepared key has: that, as its member `storage`,
+ * and whatever it keeps of the matrix. */
 struct storage;
+struct plain_storage;
 
-/* Once for a signature. */
-static void prepare(struct storage *storage, struct attempt *attempt);
+/* Each once for a signature. The second is not for a prepared key. */
+static void keep_secrets(struct storage *storage, struct attempt *attempt);
+static void keep_matrix(struct plain_storage *plain, struct attempt *attempt);
 
 /* Lines 11 to 13: computes w, and leaves mu and w1 absorbed in the sponge. */
-static void commit(struct storage *storage, struct attempt *attempt, const uint8_t *mu);
+static void commit(struct plain_storage *plain, struct attempt *attempt);
+#ifdef CRYPTO_SIGN_PREPARED
+static void commit_prepared(struct storage *storage, struct attempt *attempt);
+#endif
 
 /* As transform_pair, for the rows of s2: in its own place or else at AT_PRODUCT. */
 static const int32_t *recall_pair(struct storage *storage, struct attempt *attempt, size_t row);

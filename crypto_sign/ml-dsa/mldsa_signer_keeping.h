@@ -11,8 +11,7 @@ LIVE_REGIONS("until the response", COMMITMENT, PARKED_MASK);
 _Static_assert(AT_PARKED_MASK(0) == MLDSA_AT_Z(0), "z overwrites only the y that it is made from");
 
 struct storage {
-    int32_t work[MLDSA_WORDS(MLDSA_COLUMNS)]; /* at first the NTT of y */
-    int32_t matrix[MLDSA_WORDS(MLDSA_ROWS * MLDSA_COLUMNS)];
+    int32_t work[MLDSA_N * MLDSA_COLUMNS]; /* at first the NTT of y */
     int32_t w[MLDSA_ROWS][MLDSA_N], pairs[MLDSA_ROWS / 2][MLDSA_N];
     union {
         uint8_t high_bits[MLDSA_BYTES(W1)];
@@ -20,51 +19,49 @@ struct storage {
     };
 };
 
-static void prepare(struct storage *storage, struct attempt *attempt) {
-    for (size_t i = 0; i < MLDSA_WORDS(1); i++) {
-        storage->work[i] = MLDSA_MONTGOMERY_ONE;
-    }
-    int32_t *entry = storage->matrix;
-    for (size_t row = 0; row < MLDSA_ROWS; row++) {
-        for (size_t column = 0; column < MLDSA_COLUMNS; column++, entry += MLDSA_N) {
-            memset(entry, 0, MLDSA_POLY_BYTES);
-            mldsa_add_matrix_entry(entry, storage->work, attempt->sk, row, column, attempt->sponge);
-        }
-    }
+struct plain_storage {
+    struct storage storage;
+    int32_t matrix[MLDSA_WORDS(MLDSA_ROWS * MLDSA_COLUMNS)];
+};
+
+static void keep_secrets(struct storage *storage, struct attempt *attempt) {
     for (size_t row = 0; row < MLDSA_ROWS; row += 2) {
-        transform_pair(storage->pairs[row / 2], attempt->sk, MLDSA_COLUMNS + row);
+        transform_pair(storage->pairs[row / 2], attempt->pieces->key.bytes, MLDSA_COLUMNS + row);
     }
 }
 
-/* Seven products of 0.51 q and 5.1 q stay below 2^51, so one reduction does for all. */
-static NOINLINE void multiply_row(int32_t *restrict w, const int32_t *restrict entries,
-                                  const int32_t *restrict masks) {
+static void keep_matrix(struct plain_storage *plain, struct attempt *attempt) {
+    mldsa_expand_matrix(plain->matrix, MLDSA_N * MLDSA_COLUMNS, attempt->pieces->key.bytes,
+                        plain->storage.work);
+}
+
+static NOINLINE void commit_by(struct storage *storage, struct attempt *attempt,
+                               const int32_t *matrix, size_t row_words) {
+    struct sponge *sponge = &attempt->pieces->message;
     ROLLED
-    for (const int32_t *end = w + MLDSA_N; w != end; entries++, masks++) {
-        int64_t sum = 0;
-        FLATTENED
-        for (size_t column = 0; column < MLDSA_COLUMNS; column++) {
-            sum += signed_long_product(entries[MLDSA_N * column], masks[MLDSA_N * column]);
-        }
-        *w++ = mldsa_montgomery(sum);
-    }
-}
-
-static void commit(struct storage *storage, struct attempt *attempt, const uint8_t *mu) {
     for (size_t column = 0; column < MLDSA_COLUMNS; column++) {
         squeeze_mask(attempt->signature + AT_PARKED_MASK(column), attempt, column);
-        mldsa_unpack_response(storage->work + MLDSA_N * column,
-                              attempt->signature + AT_PARKED_MASK(column));
+        unpack_mask(storage->work + MLDSA_N * column, attempt->signature + AT_PARKED_MASK(column));
         mldsa_ntt(storage->work + MLDSA_N * column);
     }
-    mldsa_begin_hash(attempt->sponge, mu, MLDSA_DIGEST_BYTES);
+    mldsa_begin_hash(sponge, attempt->pieces->kept, MLDSA_DIGEST_BYTES);
+    ROLLED
     for (size_t row = 0; row < MLDSA_ROWS; row++) {
-        multiply_row(storage->w[row], storage->matrix + MLDSA_N * MLDSA_COLUMNS * row,
-                     storage->work);
+        mldsa_multiply_row(storage->w[row], matrix + row_words * row, storage->work);
         mldsa_inverse_ntt(storage->w[row]);
-        mldsa_absorb_high_bits(attempt->sponge, storage->w[row], storage->high_bits);
+        mldsa_absorb_high_bits(sponge, storage->w[row], storage->high_bits);
     }
 }
+
+static void commit(struct plain_storage *plain, struct attempt *attempt) {
+    commit_by(&plain->storage, attempt, plain->matrix, MLDSA_N * MLDSA_COLUMNS);
+}
+
+#ifdef CRYPTO_SIGN_PREPARED
+static void commit_prepared(struct storage *storage, struct attempt *attempt) {
+    commit_by(storage, attempt, mldsa_prepared_row(attempt->pieces, 0), MLDSA_PREPARED_ROW_WORDS);
+}
+#endif
 
 static const int32_t *recall_pair(struct storage *storage, struct attempt *attempt, size_t row) {
     (void)attempt;

@@ -9,6 +9,16 @@ int crypto_sign_init_ctx(crypto_sign_state *state, const uint8_t *ctx, size_t ct
     RETURN_IF_BOTH(OR_ABORT(ONCE(init_ctx)(OWN_STATE, OWN(ctx), OWN(ctxlen), OWN(sk))));
 }
 
+#ifdef CRYPTO_SIGN_PREPARED
+int crypto_sign_init_prepared_ctx(crypto_sign_state *state, const uint8_t *ctx, size_t ctxlen,
+                                  const uint8_t *sk,
+                                  const crypto_sign_prepared *volatile prepared) {
+    KEEP(state, ctx, ctxlen, sk);
+    RETURN_IF_BOTH(
+        OR_ABORT(ONCE(init_prepared_ctx)(OWN_STATE, OWN(ctx), OWN(ctxlen), OWN(sk), prepared)));
+}
+#endif
+
 int crypto_sign_final_deterministic(crypto_sign_state *state, uint8_t *sig, size_t *siglen) {
     KEEP(state, sig, siglen);
     RETURN_SIGNED(ONCE(final_deterministic)(OWN_STATE, OWN(sig), OWN(siglen)), OWN(sig),

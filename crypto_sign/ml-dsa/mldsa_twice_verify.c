@@ -19,6 +19,25 @@ int crypto_sign_verify_init_from_ctx(crypto_sign_state *state, crypto_sign_reade
                                                        OWN(siglen), ctx, ctxlen, pk)));
 }
 
+#ifdef CRYPTO_SIGN_PREPARED
+int crypto_sign_verify_init_prepared_ctx(crypto_sign_state *state, const uint8_t *sig,
+                                         size_t siglen, const uint8_t *ctx, volatile size_t ctxlen,
+                                         const crypto_sign_prepared *volatile prepared) {
+    KEEP(state, sig, siglen, ctx);
+    RETURN_IF_BOTH(OR_ABORT(ONCE(verify_init_prepared_ctx)(OWN_STATE, OWN(sig), OWN(siglen),
+                                                           OWN(ctx), ctxlen, prepared)));
+}
+
+int crypto_sign_verify_init_from_prepared_ctx(crypto_sign_state *state, crypto_sign_reader *reader,
+                                              void *context, size_t siglen,
+                                              const uint8_t *volatile ctx, volatile size_t ctxlen,
+                                              const crypto_sign_prepared *volatile prepared) {
+    KEEP(state, reader, context, siglen);
+    RETURN_IF_BOTH(OR_ABORT(ONCE(verify_init_from_prepared_ctx)(
+        OWN_STATE, OWN(reader), OWN(context), OWN(siglen), ctx, ctxlen, prepared)));
+}
+#endif
+
 int crypto_sign_verify_ctx(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t mlen,
                            const uint8_t *volatile ctx, volatile size_t ctxlen,
                            const uint8_t *volatile pk) {

@@ -1,13 +1,11 @@
 /* ML-DSA.Verify_internal (Algorithm 8), a row at a time. Everything here is public. */
 #include "mldsa_verify.h"
 
-#include "mldsa_packing.h"
-
-/* A verifier that keeps has the NTTs of z and c. The other makes each again for every row. */
-struct verifier {
-    int32_t factors[MLDSA_WORDS(MLDSA_KEEPS ? MLDSA_COLUMNS + 1 : 1)], sum[MLDSA_WORDS(1)];
-    struct sponge stream;
-};
+#if MLDSA_KEEPS
+#include "mldsa_verifier_keeping.h"
+#else
+#include "mldsa_verifier_least.h"
+#endif
 
 /* Of a signature. `responses` is NULL if z is yet to be read. */
 struct parts {
@@ -36,71 +34,101 @@ static enum mldsa_verdict check_hints(const uint8_t hints[MLDSA_HINT_BYTES]) {
     return MLDSA_ACCEPTED;
 }
 
-static bool transform_response(int32_t *z, const uint8_t *packed, bool is_checked) {
-    mldsa_unpack_response(z, packed);
-    if (!is_checked && !mldsa_is_below(z, MLDSA_GAMMA1 - MLDSA_BETA)) {
-        return false;
-    }
-    mldsa_ntt(z);
-    return true;
-}
-
-/* Line 9: A z - c t1 2^d. */
-static bool compute_row(struct verifier *work, size_t row, const uint8_t *pk,
-                        const struct parts *parts) {
-    /* cppcheck-suppress ctuuninitvar ; only an address is taken */
-    int32_t *challenge = work->factors + MLDSA_KEEPS * MLDSA_N * MLDSA_COLUMNS;
-    if (row == 0 || !MLDSA_KEEPS) {
-        mldsa_sample_challenge(challenge, parts->commitment, &work->stream);
-    }
-    mldsa_unpack(work->sum, pk + MLDSA_AT_T1(row), MLDSA_T1_BITS, 0, 1 << MLDSA_DROPPED_BITS);
-    mldsa_ntt(work->sum);
-    mldsa_multiply(work->sum, work->sum, challenge);
-    for (size_t column = 0; column < MLDSA_COLUMNS; column++) {
-        int32_t *z = work->factors + MLDSA_KEEPS * MLDSA_N * column;
-        if (!MLDSA_KEEPS &&
-            !transform_response(z, parts->responses + MLDSA_BYTES(Z) * column, row > 0)) {
-            return false;
+/* Unpacks a polynomial of z, unless a coefficient's magnitude is gamma1 - beta or more. */
+static NOINLINE bool unpack_response(int32_t *restrict z, const uint8_t *restrict bytes) {
+    const int32_t most = MLDSA_GAMMA1 - MLDSA_BETA - 1;
+    ROLLED
+    for (const int32_t *end = z + MLDSA_N; z != end; z += MLDSA_RUN) {
+        struct mldsa_word_reader from = {bytes, 0, 0};
+        FLATTENED
+        for (size_t i = 0; i < MLDSA_RUN; i++) {
+            z[i] = MLDSA_GAMMA1 - (int32_t)mldsa_read(&from, MLDSA_Z_BITS);
+            if ((uint32_t)(most - z[i]) > (uint32_t)(2 * most)) {
+                return false;
+            }
         }
-        mldsa_add_matrix_entry(work->sum, z, pk, row, column, &work->stream);
+        bytes = from.bytes;
     }
-    mldsa_inverse_ntt(work->sum);
     return true;
 }
 
-static NOINLINE enum mldsa_verdict verify(struct pieces *pieces, const struct parts *parts) {
-    struct verifier work;
-    uint8_t *room = (uint8_t *)work.sum;
+/* All that comes before the rows, and the start of their hash. */
+static enum mldsa_verdict begin_rows(struct verifier *work, struct pieces *pieces,
+                                     const struct parts *parts) {
     const enum mldsa_verdict verdict = check_hints(parts->hints);
     if (verdict != MLDSA_ACCEPTED) {
         return verdict;
     }
-#if MLDSA_KEEPS
+    ROLLED
     for (size_t column = 0; column < MLDSA_COLUMNS; column++) {
-        const uint8_t *z = pieces_of_signature(pieces, MLDSA_AT_Z(column), room, MLDSA_BYTES(Z));
-        if (!transform_response(work.factors + MLDSA_N * column, z, false)) {
+        const uint8_t *packed =
+            MLDSA_KEEPS ? pieces_of_signature(pieces, MLDSA_AT_Z(column),
+                                              (uint8_t *)(work->words + AT_SUM), MLDSA_BYTES(Z))
+                        : parts->responses + MLDSA_BYTES(Z) * column;
+        if (!unpack_response(work->words + AT_FACTOR(column), packed)) {
             return MLDSA_RESPONSE_TOO_LARGE;
         }
     }
-#endif
+    mldsa_sample_challenge(work->words + AT_FACTOR(MLDSA_COLUMNS), parts->commitment,
+                           &work->sponge);
     mldsa_begin_hash(&pieces->message, pieces->kept, MLDSA_DIGEST_BYTES);
-    for (size_t row = 0, hint = 0; row < MLDSA_ROWS; row++) {
-        if (!compute_row(&work, row, pieces->key.bytes, parts)) {
-            return MLDSA_RESPONSE_TOO_LARGE;
-        }
-        for (; hint < parts->hints[MLDSA_MOST_HINTS + row]; hint++) {
-            work.sum[parts->hints[hint]] = mldsa_use_hint(work.sum[parts->hints[hint]]);
-        }
-        mldsa_absorb_high_bits(&pieces->message, work.sum, room);
+    keep_factors(work, pieces);
+    return MLDSA_ACCEPTED;
+}
+
+/* Line 10, from the NTT of a row. */
+static void end_row(int32_t *w, struct sponge *sponge, const uint8_t *hints, size_t row) {
+    const uint8_t *ends = hints + MLDSA_MOST_HINTS;
+    mldsa_inverse_ntt(w);
+    for (size_t at = row == 0 ? 0 : ends[row - 1]; at < ends[row]; at++) {
+        w[hints[at]] = mldsa_use_hint(w[hints[at]]);
     }
-    mldsa_end_hash(room, MLDSA_COMMITMENT_BYTES, &pieces->message);
-    return memcmp(room, parts->commitment, MLDSA_COMMITMENT_BYTES) == 0 ? MLDSA_ACCEPTED
-                                                                        : MLDSA_WRONG_COMMITMENT;
+    mldsa_absorb_high_bits(sponge, w, (uint8_t *)w);
+}
+
+static enum mldsa_verdict end_rows(struct verifier *work, struct pieces *pieces,
+                                   const struct parts *parts) {
+    uint8_t *commitment = (uint8_t *)work->words;
+    mldsa_end_hash(commitment, MLDSA_COMMITMENT_BYTES, &pieces->message);
+    return memcmp(commitment, parts->commitment, MLDSA_COMMITMENT_BYTES) == 0
+               ? MLDSA_ACCEPTED
+               : MLDSA_WRONG_COMMITMENT;
+}
+
+static NOINLINE enum mldsa_verdict verify(struct pieces *pieces, const struct parts *parts) {
+    struct verifier work;
+    const enum mldsa_verdict verdict = begin_rows(&work, pieces, parts);
+    if (verdict != MLDSA_ACCEPTED) {
+        return verdict;
+    }
+    mldsa_open_matrix(&work.matrix, pieces->key.bytes);
+    ROLLED
+    for (size_t row = 0; row < MLDSA_ROWS; row++) {
+        compute_row(&work, pieces, parts->responses, row);
+        end_row(work.words + AT_SUM, &pieces->message, parts->hints, row);
+    }
+    return end_rows(&work, pieces, parts);
+}
+
+static ALWAYS_INLINE struct parts parts_in_memory(const struct pieces *pieces) {
+    const uint8_t *bytes = pieces->signature.bytes;
+    return (struct parts){bytes, bytes + MLDSA_AT_Z(0), bytes + MLDSA_AT_HINTS};
+}
+
+/* Every row needs z. So if its NTT is not kept, its bytes are. */
+struct copy {
+    _Alignas(4) uint8_t head[MLDSA_AT_Z(MLDSA_KEEPS ? 0 : MLDSA_COLUMNS)], hints[MLDSA_HINT_BYTES];
+};
+
+static ALWAYS_INLINE struct parts parts_from_reader(struct pieces *pieces, struct copy *copy) {
+    pieces_read(pieces, &pieces->signature, 0, copy->head, sizeof copy->head);
+    pieces_read(pieces, &pieces->signature, MLDSA_AT_HINTS, copy->hints, sizeof copy->hints);
+    return (struct parts){copy->head, MLDSA_KEEPS ? NULL : copy->head + MLDSA_AT_Z(0), copy->hints};
 }
 
 enum mldsa_verdict mldsa_verify_mu(struct pieces *pieces) {
-    const uint8_t *bytes = pieces->signature.bytes;
-    return verify(pieces, &(struct parts){bytes, bytes + MLDSA_AT_Z(0), bytes + MLDSA_AT_HINTS});
+    const struct parts parts = parts_in_memory(pieces);
+    return verify(pieces, &parts);
 }
 
 void scheme_begin_verifying(struct pieces *pieces) {
@@ -113,11 +141,46 @@ int scheme_verify(struct pieces *pieces) {
     return mldsa_verify_mu(pieces);
 }
 
-/* Every row needs z. So if its NTT is not kept, its bytes are. */
 int scheme_verify_by_reader(struct pieces *pieces) {
-    uint8_t head[MLDSA_AT_Z(MLDSA_KEEPS ? 0 : MLDSA_COLUMNS)], hints[MLDSA_HINT_BYTES];
-    pieces_read(pieces, &pieces->signature, 0, head, sizeof head);
-    pieces_read(pieces, &pieces->signature, MLDSA_AT_HINTS, hints, sizeof hints);
+    struct copy copy;
+    const struct parts parts = parts_from_reader(pieces, &copy);
     mldsa_end_message(pieces);
-    return verify(pieces, &(struct parts){head, MLDSA_KEEPS ? NULL : head + MLDSA_AT_Z(0), hints});
+    return verify(pieces, &parts);
 }
+
+#ifdef CRYPTO_SIGN_PREPARED
+static NOINLINE enum mldsa_verdict verify_prepared(struct pieces *pieces,
+                                                   const struct parts *parts) {
+    struct verifier work;
+    mldsa_end_message(pieces);
+    const enum mldsa_verdict verdict = begin_rows(&work, pieces, parts);
+    if (verdict != MLDSA_ACCEPTED) {
+        return verdict;
+    }
+    ROLLED
+    for (size_t row = 0; row < MLDSA_ROWS; row++) {
+        compute_prepared_row(&work, pieces, parts->responses, row);
+        end_row(work.words + AT_SUM, &pieces->message, parts->hints, row);
+    }
+    return end_rows(&work, pieces, parts);
+}
+
+void scheme_begin_verifying_prepared(struct pieces *pieces) {
+    ROLLED
+    for (size_t i = 0; i < MLDSA_DIGEST_BYTES / 4; i++) {
+        store_le32(pieces->kept + 4 * i, pieces->prepared[MLDSA_PREPARED_TR + i]);
+    }
+    mldsa_begin_message(pieces, NULL, 0);
+}
+
+int scheme_verify_prepared(struct pieces *pieces) {
+    const struct parts parts = parts_in_memory(pieces);
+    return verify_prepared(pieces, &parts);
+}
+
+int scheme_verify_prepared_by_reader(struct pieces *pieces) {
+    struct copy copy;
+    const struct parts parts = parts_from_reader(pieces, &copy);
+    return verify_prepared(pieces, &parts);
+}
+#endif

@@ -2,6 +2,7 @@
 #define MLDSA_VERIFY_H
 
 #include "mldsa_message.h"
+#include "prepared.h"
 
 #define mldsa_verify_mu MLDSA_NAME(verify_kept_mu)
 
@@ -16,7 +17,7 @@ enum mldsa_verdict {
     MLDSA_WRONG_COMMITMENT
 };
 
-/* For a signature in memory, with mu kept in the state. */
+/* For a signature in memory, with mu kept in the state, where it may be overwritten. */
 enum mldsa_verdict mldsa_verify_mu(struct pieces *pieces);
 
 #ifdef SIGM4_HARDENED
@@ -29,6 +30,14 @@ NOINLINE int ONCE(verify_init_ctx)(run_state *, const uint8_t *sig, size_t sigle
 NOINLINE int ONCE(verify_init_from_ctx)(run_state *, crypto_sign_reader *, void *context,
                                         size_t siglen, const uint8_t *ctx, size_t ctxlen,
                                         const uint8_t *pk);
+#ifdef CRYPTO_SIGN_PREPARED
+NOINLINE int ONCE(verify_init_prepared_ctx)(run_state *, const uint8_t *sig, size_t siglen,
+                                            const uint8_t *ctx, size_t ctxlen,
+                                            const crypto_sign_prepared *);
+NOINLINE int ONCE(verify_init_from_prepared_ctx)(run_state *, crypto_sign_reader *, void *context,
+                                                 size_t siglen, const uint8_t *ctx, size_t ctxlen,
+                                                 const crypto_sign_prepared *);
+#endif
 #endif
 
 #endif

@@ -1,13 +1,19 @@
 /* The NTT and its inverse, in four passes of two layers. A pass splits the polynomial into groups,
- * and takes four coefficients of a group at a time. Group k, counted from 1 through all passes of
- * the tree, has the roots k, 2 k and 2 k + 1. */
+ * and a step takes four coefficients of a group. Group k, counted from 1 through all layers of the
+ * tree, has the roots k, 2 k and 2 k + 1. */
 #include "mldsa_kernels.h"
 #include "thumb.h"
+
+#ifdef __OPTIMIZE_SIZE__
+#define STEPS 1 /* in one turn of a loop */
+#else
+#define STEPS 4
+#endif
 
 #define poly r0
 #define x0 r1
 #define x1 r2
-#define x2 r3
+#define x2 r3 /* It changes places with `spare` from one step to the next. */
 #define x3 r4
 #define outer r5 /* each root as b', and as b */
 #define left r6
@@ -16,187 +22,316 @@
 #define left_b r9
 #define right_b r10
 #define modulus r11
-#define quotient r12
-#define group lr /* k, and in the top bits a count of the steps within it */
+#define spare r12
+#define group lr /* k, and in the top bits a count of the turns within it */
 
 /* The pass whose groups are four neighbours takes new roots at every step. */
 #define outer_roots r9
 #define inner_roots r10
-#define end lr
+#define last_root lr
 
-/* x + b y and x - b y. The addition comes free with the product. */
-.macro forward x, y, root, b
-    smmulr  quotient, \y, \root
-    mls     \y, \y, \b, \x
-    mla     \y, quotient, modulus, \y
-    rsb.w   \x, \y, \x, lsl #1
-.endm
+/* The inverse's other passes have each root as -b 2^32, and two products of roots. */
+#define outer_left r8
+#define outer_right r9
+#define minus_inverse r10
+#define scale lr
 
-.macro times x, root, b
-    smmulr  quotient, \x, \root
-    mul     \x, \x, \b
-    mls     \x, quotient, modulus, \x
-.endm
-
-/* x + y and b (y - x). */
-.macro inverse x, y, root, b
-    sub.w   \y, \y, \x
-    add.w   \x, \y, \x, lsl #1
-    times   \y, \root, \b
-.endm
+/* r0 to r3, as they were saved. */
+#define SAVED_START [sp]
+#define SAVED_ROOTS [sp, #4]
+#define SAVED_QUARTER [sp, #8]  /* forwards: the number of the first group of 64 */
+#define SAVED_LAST_END [sp, #8] /* backwards: where the last pass ends */
+#define SAVED_END [sp, #12]
 
 .macro begin
-    save    r1, r4, r5, r6, r7, r8, r9, r10, r11, lr /* so the roots are at sp */
+    save    r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, lr
     movw    modulus, #:lower16:MLDSA_Q
     movt    modulus, #:upper16:MLDSA_Q
 .endm
 
-.macro four access, distance
-    \access\().w x1, [poly, #4 * \distance]
-    \access\().w x2, [poly, #8 * \distance]
-    \access\().w x3, [poly, #12 * \distance]
+/* One of the four places of this step, or of the one before. */
+.macro access operation, register, place, back=0
+    .set    .Loffset, .Lat + 4 * .Ldistance * \place - .Lstride * \back
+    .if     .Loffset < 0
+    \operation \register, [poly, #.Loffset]
+    .else
+    \operation\().w \register, [poly, #.Loffset]
+    .endif
 .endm
 
-.macro load_four distance
-    ldr.w   x0, [poly]
-    four    ldr, \distance
+/* A step leaves one result to be stored after the next one's loads, where that is free. */
+.macro next_step step, new_roots, place, result, third
+    .set    .Lat, .Lat + .Lstride
+    \new_roots
+    access  ldr, x0, 0
+    access  ldr, x1, 1
+    access  ldr, \third, 2
+    access  ldr, x3, 3
+    access  str, \result, \place, 1
+    \step   \third, \result
 .endm
 
-.macro store_four distance, advance
-    four    str, \distance
-    str.w   x0, [poly], #\advance
+.macro turn step, distance, place, new_roots=no_roots, count=STEPS
+    .set    .Ldistance, \distance
+    .set    .Lstride, 4 + 12 * (1 / \distance)
+    .set    .Lat, 0
+    \new_roots
+    access  ldr, x1, 1
+    access  ldr, x2, 2
+    access  ldr, x3, 3
+    ldr.w   x0, [poly], #\count * .Lstride
+    .set    .Lat, -\count * .Lstride
+    \step   x2, spare
+    .if     \count > 1
+    next_step \step, \new_roots, \place, x2, spare
+    .rept   \count / 2 - 1
+    next_step \step, \new_roots, \place, spare, x2
+    next_step \step, \new_roots, \place, x2, spare
+    .endr
+    access  str, spare, \place
+    .else
+    access  str, x2, \place
+    .endif
 .endm
 
-.macro take_roots
-    ldr.w   quotient, [sp]
-    add.w   right, quotient, group, lsl #3
-    ldr.w   outer, [quotient, group, lsl #2]
-    ldr     left, [right]
-    ldr     right, [right, #4]
+.macro no_roots
+.endm
+
+.macro one_group step, distance, place, count=STEPS
+    .balign 4
+2:  turn    \step, \distance, \place, no_roots, \count
+    .if     \distance > \count
+    adds.w  group, group, #(1 << 31) / (\distance / \count) * 2
+    bcc.w   2b
+    .endif
+.endm
+
+.macro next_group distance, direction
+    add.w   group, group, #\direction
+    ldr     x0, SAVED_END
+    adds    poly, #12 * \distance
+    cmp     poly, x0
+    bne     1b
+    ldr     poly, SAVED_START
+.endm
+
+.macro load_roots
+    ldr     x0, SAVED_ROOTS
+    add.w   x1, x0, group, lsl #3
+    ldr.w   outer, [x0, group, lsl #2]
+    ldr     left, [x1]
+    ldr     right, [x1, #4]
+.endm
+
+.macro forward_roots
+    load_roots
     smmulr  outer_b, outer, modulus
     smmulr  left_b, left, modulus
     smmulr  right_b, right, modulus
 .endm
 
-/* A pass whose groups are 4 * distance long. The inverse counts them down. */
-.macro pass step, distance, direction
-    .set    .Lgroups, 64 / \distance
-    mov.w   group, #.Lgroups + (.Lgroups - 1) * ((1 - \direction) / 2)
-    .balign 4
-1:  take_roots
-2:  load_four \distance
-    \step   \distance
-    store_four \distance, 4
-    adds.w  group, group, #(1 << 31) / (\distance / 2)
-    bcc.w   2b
-    .if     .Lgroups > 1
-    add.w   poly, poly, #12 * \distance
-    add.w   group, group, #\direction
-    cmp.w   group, #.Lgroups - 1 + (.Lgroups + 1) * ((1 + \direction) / 2)
-    bne.w   1b
-    sub.w   poly, poly, #4 * MLDSA_N
-    .else
-    sub.w   poly, poly, #MLDSA_N
+/* x + b y and x - b y. The addition comes free with the product. It stores the second. */
+.macro forward x, y, root, b, quotient, place=-1
+    smmulr  \quotient, \y, \root
+    mls     \y, \y, \b, \x
+    mla     \y, \quotient, modulus, \y
+    .if     \place >= 0
+    access  str, \y, \place
     .endif
+    rsb.w   \x, \y, \x, lsl #1
 .endm
 
-.macro forward_step distance
-    forward x0, x2, outer, outer_b
-    forward x1, x3, outer, outer_b
-    forward x0, x1, left, left_b
-    forward x2, x3, right, right_b
+.macro forward_step third, quotient
+    forward x0, \third, outer, outer_b, \quotient
+    forward x1, x3, outer, outer_b, \quotient
+    forward x0, x1, left, left_b, \quotient, 1
+    access  str, x0, 0
+    forward \third, x3, right, right_b, \quotient, 3
 .endm
 
-/* void mldsa_forward_layers(int32_t *poly, const int32_t *roots) */
-function mldsa_forward_layers
-    begin
-    pass    forward_step, 64, 1
-    pass    forward_step, 16, 1
-    pass    forward_step, 4, 1
-    ldr.w   outer_roots, [sp]
-    add.w   inner_roots, outer_roots, #4 * 128
-    add.w   outer_roots, outer_roots, #4 * 64
-    mov.w   end, inner_roots
-1:  ldr.w   outer, [outer_roots], #4
+.macro one_layer_step third, quotient
+    forward x1, x3, outer, outer_b, \quotient, 3
+    access  str, x1, 1
+    forward x0, \third, outer, outer_b, \quotient
+    access  str, x0, 0
+.endm
+
+.macro next_roots
+    ldr.w   outer, [outer_roots], #4
     ldr.w   right, [inner_roots, #4]
     ldr.w   left, [inner_roots], #8
-    ldr     x0, [poly]
-    ldr     x1, [poly, #4]
-    ldr     x2, [poly, #8]
-    ldr     x3, [poly, #12]
+.endm
+
+.macro last_forward_step third, quotient
     smmulr  outer_b, outer, modulus
-    forward x0, x2, outer, outer_b
-    forward x1, x3, outer, outer_b
+    forward x0, \third, outer, outer_b, \quotient
+    forward x1, x3, outer, outer_b, \quotient
     smmulr  outer_b, left, modulus
-    forward x0, x1, left, outer_b
+    forward x0, x1, left, outer_b, \quotient, 1
+    access  str, x0, 0
     smmulr  outer_b, right, modulus
-    forward x2, x3, right, outer_b
-    store_four 1, 16
-    cmp     outer_roots, end
+    forward \third, x3, right, outer_b, \quotient, 3
+.endm
+
+/* void mldsa_forward_layers(int32_t *poly, const int32_t *roots, size_t part) */
+function mldsa_forward_layers
+    mov     spare, r2
+    add.w   r3, poly, #2 * MLDSA_N
+    lsls    r2, #1
+    cmp     r2, #2 * MLDSA_WHOLE
+    itt     eq
+    moveq   r2, #4
+    addeq   r3, r3, #2 * MLDSA_N
+    begin
+    mov     group, spare
+    forward_roots
+    beq     3f
+    one_group one_layer_step, 32, 2, 1
+    b       4f
+3:  one_group forward_step, 64, 2
+4:  ldr     poly, SAVED_START
+    ldr.w   group, SAVED_QUARTER
+1:  forward_roots
+    one_group forward_step, 16, 2
+    next_group 16, 1
+    ldr     x0, SAVED_QUARTER
+    lsl.w   group, x0, #2
+1:  forward_roots
+    one_group forward_step, 4, 2
+    next_group 4, 1
+    ldr     x0, SAVED_ROOTS
+    ldr     x1, SAVED_QUARTER
+    add.w   outer_roots, x0, x1, lsl #6
+    add.w   inner_roots, x0, x1, lsl #7
+    add.w   last_root, x0, group, lsl #4
+    .balign 4
+1:  turn    last_forward_step, 1, 2, next_roots
+    cmp     outer_roots, last_root
     bne     1b
-    pop.w   {r1, r4-r11, pc}
+    pop.w   {r0-r11, pc}
 end_function mldsa_forward_layers
 
-/* After four layers x0 may have grown to 2^30, so it is brought back to about q. */
-.macro inverse_step distance
-    inverse x0, x1, right, right_b
-    inverse x2, x3, left, left_b
-    inverse x0, x2, outer, outer_b
-    inverse x1, x3, outer, outer_b
-    .if     \distance == 4
-    asr.w   quotient, x0, #23
-    mls     x0, quotient, modulus, x0
+/* x + y and b (y - x). */
+.macro inverse x, y, root, b, quotient, place=-1
+    sub.w   \y, \y, \x
+    add.w   \x, \y, \x, lsl #1
+    .if     \place >= 0
+    access  str, \x, \place
     .endif
+    smmulr  \quotient, \y, \root
+    mul     \y, \y, \b
+    mls     \y, \quotient, modulus, \y
+.endm
+
+.macro previous_roots
+    ldr     right, [inner_roots, #-4]
+    ldr     left, [inner_roots, #-8]!
+    ldr     outer, [outer_roots, #-4]!
+.endm
+
+.macro first_inverse_step third, quotient
+    smmulr  outer_b, right, modulus
+    inverse x0, x1, right, outer_b, \quotient
+    smmulr  outer_b, left, modulus
+    inverse \third, x3, left, outer_b, \quotient
+    smmulr  outer_b, outer, modulus
+    inverse x1, x3, outer, outer_b, \quotient, 1
+    access  str, x3, 3
+    inverse x0, \third, outer, outer_b, \quotient, 0
+.endm
+
+/* Montgomery's product a b, or a b + c d. It overwrites x0. */
+.macro montgomery to, low, a, b, c, d
+    smull   \low, \to, \a, \b
+    .ifnb   \c
+    smlal   \low, \to, \c, \d
+    .endif
+    mul     x0, \low, minus_inverse
+    smlal   \low, \to, x0, modulus
+.endm
+
+/* Modulo 2^32, b' q is the -b 2^32 that is nearest to 0 modulo q. */
+.macro inverse_roots is_last=0
+    load_roots
+    mul     outer, outer, modulus
+    mul     left, left, modulus
+    mul     right, right, modulus
+    .if     \is_last
+    movw    scale, #MLDSA_SCALE
+    montgomery left, spare, left, scale
+    montgomery right, spare, right, scale
+    .endif
+    montgomery outer_right, spare, outer, right
+    montgomery outer_left, spare, outer, left
+    rsb.w   outer_left, outer_left, #0
+    .if     \is_last
+    montgomery outer, spare, outer, scale
+    .endif
+.endm
+
+/* Both layers at once, so that two products share a reduction: 17 operations in place of 20. */
+.macro inverse_step third, low, is_last=0
+    sub.w   x1, x0, x1
+    rsb.w   x0, x1, x0, lsl #1
+    sub.w   x3, \third, x3
+    rsb.w   \third, x3, \third, lsl #1
+    sub.w   \third, x0, \third
+    rsb.w   x0, \third, x0, lsl #1
+    .if     \is_last
+    movw    scale, #MLDSA_SCALE
+    smull   \low, x0, x0, scale
+    mul     scale, \low, minus_inverse
+    smlal   \low, x0, scale, modulus
+    .endif
+    access  str, x0, 0
+    montgomery \third, \low, \third, outer
+    access  str, \third, 2
+    montgomery \third, \low, x1, right, x3, left
+    access  str, \third, 1
+    montgomery \third, \low, x1, outer_right, x3, outer_left
+.endm
+
+.macro last_inverse_step third, low
+    inverse_step \third, \low, 1
 .endm
 
 /* void mldsa_inverse_layers(int32_t *poly, const int32_t *roots) */
 function mldsa_inverse_layers
+    add.w   r2, poly, #MLDSA_N
+    add.w   r3, poly, #4 * MLDSA_N
     begin
     add.w   outer_roots, r1, #4 * 128
     add.w   inner_roots, r1, #4 * 256
-    add.w   end, r1, #4 * 64
-1:  ldr     outer, [outer_roots, #-4]!
-    ldr     right, [inner_roots, #-4]
-    ldr     left, [inner_roots, #-8]!
-    ldr     x0, [poly]
-    ldr     x1, [poly, #4]
-    ldr     x2, [poly, #8]
-    ldr     x3, [poly, #12]
-    smmulr  outer_b, right, modulus
-    inverse x0, x1, right, outer_b
-    smmulr  outer_b, left, modulus
-    inverse x2, x3, left, outer_b
-    smmulr  outer_b, outer, modulus
-    inverse x0, x2, outer, outer_b
-    inverse x1, x3, outer, outer_b
-    store_four 1, 16
-    cmp     outer_roots, end
+    add.w   last_root, r1, #4 * 64
+1:  turn    first_inverse_step, 1, 2, previous_roots
+    cmp     outer_roots, last_root
     bne     1b
-    sub.w   poly, poly, #4 * MLDSA_N
-    pass    inverse_step, 4, -1
-    pass    inverse_step, 16, -1
-
-    /* Root 0 is root 1 times the scale. left_b serves each of the other three constants in turn. */
-    ldr.w   right, [sp]
-    movw    right_b, #:lower16:MLDSA_SCALE
-    movt    right_b, #:upper16:MLDSA_SCALE
-    add.w   end, poly, #MLDSA_N
-    ldr.w   outer, [right]
-    ldr     left, [right, #8]
-    ldr     right, [right, #12]
-    smmulr  outer_b, outer, modulus
-1:  load_four 64
-    smmulr  left_b, right, modulus
-    inverse x0, x1, right, left_b
-    smmulr  left_b, left, modulus
-    inverse x2, x3, left, left_b
-    inverse x0, x2, outer, outer_b
-    inverse x1, x3, outer, outer_b
-    smmulr  left_b, right_b, modulus
-    times   x0, right_b, left_b
-    times   x1, right_b, left_b
-    store_four 64, 4
-    cmp     poly, end
+    movw    minus_inverse, #MLDSA_MINUS_Q_INVERSE & 0xFFFF
+    movt    minus_inverse, #MLDSA_MINUS_Q_INVERSE >> 16
+    ldr     poly, SAVED_START
+    mov.w   group, #31
+1:  inverse_roots
+    one_group inverse_step, 4, 3
+    sub.w   group, group, #1
+    ldr     x1, [poly, #-16] /* The group's first may have grown to 2^30. */
+    ldr     x0, SAVED_END
+    asrs    x2, x1, #23
+    mls     x1, x2, modulus, x1
+    str     x1, [poly, #-16]
+    adds    poly, #48
+    cmp     poly, x0
     bne     1b
-    pop.w   {r1, r4-r11, pc}
+    ldr     poly, SAVED_START
+    mov.w   group, #7
+1:  inverse_roots
+    one_group inverse_step, 16, 3
+    next_group 16, -1
+    mov.w   group, #1
+    inverse_roots 1
+    .balign 4
+1:  turn    last_inverse_step, 64, 3
+    ldr     x0, SAVED_LAST_END
+    cmp     poly, x0
+    bne     1b
+    pop.w   {r0-r11, pc}
 end_function mldsa_inverse_layers
