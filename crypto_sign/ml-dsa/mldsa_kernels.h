@@ -42,7 +42,7 @@ void mldsa_forward_layers(int32_t *poly, const int32_t roots[MLDSA_N], size_t pa
  * 0.57 q. A result is thus exact if its true value is below 0.43 q. */
 void mldsa_inverse_layers(int32_t poly[MLDSA_N], const int32_t roots[MLDSA_N]);
 
-/* Of an even number of coefficients of two NTTs, either of which may be in the product's place.
+/* Of a multiple of four coefficients of two NTTs, either of which may be in the product's place.
  * Results are below 0.56 q. */
 void mldsa_multiply(int32_t *product, const int32_t *a, const int32_t *b, size_t count);
 
@@ -66,5 +66,20 @@ static inline int32_t mldsa_montgomery(int64_t x) {
     const int32_t multiple = (int32_t)((uint32_t)x * (uint32_t)MLDSA_MINUS_Q_INVERSE);
     return (int32_t)((x + signed_long_product(multiple, MLDSA_Q)) >> 32);
 }
+
+/* sum + a b / 2^32, rounded down. gcc does not know that a Cortex-M4 has this as one instruction,
+ * and it would multiply by a constant there with several shifts and sums. */
+#if defined(SCHEME_HAS_ASSEMBLY) && defined(__thumb2__) && defined(__GNUC__)
+static ALWAYS_INLINE int32_t mldsa_add_high_product(int32_t sum, int32_t a, int32_t b) {
+    __asm__("smmla %0, %1, %2, %3" : "=r"(sum) : "r"(a), "r"(b), "r"(sum));
+    return sum;
+}
+#define MLDSA_Q_AS_FACTOR ((int32_t)opaque(MLDSA_Q))
+#else
+static ALWAYS_INLINE int32_t mldsa_add_high_product(int32_t sum, int32_t a, int32_t b) {
+    return sum + (int32_t)(signed_long_product(a, b) >> 32);
+}
+#define MLDSA_Q_AS_FACTOR MLDSA_Q
+#endif
 #endif
 #endif

@@ -30,33 +30,42 @@ void mldsa_open_entry(struct mldsa_matrix *matrix, size_t row, size_t column) {
     HASH_TIMER_STOP;
 }
 
+static ALWAYS_INLINE void next_block(struct mldsa_matrix *matrix) {
+    HASH_TIMER_START;
+    keccak_permute(&matrix->state);
+    HASH_TIMER_STOP;
+}
+
 void mldsa_add_entry(struct mldsa_matrix *matrix, int32_t *sums, const int32_t *factors,
                      size_t count) {
-    size_t left = matrix->left, wanted = count + matrix->taken;
-    const int32_t *const factors_end = factors + count;
-    int32_t *const end = sums + count;
-    while (wanted > 0) {
+    int32_t *next = sums - matrix->taken, *const end = sums + count;
+    size_t left = matrix->left;
+    while (next != end) {
         if (left == 0) {
-            HASH_TIMER_START;
-            keccak_permute(&matrix->state);
-            HASH_TIMER_STOP;
+            next_block(matrix);
+#ifndef __OPTIMIZE_SIZE__
+            while (end - next > MLDSA_GROUP * BLOCK_GROUPS) { /* as below, for whole blocks */
+                next = mldsa_add_sampled(next, factors + (next - sums), &matrix->state, 0,
+                                         BLOCK_GROUPS);
+                next_block(matrix);
+            }
+#endif
             left = BLOCK_GROUPS;
         }
-        size_t groups = left; /* A group that may reach over the end comes by itself. */
-        if (wanted < MLDSA_GROUP * left) {
-            groups = wanted < MLDSA_GROUP ? 1 : wanted / MLDSA_GROUP;
-        }
-        const int32_t *reached =
-            mldsa_add_sampled(end - wanted, factors_end - wanted, &matrix->state,
-                              BLOCK_LANES - MLDSA_GROUP_LANES * left, groups);
+        /* A group that may reach over the end of a part comes by itself. */
+        const size_t fitting =
+            ((size_t)(end - next) + (count == MLDSA_N ? MLDSA_GROUP - 1 : 0)) / MLDSA_GROUP;
+        const size_t groups = fitting == 0 ? 1 : fitting < left ? fitting : left;
+        int32_t *reached = mldsa_add_sampled(next, factors + (next - sums), &matrix->state,
+                                             BLOCK_LANES - MLDSA_GROUP_LANES * left, groups);
         if (reached > end) {
             break;
         }
-        wanted = (size_t)(end - reached);
+        next = reached;
         left -= groups;
     }
     matrix->left = (uint32_t)left;
-    matrix->taken = (uint32_t)wanted;
+    matrix->taken = (uint32_t)(end - next);
 }
 
 #if MLDSA_KEEPS || defined(CRYPTO_SIGN_PREPARED)

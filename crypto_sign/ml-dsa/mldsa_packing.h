@@ -7,6 +7,13 @@
 #include "mldsa_rounding.h"
 #include "sponge.h"
 
+/* A Cortex-M4 takes longer for STRD than for two stores, so there they are not to be merged. */
+#if defined(__ARM_ARCH_7EM__) && defined(__GNUC__)
+typedef volatile int32_t mldsa_unmerged;
+#else
+typedef int32_t mldsa_unmerged;
+#endif
+
 /* These go a word at a time, for any even width. */
 #define MLDSA_RUN 16
 
@@ -48,10 +55,10 @@ static ALWAYS_INLINE void mldsa_write(struct mldsa_word_writer *to, uint32_t val
 }
 
 /* BitUnpack (Algorithm 19): `top` less each number, times `scale`. */
-static ALWAYS_INLINE void mldsa_unpack(int32_t *restrict poly, const uint8_t *restrict bytes,
+static ALWAYS_INLINE void mldsa_unpack(mldsa_unmerged *restrict poly, const uint8_t *restrict bytes,
                                        uint32_t width, int32_t top, int32_t scale) {
     ROLLED
-    for (const int32_t *end = poly + MLDSA_N; poly != end; poly += MLDSA_RUN) {
+    for (const mldsa_unmerged *end = poly + MLDSA_N; poly != end; poly += MLDSA_RUN) {
         struct mldsa_word_reader from = {bytes, 0, 0};
         FLATTENED
         for (size_t i = 0; i < MLDSA_RUN; i++) {
@@ -78,7 +85,7 @@ static ALWAYS_INLINE void mldsa_pack(uint8_t *restrict bytes, const int32_t *res
 #define mldsa_transform_t1 MLDSA_NAME(transform_t1)
 #define mldsa_absorb_high_bits MLDSA_NAME(absorb_high_bits)
 
-/* The NTT of a row of -t1 2^d, whose coefficients are above -q. */
+/* The NTT of a row of t1. */
 void mldsa_transform_t1(int32_t poly[MLDSA_N], const uint8_t *pk, size_t row);
 
 /* w1Encode (Algorithm 28) of a polynomial of w. The room may be the polynomial itself. */

@@ -1,6 +1,7 @@
-/* The words of a prepared key. Each row has its l entries of A, and then the NTT of -t1 2^d, which
- * makes the verifier's A z - c t1 2^d one product with the vector (z, c). Those coefficients are
- * from 0 to q - 1. Behind the last row come rho and tr, four bytes to a word, low byte first. */
+/* The words of a prepared key. Each row has its l entries of A, and then the NTT of t1, which
+ * makes the verifier's A z - c t1 2^d one product with the vector (z, -2^d c). Those coefficients
+ * are from 0 to q - 1. Behind the last row come rho and tr, four bytes to a word, low byte first.
+ */
 #ifndef MLDSA_PREPARED_H
 #define MLDSA_PREPARED_H
 

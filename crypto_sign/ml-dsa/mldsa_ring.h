@@ -13,7 +13,7 @@
 
 #define MLDSA_POLY_BYTES (MLDSA_N * sizeof(int32_t))
 #define MLDSA_HALF (MLDSA_N / 2)
-#define MLDSA_FIRST_ROOT 25847 /* 1753^128 2^32 modulo q */
+#define MLDSA_FIRST_ROOT (-3572223) /* 1753^128 modulo q */
 
 void mldsa_ntt(int32_t poly[MLDSA_N]);
 
@@ -26,7 +26,7 @@ void mldsa_inverse_ntt(int32_t poly[MLDSA_N]);
 
 /* From below 2^26 to below 0.51 q. */
 static inline int32_t mldsa_reduce(int32_t x) {
-    return x - ((x + (1 << 22)) >> 23) * MLDSA_Q;
+    return x - ((x + (1 << 22)) >> 23) * MLDSA_Q_AS_FACTOR;
 }
 
 /* Whether every coefficient's magnitude is. */

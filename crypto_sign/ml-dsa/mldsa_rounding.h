@@ -21,13 +21,13 @@ static inline uint32_t mldsa_round(int32_t r, uint32_t *low) {
     return raised >> MLDSA_DROPPED_BITS;
 }
 
-/* The nearest multiple of 2 gamma2, the lower of two, counted from -steps. Since q - 1 is such a
- * multiple, a negative r stands for one more than it is. The reciprocal is rounded up, and is exact
- * below 2^25. */
+/* The nearest multiple of 2 gamma2, the lower of two, counted from -steps. A negative r stands for
+ * one more than it is. Rounding r steps / q does just that, since each of its edges lies less than
+ * 1 further from 0, and at least 1 / 88 from any integer. The reciprocal errs by less than that. */
 static inline uint32_t mldsa_nearest_step(int32_t r) {
-    const uint32_t reciprocal = (uint32_t)((UINT64_C(1) << 48) / (2 * MLDSA_GAMMA2) + 1);
-    const uint32_t raised = (uint32_t)(r + mldsa_sign_bit(r) + MLDSA_Q - 1 + MLDSA_GAMMA2 - 1);
-    return high_product(raised, reciprocal) >> 16;
+    const int32_t reciprocal = (int32_t)((((int64_t)MLDSA_STEPS << 48) + MLDSA_Q / 2) / MLDSA_Q);
+    const int32_t start = (2 * MLDSA_STEPS + 1) * (INT32_C(1) << 15);
+    return (uint32_t)mldsa_add_high_product(start, r, reciprocal) >> 16;
 }
 
 /* HighBits (Algorithm 37): that step modulo the number of steps. With 44 of them the quotient comes

@@ -10,10 +10,11 @@ void mldsa_end_hash(uint8_t *output, size_t length, struct sponge *sponge) {
     sponge_squeeze(sponge, output, length);
 }
 
-void mldsa_sample_challenge(int32_t challenge[MLDSA_N],
+void mldsa_sample_challenge(int32_t challenge[MLDSA_N], int32_t scale,
                             const uint8_t commitment[MLDSA_COMMITMENT_BYTES],
                             struct sponge *stream) {
-    _Alignas(4) uint8_t signs[8], places[KECCAK_LANE_BYTES] = {0};
+    _Alignas(4) uint8_t signs[8],
+        places[4 * KECCAK_LANE_BYTES]; /* The signs and four of these fill a block. */
     memset(challenge, 0, MLDSA_POLY_BYTES);
     mldsa_begin_hash(stream, commitment, MLDSA_COMMITMENT_BYTES);
     mldsa_end_hash(signs, sizeof signs, stream);
@@ -24,7 +25,7 @@ void mldsa_sample_challenge(int32_t challenge[MLDSA_N],
         const size_t last = MLDSA_N - MLDSA_WEIGHT + done, place = places[read % sizeof places];
         if (place <= last) {
             challenge[last] = challenge[place];
-            challenge[place] = 1 - 2 * (signs[done / 8] >> done % 8 & 1);
+            challenge[place] = signs[done / 8] >> done % 8 & 1 ? -scale : scale;
             done++;
         }
     }

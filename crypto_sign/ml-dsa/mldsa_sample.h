@@ -13,8 +13,8 @@
 void mldsa_begin_hash(struct sponge *sponge, const uint8_t *input, size_t length);
 void mldsa_end_hash(uint8_t *output, size_t length, struct sponge *sponge);
 
-/* SampleInBall (Algorithm 29). */
-void mldsa_sample_challenge(int32_t challenge[MLDSA_N],
+/* SampleInBall (Algorithm 29), times `scale`. */
+void mldsa_sample_challenge(int32_t challenge[MLDSA_N], int32_t scale,
                             const uint8_t commitment[MLDSA_COMMITMENT_BYTES],
                             struct sponge *stream);
 

@@ -151,7 +151,7 @@ static NOINLINE bool end_attempt(struct storage *storage, struct attempt *attemp
     mldsa_end_hash(attempt->signature, MLDSA_COMMITMENT_BYTES, sponge);
     DECLASSIFY_BYTES(attempt->signature, MLDSA_COMMITMENT_BYTES,
                      "the challenge is a hash, and without z it says nothing of the key");
-    mldsa_sample_challenge(storage->work + AT_CHALLENGE, attempt->signature, sponge);
+    mldsa_sample_challenge(storage->work + AT_CHALLENGE, 1, attempt->signature, sponge);
     mldsa_ntt(storage->work + AT_CHALLENGE);
     if (subtract_s2(storage, attempt) &&
         (MLDSA_HINTS_COME_FIRST ? make_hints(storage, attempt) && respond(storage, attempt)

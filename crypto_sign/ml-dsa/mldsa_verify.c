@@ -69,8 +69,8 @@ static enum mldsa_verdict begin_rows(struct verifier *work, struct pieces *piece
             return MLDSA_RESPONSE_TOO_LARGE;
         }
     }
-    mldsa_sample_challenge(work->words + AT_FACTOR(MLDSA_COLUMNS), parts->commitment,
-                           &work->sponge);
+    mldsa_sample_challenge(work->words + AT_FACTOR(MLDSA_COLUMNS), MLDSA_KEEPS ? MLDSA_C_SCALE : 1,
+                           parts->commitment, &work->sponge);
     mldsa_begin_hash(&pieces->message, pieces->kept, MLDSA_DIGEST_BYTES);
     keep_factors(work, pieces);
     return MLDSA_ACCEPTED;

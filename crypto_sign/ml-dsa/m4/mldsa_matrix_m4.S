@@ -27,52 +27,84 @@
     eor.w   \to, even, \scratch, ror #8 - \shift
 .endm
 
-/* Leaves the next lane's bytes 0, 1, 4, 5 in `even` and 7, 2, 3, 6 in `odd`, from the low end. */
-.macro take_lane scratch
+.macro load_lane turns
     ldr.w   even, [state], #8
-    ldrh    \scratch, [rotations], #2
+    ldrh    \turns, [rotations], #2
     ldr     odd, [state, #-4]
-    rors    even, \scratch
-    add.w   \scratch, groups, \scratch, lsr #8
-    rors    odd, \scratch
-    exchange even, 1, 0x55555555, \scratch
-    exchange even, 2, 0x33333333, \scratch
-    exchange \scratch, 4, 0x0F0F0F0F, \scratch
-    sel     even, \scratch, odd
-    sel     odd, odd, \scratch
 .endm
 
-/* The store is free, since it follows a load. */
-.macro use index, sum, next
+/* Leaves that lane's bytes 0, 1, 4, 5 in `even` and 7, 2, 3, 6 in `odd`, from the low end. */
+.macro make_bytes turns
+    rors    even, \turns
+    add.w   \turns, groups, \turns, lsr #8
+    rors    odd, \turns
+    exchange even, 1, 0x55555555, \turns
+    exchange even, 2, 0x33333333, \turns
+    exchange \turns, 4, 0x0F0F0F0F, \turns
+    sel     even, \turns, odd
+    sel     odd, odd, \turns
+.endm
+
+.macro check index
     cmp     candidate, modulus
     bhs.w   .Lrejected\index
-    smlal   zero, \sum, candidate, factor
+.endm
+
+/* Of this candidate and the next, which is in `even`. */
+.macro check_two index
+    cmp     candidate, modulus
+    it      lo
+    cmplo   even, modulus
+    bhs.w   .Lrejected\index
+.endm
+
+/* The store is free, since it follows a load. Its width keeps the next instruction aligned. */
+.macro use index, value, sum, next, store=str
+    smlal   zero, \sum, \value, factor
     mul     factor, zero, minus_inverse
     smlal   zero, \sum, factor, modulus
     .if     \index < 7
     ldr     factor, [factors, #4 * \index + 4]
     ldr     \next, [sums, #4 * \index + 4]
-    str     \sum, [sums, #4 * \index]
+    \store  \sum, [sums, #4 * \index]
     .else
     ldr     \next, [sums, #32]!
     ldr     factor, [factors, #32]!
+    load_lane candidate
     str     \sum, [sums, #-4]
     .endif
 .Lused\index:
 .endm
 
 /* For one candidate in 1,024: the same sum and factor wait for the next. */
-.macro reject index, sum, next
-.Lrejected\index:
+.macro pass_on sum, next
     mov     \next, \sum
-    .if     \index < 7
     subs    sums, #4
     subs    factors, #4
-    .else
-    adds    sums, #28
-    adds    factors, #28
-    .endif
+.endm
+
+.macro reject index, sum, next
+.Lrejected\index:
+    pass_on \sum, \next
     b       .Lused\index
+.endm
+
+/* One of two is rejected. If that is the second, the first takes its place. */
+.macro reject_either first, second, sum, next
+.Lrejected\first:
+    cmp     candidate, modulus
+    it      lo
+    movlo   even, candidate
+    pass_on \sum, \next
+    cmp     even, modulus
+    blo     .Lused\first
+    pass_on \next, \sum
+    .if     \second == 7
+    adds    sums, #32
+    adds    factors, #32
+    load_lane candidate
+    .endif
+    b       .Lused\second
 .endm
 
 /* int32_t *mldsa_add_sampled(int32_t *sums, const int32_t *factors,
@@ -88,6 +120,7 @@ function mldsa_add_sampled
     ldr     r4, [sp, #36]
     ldr     factor, [factors]
     ldr     sum0, [sums]
+    load_lane candidate
     lsls    r4, #8
     sub.w   groups, r4, #256 - 24
     mov.w   r4, #0x00FF00FF
@@ -98,43 +131,49 @@ function mldsa_add_sampled
     movw    minus_inverse, #MLDSA_MINUS_Q_INVERSE & 0xFFFF
     movt    minus_inverse, #MLDSA_MINUS_Q_INVERSE >> 16
     .balign 4
-1:  take_lane sum1
+1:  make_bytes candidate
     pkhbt   candidate, even, odd, lsl #8
+    pkhtb   even, even, odd, asr #8
     ubfx    candidate, candidate, #0, #23
-    use     0, sum0, sum1
-    pkhtb   candidate, even, odd, asr #8
-    ubfx    candidate, candidate, #8, #23
-    use     1, sum1, sum0
+    ubfx    even, even, #8, #23
+    check_two 0
+    use     0, candidate, sum0, sum1
+    use     1, even, sum1, sum0, str.w
     uxth.w  candidate, odd, ror #24
-    take_lane sum1
+    load_lane sum1
+    make_bytes sum1
     bfi     candidate, even, #16, #7
-    use     2, sum0, sum1
+    check   2
+    use     2, candidate, sum0, sum1
     pkhbt   candidate, even, odd, lsl #8
     ubfx    candidate, candidate, #8, #23
-    use     3, sum1, sum0
-    lsrs    candidate, even, #16
-    lsrs    even, odd, #24
-    bfi     candidate, even, #16, #7
-    use     4, sum0, sum1
+    lsrs    even, #16
+    lsrs    sum0, odd, #24
+    bfi     even, sum0, #16, #7
+    check_two 3
+    use     3, candidate, sum1, sum0
+    use     4, even, sum0, sum1, str.w
     uxtb.w  candidate, odd
-    take_lane sum0
+    load_lane sum0
+    make_bytes sum0
     bfi     candidate, even, #8, #15
-    use     5, sum1, sum0
+    check   5
+    use     5, candidate, sum1, sum0
     pkhtb   candidate, even, odd, asr #8
     ubfx    candidate, candidate, #0, #23
-    use     6, sum0, sum1
-    lsr.w   candidate, even, #24
+    lsr.w   even, even, #24
     ror.w   odd, odd, #24
-    bfi     candidate, odd, #8, #15
-    use     7, sum1, sum0
+    bfi     even, odd, #8, #15
+    check_two 6
+    use     6, candidate, sum0, sum1
+    use     7, even, sum1, sum0
     subs.w  groups, groups, #256
     bhs.w   1b
     pop.w   {r4-r11, pc}
 
-    .irp    index, 0, 2, 4, 6
-    reject  \index, sum0, sum1
-    .endr
-    .irp    index, 1, 3, 5, 7
-    reject  \index, sum1, sum0
-    .endr
+    reject_either 6, 7, sum0, sum1
+    reject  5, sum1, sum0
+    reject_either 3, 4, sum1, sum0
+    reject  2, sum0, sum1
+    reject_either 0, 1, sum0, sum1
 end_function mldsa_add_sampled

@@ -21,32 +21,44 @@
     smlal   low, \high, \scratch, modulus
 .endm
 
-.macro load_two_pairs
-    ldr     r5, [r1, #4]
-    ldr     r7, [r2, #4]
-    ldr.w   r4, [r1], #8
+.macro load_two_pairs first, second
+    ldr.w   \second, [r1, #4]
+    ldr.w   r7, [r2, #4]
+    ldr.w   \first, [r1], #8
     ldr.w   r6, [r2], #8
 .endm
 
-.macro store_two_and_repeat first, second
+.macro multiply_two first, second
+    smull   low, \first, \first, r6
+    reduce  \first, r6
+    smull   low, \second, \second, r7
+    reduce  \second, r7
+.endm
+
+.macro store_two first, second
     str.w   \second, [product, #4]
     str.w   \first, [product], #8
-    cmp     product, end
-    bne     1b
 .endm
 
 /* void mldsa_multiply(int32_t *product, const int32_t *a, const int32_t *b, size_t count) */
 function mldsa_multiply
-    save    r4, r5, r6, r7, r8, lr
+    save    r4, r5, r6, r7, r8, r9, r10, lr
     load_constants
     add.w   end, product, r3, lsl #2
-1:  load_two_pairs
-    smull   low, r4, r4, r6
-    reduce  r4, r6
-    smull   low, r5, r5, r7
-    reduce  r5, r7
-    store_two_and_repeat r4, r5
-    pop.w   {r4-r8, pc}
+1:
+#ifdef __OPTIMIZE_SIZE__
+    load_two_pairs r4, r5
+#else
+    load_two_pairs r9, r10
+    multiply_two r9, r10
+    load_two_pairs r4, r5
+    store_two r9, r10
+#endif
+    multiply_two r4, r5
+    store_two r4, r5
+    cmp     product, end
+    bne     1b
+    pop.w   {r4-r10, pc}
 end_function mldsa_multiply
 
 #if defined(CRYPTO_SIGN_PREPARED) && !MLDSA_KEEPS
@@ -56,14 +68,16 @@ function mldsa_add_product
     load_constants
     add.w   end, product, r3, lsl #2
     mov.w   low, #0
-1:  load_two_pairs
+1:  load_two_pairs r4, r5
     ldr.w   r9, [product]
     ldr.w   r10, [product, #4]
     smlal   low, r9, r4, r6
     reduce  r9, r6
     smlal   low, r10, r5, r7
     reduce  r10, r7
-    store_two_and_repeat r9, r10
+    store_two r9, r10
+    cmp     product, end
+    bne     1b
     pop.w   {r4-r10, pc}
 end_function mldsa_add_product
 #endif

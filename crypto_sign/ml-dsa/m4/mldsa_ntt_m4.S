@@ -106,21 +106,27 @@
     .endif
 .endm
 
+.macro start_pass
+    ldr     poly, SAVED_START
+    ldr     x1, SAVED_ROOTS
+.endm
+
 .macro next_group distance, direction
     add.w   group, group, #\direction
     ldr     x0, SAVED_END
-    adds    poly, #12 * \distance
+    ldr     x1, SAVED_ROOTS
+    add.w   poly, poly, #12 * \distance
     cmp     poly, x0
     bne     1b
-    ldr     poly, SAVED_START
+    start_pass
 .endm
 
+/* x1 points at the table, as after either macro above. */
 .macro load_roots
-    ldr     x0, SAVED_ROOTS
-    add.w   x1, x0, group, lsl #3
-    ldr.w   outer, [x0, group, lsl #2]
-    ldr     left, [x1]
-    ldr     right, [x1, #4]
+    add.w   x2, x1, group, lsl #3
+    ldr.w   outer, [x1, group, lsl #2]
+    ldr     left, [x2]
+    ldr     right, [x2, #4]
 .endm
 
 .macro forward_roots
@@ -184,26 +190,28 @@ function mldsa_forward_layers
     addeq   r3, r3, #2 * MLDSA_N
     begin
     mov     group, spare
+    mov     x1, r1
     forward_roots
     beq     3f
     one_group one_layer_step, 32, 2, 1
     b       4f
 3:  one_group forward_step, 64, 2
-4:  ldr     poly, SAVED_START
+4:  start_pass
     ldr.w   group, SAVED_QUARTER
+    .balign 4
 1:  forward_roots
     one_group forward_step, 16, 2
     next_group 16, 1
     ldr     x0, SAVED_QUARTER
     lsl.w   group, x0, #2
+    .balign 4
 1:  forward_roots
     one_group forward_step, 4, 2
     next_group 4, 1
-    ldr     x0, SAVED_ROOTS
-    ldr     x1, SAVED_QUARTER
-    add.w   outer_roots, x0, x1, lsl #6
-    add.w   inner_roots, x0, x1, lsl #7
-    add.w   last_root, x0, group, lsl #4
+    ldr     x0, SAVED_QUARTER
+    add.w   outer_roots, x1, x0, lsl #6
+    add.w   inner_roots, x1, x0, lsl #7
+    add.w   last_root, x1, group, lsl #4
     .balign 4
 1:  turn    last_forward_step, 1, 2, next_roots
     cmp     outer_roots, last_root
@@ -303,26 +311,30 @@ function mldsa_inverse_layers
     add.w   outer_roots, r1, #4 * 128
     add.w   inner_roots, r1, #4 * 256
     add.w   last_root, r1, #4 * 64
+    .balign 4
 1:  turn    first_inverse_step, 1, 2, previous_roots
     cmp     outer_roots, last_root
     bne     1b
     movw    minus_inverse, #MLDSA_MINUS_Q_INVERSE & 0xFFFF
     movt    minus_inverse, #MLDSA_MINUS_Q_INVERSE >> 16
-    ldr     poly, SAVED_START
+    start_pass
     mov.w   group, #31
+    .balign 4
 1:  inverse_roots
     one_group inverse_step, 4, 3
     sub.w   group, group, #1
-    ldr     x1, [poly, #-16] /* The group's first may have grown to 2^30. */
+    ldr     x2, [poly, #-16] /* The group's first may have grown to 2^30. */
     ldr     x0, SAVED_END
-    asrs    x2, x1, #23
-    mls     x1, x2, modulus, x1
-    str     x1, [poly, #-16]
-    adds    poly, #48
+    ldr     x1, SAVED_ROOTS
+    asr.w   x3, x2, #23
+    mls     x2, x3, modulus, x2
+    str     x2, [poly, #-16]
+    add.w   poly, poly, #48
     cmp     poly, x0
     bne     1b
-    ldr     poly, SAVED_START
+    start_pass
     mov.w   group, #7
+    .balign 4
 1:  inverse_roots
     one_group inverse_step, 16, 3
     next_group 16, -1
