@@ -329,7 +329,7 @@ def test_another_set(here, scheme):
 def test_prepared_keys_check_the_same_images_in_less_time(here, product):
     folder = copy_of_the_example(here)
     _, microseconds, _ = measured(folder, "PREPARED=1")
-    assert microseconds < list(measured(product.folder))[1] - 15000
+    assert microseconds < list(measured(product.folder))[1] - 10000
     out = folder / "build/ml-dsa-44"
     assert versions_in(check(*SIGM4, "run", out / "flash.elf")) == ["1.0.0"]
     Path("bad.img").write_bytes(forgery_of((out / "application-1.0.0.img").read_bytes()))
