@@ -32,8 +32,9 @@
 
 _Static_assert((INT32_C(-3) >> 1) + 2 == 0, "a signed shift rounds down");
 
-/* NTT (Algorithm 41), or all but its first layer on either half. Each layer adds less than 0.51 q,
- * so a whole below q, or a half below 1.51 q, gives results below 5.1 q. */
+/* NTT (Algorithm 41), or all but its first layer on either half. Seven layers add less than 3.55 q,
+ * and eight less than 4.1 q. So a whole below q, or a half below 1.55 q, gives results below 5.1 q.
+ */
 void mldsa_forward_layers(int32_t *poly, const int32_t roots[MLDSA_N], size_t part);
 
 /* Its inverse (Algorithm 42), times 2^32, for coefficients below 2^26. Two layers make one in four

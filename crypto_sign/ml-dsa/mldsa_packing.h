@@ -14,8 +14,14 @@ typedef volatile int32_t mldsa_unmerged;
 typedef int32_t mldsa_unmerged;
 #endif
 
-/* These go a word at a time, for any even width. */
+/* These go a word at a time, for the even widths. Where size counts most no loop is flattened, so a
+ * run can be long, and the reader does better to take the bytes that each number lies in. */
+#ifdef __OPTIMIZE_SIZE__
+#define MLDSA_RUN MLDSA_HALF
+#else
 #define MLDSA_RUN 16
+#endif
+#define MLDSA_RUN_BYTES(width) (MLDSA_RUN / 8 * (width))
 
 struct mldsa_word_reader {
     const uint8_t *bytes;
@@ -28,6 +34,12 @@ struct mldsa_word_writer {
 };
 
 static ALWAYS_INLINE uint32_t mldsa_read(struct mldsa_word_reader *from, uint32_t width) {
+#ifdef __OPTIMIZE_SIZE__
+    const uint8_t *at = from->bytes + from->count / 8;
+    uint32_t value = at[0] | (width > 8 ? (uint32_t)at[1] << 8 : 0);
+    value = (value | (width > 16 ? (uint32_t)at[2] << 16 : 0)) >> from->count % 8;
+    from->count += width;
+#else
     uint32_t value = from->bits;
     if (from->count < width) {
         const uint32_t word = load_le32(from->bytes);
@@ -39,6 +51,7 @@ static ALWAYS_INLINE uint32_t mldsa_read(struct mldsa_word_reader *from, uint32_
         from->bits >>= width;
     }
     from->count -= width;
+#endif
     return value & ((UINT32_C(1) << width) - 1);
 }
 
@@ -64,7 +77,7 @@ static ALWAYS_INLINE void mldsa_unpack(mldsa_unmerged *restrict poly, const uint
         for (size_t i = 0; i < MLDSA_RUN; i++) {
             poly[i] = top - (int32_t)mldsa_read(&from, width) * scale;
         }
-        bytes = from.bytes;
+        bytes += MLDSA_RUN_BYTES(width);
     }
 }
 

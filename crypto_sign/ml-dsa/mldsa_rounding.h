@@ -52,8 +52,7 @@ static inline uint32_t mldsa_make_hint(int32_t r, int32_t z) {
 
 /* UseHint (Algorithm 40) for a hint of 1, as a value that has those high bits. */
 static inline int32_t mldsa_use_hint(int32_t r) {
-    const int32_t high = (int32_t)mldsa_high_bits(r) + (mldsa_low_bits(r) > 0 ? 1 : -1);
-    return high * (2 * MLDSA_GAMMA2) - (high < 0);
+    return mldsa_reduce(r + (mldsa_low_bits(r) > 0 ? 2 * MLDSA_GAMMA2 : -2 * MLDSA_GAMMA2));
 }
 
 #endif

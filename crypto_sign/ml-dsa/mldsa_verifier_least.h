@@ -12,80 +12,80 @@
 _Static_assert(MLDSA_BYTES(C) <= SCHEME_KEPT_BYTES,
                "the state keeps c, packed, in the place of mu");
 
-/* The challenge is packed as it is, and scaled when it is unpacked. */
+/* The challenge is packed as 1 less each coefficient, and only scaled when it is unpacked. */
 static void keep_factors(struct verifier *work, struct pieces *pieces) {
-    mldsa_pack(pieces->kept, work->words + AT_FACTOR(MLDSA_COLUMNS), MLDSA_C_BITS, 1);
+    const int32_t *challenge = work->words + AT_FACTOR(MLDSA_COLUMNS);
+    ROLLED
+    for (size_t i = 0; i < MLDSA_N; i++) {
+        pieces->kept[i / 4] = (uint8_t)(pieces->kept[i / 4] >> 2 | (1 - challenge[i]) << 6);
+    }
     memset(work->words + MLDSA_N, 0, sizeof work->words - MLDSA_POLY_BYTES);
 }
 
-/* The NTT's first root, or for half 1 its negative. */
-struct first_root {
-    int32_t b, scaled; /* b and b' of mldsa_kernels.h */
-};
+/* Of a constant, modulo q and within q / 2 of zero. */
+#define TIMES_FIRST_ROOT(constant)                                                                 \
+    ((int32_t)((((int64_t)MLDSA_FIRST_ROOT * (constant) % MLDSA_Q) + 3 * MLDSA_Q / 2) % MLDSA_Q -  \
+               MLDSA_Q / 2))
 
-static ALWAYS_INLINE struct first_root first_root(size_t which) {
-    const int32_t scaled = (int32_t)(MLDSA_FIRST_ROOT * (INT64_C(1) << 32) / MLDSA_Q);
-    return which == 0 ? (struct first_root){MLDSA_FIRST_ROOT, scaled}
-                      : (struct first_root){-MLDSA_FIRST_ROOT, -scaled};
-}
-
-/* Barrett's product with the quotient rounded down. For x up to 2^20, it is from 0 to q, give or
- * take q / 4096. */
-static ALWAYS_INLINE int32_t add_times(int32_t sum, int32_t x, struct first_root root) {
-    const uint32_t quotient = (uint32_t)mldsa_add_high_product(0, x, root.scaled);
-    return (int32_t)((uint32_t)sum + (uint32_t)x * (uint32_t)root.b -
-                     quotient * (uint32_t)MLDSA_Q_AS_FACTOR);
-}
-
-/* These two give half 0 or 1 of an NTT, whose first layer they do while unpacking. Its results are
- * below 1.1 q. The packed numbers are gamma1 - z and 1 - c. */
+/* Half 0 or 1 of the NTT of z, whose first layer is done while unpacking. The product is Barrett's
+ * with the quotient rounded down, so it is from 0 to q, give or take q / 4096. `start` is below 0.5
+ * q in either set, so that layer's results are below 1.51 q. */
 static NOINLINE void transform_response(int32_t *half, size_t which, const uint8_t *bytes) {
-    const struct first_root negated = first_root(1 - which);
-    const int32_t start = MLDSA_GAMMA1 - add_times(0, MLDSA_GAMMA1, negated);
+    const int32_t sign = 2 * (int32_t)which - 1, b = sign * MLDSA_FIRST_ROOT,
+                  scaled_b = sign * (int32_t)(MLDSA_FIRST_ROOT * (INT64_C(1) << 32) / MLDSA_Q),
+                  start = MLDSA_GAMMA1 - sign * TIMES_FIRST_ROOT(MLDSA_GAMMA1);
     ROLLED
     for (mldsa_unmerged *run = half; run != half + MLDSA_HALF; run += MLDSA_RUN) {
         struct mldsa_word_reader low = {bytes, 0, 0}, high = {bytes + MLDSA_BYTES(Z) / 2, 0, 0};
         FLATTENED
         for (size_t i = 0; i < MLDSA_RUN; i++) {
-            const int32_t first = start - (int32_t)mldsa_read(&low, MLDSA_Z_BITS);
-            run[i] = add_times(first, (int32_t)mldsa_read(&high, MLDSA_Z_BITS), negated);
+            const uint32_t first = (uint32_t)start - mldsa_read(&low, MLDSA_Z_BITS),
+                           second = mldsa_read(&high, MLDSA_Z_BITS),
+                           quotient =
+                               (uint32_t)mldsa_add_high_product(0, (int32_t)second, scaled_b);
+            run[i] =
+                (int32_t)(first + second * (uint32_t)b - quotient * (uint32_t)MLDSA_Q_AS_FACTOR);
         }
-        bytes = low.bytes;
+        bytes += MLDSA_RUN_BYTES(MLDSA_Z_BITS);
     }
     mldsa_ntt_of_half(half, which);
 }
 
+/* Likewise for c, where that layer's results are below 0.51 q. */
 static NOINLINE void transform_challenge(int32_t *half, size_t which, const uint8_t *bytes) {
-    const int32_t root = add_times(0, MLDSA_C_SCALE, first_root(which));
+    const int32_t root = (1 - 2 * (int32_t)which) * TIMES_FIRST_ROOT(MLDSA_C_SCALE);
     ROLLED
-    for (mldsa_unmerged *run = half; run != half + MLDSA_HALF; run += MLDSA_RUN, bytes += 4) {
-        const uint32_t low = load_le32(bytes), high = load_le32(bytes + MLDSA_BYTES(C) / 2);
+    for (mldsa_unmerged *run = half; run != half + MLDSA_HALF; run += MLDSA_RUN) {
+        struct mldsa_word_reader low = {bytes, 0, 0}, high = {bytes + MLDSA_BYTES(C) / 2, 0, 0};
         FLATTENED
         for (size_t i = 0; i < MLDSA_RUN; i++) {
-            run[i] = MLDSA_C_SCALE + root - (int32_t)(low >> 2 * i & 3) * MLDSA_C_SCALE -
-                     (int32_t)(high >> 2 * i & 3) * root;
+            const int32_t first = (int32_t)mldsa_read(&low, MLDSA_C_BITS),
+                          second = (int32_t)mldsa_read(&high, MLDSA_C_BITS);
+            run[i] = MLDSA_C_SCALE + root - first * MLDSA_C_SCALE - second * root;
         }
+        bytes += MLDSA_RUN_BYTES(MLDSA_C_BITS);
     }
     mldsa_ntt_of_half(half, which);
 }
 
 static void compute_row(struct verifier *work, const struct pieces *pieces,
                         const uint8_t *responses, size_t row) {
-    int32_t *sum = work->words + AT_SUM, *half = work->words + AT_HALF;
-    mldsa_transform_t1(sum, pieces->key.bytes, row);
+    int32_t *half = work->words + AT_HALF;
+    mldsa_transform_t1(work->words + AT_SUM, pieces->key.bytes, row);
     ROLLED
-    for (size_t which = 0; which < 2; which++) {
-        transform_challenge(half, which, pieces->kept);
-        mldsa_multiply(sum + MLDSA_HALF * which, sum + MLDSA_HALF * which, half, MLDSA_HALF);
-    }
-    ROLLED
-    for (size_t column = 0; column < MLDSA_COLUMNS; column++) {
-        mldsa_open_entry(&work->matrix, row, column);
-        ROLLED
-        for (size_t which = 0; which < 2; which++) {
-            transform_response(half, which, responses + MLDSA_BYTES(Z) * column);
-            mldsa_add_entry(&work->matrix, sum + MLDSA_HALF * which, half, MLDSA_HALF);
+    for (size_t step = 0; step < 2 * (1 + MLDSA_COLUMNS); step++) { /* the halves of c, then of z */
+        const size_t which = step % 2, column = step / 2 - 1;
+        int32_t *sum = work->words + AT_SUM + MLDSA_HALF * which;
+        if (step < 2) {
+            transform_challenge(half, which, pieces->kept);
+            mldsa_multiply(sum, sum, half, MLDSA_HALF);
+            continue;
         }
+        if (which == 0) {
+            mldsa_open_entry(&work->matrix, row, column);
+        }
+        transform_response(half, which, responses + MLDSA_BYTES(Z) * column);
+        mldsa_add_entry(&work->matrix, sum, half, MLDSA_HALF);
     }
 }
 

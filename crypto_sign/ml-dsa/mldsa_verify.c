@@ -47,7 +47,7 @@ static NOINLINE bool unpack_response(int32_t *restrict z, const uint8_t *restric
                 return false;
             }
         }
-        bytes = from.bytes;
+        bytes += MLDSA_RUN_BYTES(MLDSA_Z_BITS);
     }
     return true;
 }

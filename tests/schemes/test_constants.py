@@ -30,7 +30,6 @@ def barrett(b):
 def test_the_roots_of_the_ntt():
     assert next(x for x in range(Q) if pow(x, 256, Q) == Q - 1) == ROOT_OF_UNITY
     roots = [pow(ROOT_OF_UNITY, int(f"{k:08b}"[::-1], 2), Q) for k in range(256)]
-    roots[0] = roots[1] * 2**32 // 256
     assert table_in("crypto_sign/ml-dsa/mldsa_ring.c") == [barrett(b) for b in roots]
 
 
@@ -41,7 +40,8 @@ def test_every_large_number_that_ml_dsa_defines():
         "Q": Q,
         "MINUS_Q_INVERSE": pow(-Q, -1, 2**32),
         "MONTGOMERY_ONE": centred(2**32),
-        "SCALE": barrett(2**32 // 256),
+        "SCALE": 2**64 // 256 % Q,
+        "FIRST_ROOT": centred(ROOT_OF_UNITY**128),
     }
 
 

@@ -2,6 +2,9 @@
 
 import ctypes
 import hashlib
+import re
+import struct
+from functools import reduce
 from itertools import product
 
 import pytest
@@ -13,6 +16,7 @@ from mupq.signing.standard_keys import STANDARDS
 SETS = list(STANDARDS)
 PROFILES = ["m4", "m4stack"]  # on the host, ref is the same as the second
 WRONG_LENGTH, HINT_COUNT, HINT_ORDER, PADDING, TOO_LARGE, WRONG_COMMITMENT = range(1, 7)
+Q = 2**23 - 2**13 + 1
 MESSAGE = b"a message"
 HARDENED = ("-DSIGM4_HARDENED",)
 both_structures = pytest.mark.parametrize("scheme", SETS[:2])
@@ -44,8 +48,40 @@ class Keyed:
         given = *sized(signature, message, context), self.pk
         return self.call("crypto_sign_verify_ctx", *given) == 0
 
+    def prepared(self):
+        prepared = (ctypes.c_uint32 * (4 + 256 * self.rows * (self.columns + 1) + 24))()
+        assert self.call("crypto_sign_prepare", prepared, self.pk) == 0
+        return prepared
+
     def verdict(self, signature):
-        return self.library.verdict(signature, MESSAGE, self.pk)
+        """With the plain key, which must also be that with the prepared one, and with a reader."""
+        verdict, prepared = self.library.verdict(signature, MESSAGE, self.pk), self.prepared()
+        for init, end, *source in (
+            ("init_prepared", "prepared", signature),
+            ("init_from_prepared", "prepared_by_reader", reader_of(signature), None),
+        ):
+            state, found = new_state(), WRONG_LENGTH
+            given = *source, len(signature), prepared
+            if self.call(f"crypto_sign_verify_{init}", state, *given) == 0:
+                self.call("crypto_sign_update", state, *sized(MESSAGE))
+                found = self.call(f"end_verifying_{end}", type(state).from_buffer_copy(state))
+            assert found == verdict
+            assert self.call("crypto_sign_verify_final", state) == -bool(verdict)
+        return verdict
+
+
+def new_state():
+    return (ctypes.c_uint64 * 128)()
+
+
+def reader_of(signature):
+    @ctypes.CFUNCTYPE(
+        ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_size_t
+    )
+    def reader(_, offset, out, length):
+        return not ctypes.memmove(out, signature[offset : offset + length], length)
+
+    return reader
 
 
 def sized(*buffers):
@@ -89,27 +125,27 @@ def test_against_openssl_both_ways(workshop, scheme, name, flags):
             assert ours.call("crypto_sign_verify_mu", *words) == verdict
 
 
+@pytest.mark.parametrize("kind", ["", "_prepared"])
 @pytest.mark.parametrize(("name", "flags"), [*product(PROFILES, [()]), ("m4stack", HARDENED)])
-def test_a_context_in_pieces_and_one_that_is_too_long(workshop, name, flags):
-    ours, state = Keyed(workshop.library(SETS[0], *flags, name=name)), (ctypes.c_uint64 * 128)()
+def test_a_context_in_pieces_and_one_that_is_too_long(workshop, name, flags, kind):
+    ours, state = Keyed(workshop.library(SETS[0], *flags, name=name)), new_state()
     update = "crypto_sign_update_twice" if flags else "crypto_sign_update"
     expected = ours.output("signature_deterministic", *sized(MESSAGE, bytes(255)), ours.sk)
-
-    @ctypes.CFUNCTYPE(
-        ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_size_t
-    )
-    def reader(_, offset, out, length):
-        return not ctypes.memmove(out, expected[offset : offset + length], length)
+    reader, key = reader_of(expected), ours.prepared() if kind else ours.pk
+    keys = (ours.sk, key) if kind else (ours.sk,)
 
     for context, status in (bytes(255), 0), (bytes(256), -1), (bytes(511), -1):
         signature, size = ours.room(ours.size), ctypes.byref(ctypes.c_size_t())
-        assert ours.call("crypto_sign_init_ctx", state, *sized(context), ours.sk) == status
-        ours.call(update, state, *sized(MESSAGE))
-        assert ours.call("crypto_sign_final_deterministic", state, signature, size) == status
-        assert (signature.raw == expected, any(state)) == (status == 0, False)
-        for init, *source in ("init_ctx", expected), ("init_from_ctx", reader, None):
-            given = *source, ours.size, *sized(context), ours.pk
-            assert ours.call(f"crypto_sign_verify_{init}", state, *given) == status
+        for final in "final", "final_deterministic":
+            assert ours.call(f"crypto_sign_init{kind}_ctx", state, *sized(context), *keys) == status
+            ours.call(update, state, *sized(MESSAGE))
+            assert ours.call(f"crypto_sign_{final}", state, signature, size) == status
+            assert ours.holds(signature.raw, MESSAGE, context) == (status == 0)
+            is_expected = status == 0 and final != "final"
+            assert (signature.raw == expected, any(state)) == (is_expected, False)
+        for init, *source in ("init", expected), ("init_from", reader, None):
+            given = *source, ours.size, *sized(context), key
+            assert ours.call(f"crypto_sign_verify_{init}{kind}_ctx", state, *given) == status
             ours.call(update, state, *sized(MESSAGE))
             assert ours.call("crypto_sign_verify_final", state) == status
     # A length that wrapped around would be 0, with the context as the start of the message.
@@ -119,6 +155,56 @@ def test_a_context_in_pieces_and_one_that_is_too_long(workshop, name, flags):
     assert (
         ours.call("crypto_sign_compute_mu", ours.room(64), *sized(b"", bytes(256)), ours.pk) == -1
     )
+
+
+def matrix_entry(rho, row, column):
+    stream = hashlib.shake_128(rho + bytes([column, row])).digest(3 * 300)
+    candidates = (get_bits(stream, 24 * i, 23) for i in range(300))
+    return [x for x in candidates if x < Q][:256]
+
+
+def ntt(poly):
+    """By its definition: the values at the roots of X^256 + 1."""
+    roots = (pow(1753, 2 * int(f"{i:08b}"[::-1], 2) + 1, Q) for i in range(256))
+    return [reduce(lambda value, a, x=x: (value * x + a) % Q, poly[::-1]) for x in roots]
+
+
+@pytest.mark.parametrize("scheme", SETS)
+def test_the_words_of_a_prepared_key(workshop, scheme):
+    """Users store them, so this changes only together with SCHEME_PREPARED_LAYOUT."""
+    first, second = (Keyed(workshop.library(scheme, name=name)) for name in PROFILES)
+    first.pk = second.pk = pk = first.pk[:32] + b"\xff" * 320 + first.pk[32 + 320 :]
+    words = []
+    for row in range(first.rows):
+        words += [x for column in range(first.columns) for x in matrix_entry(pk[:32], row, column)]
+        words += ntt([get_bits(pk, 256 + 10 * (256 * row + i), 10) for i in range(256)])
+    words += struct.unpack("<24I", pk[:32] + hashlib.shake_256(pk).digest(64))
+    assert first.prepared()[1:] == second.prepared()[1:] == [1, len(pk), first.size, *words]
+
+
+@both_profiles
+def test_a_prepared_key_must_have_the_secret_keys_rho_and_tr(workshop, name):
+    ours = Keyed(workshop.library(SETS[0], name=name))
+    prepared = ours.prepared()
+    for at in range(128):
+        sk = with_bits(ours.sk, 8 * at, 8, ours.sk[at] ^ 1 << at % 8)
+        status = ours.call("crypto_sign_init_prepared", new_state(), sk, prepared)
+        assert status == (0 if 32 <= at < 64 else -1)
+    out_of_range = with_bits(ours.sk, 8 * 128, 3, 7)
+    assert ours.call("crypto_sign_init_prepared", new_state(), out_of_range, prepared) == -1
+
+
+@both_profiles
+def test_the_calls_for_a_whole_message_link_nothing_for_prepared_keys(here, workshop, name):
+    each, prefix = workshop.implementation(SETS[0], name), f"ml_dsa_44_{name}_crypto_sign"
+    whole = "_keypair _ctx _signature _signature_ctx _signature_deterministic _signature_mu"
+    whole += " _open _open_ctx _verify _verify_ctx _verify_mu _compute_mu"
+    (here / "main.c").write_text("int main(void) {}")
+    for calls, is_linked in (["", *whole.split()], False), (["_final", "_verify_final"], True):
+        kept = (f"-Wl,--require-defined={prefix}{x}" for x in calls)
+        program = here / "main.c", *each.sources, "-ffunction-sections"
+        symbols = check("arm-none-eabi-nm", workshop.link(*flags_of(each), "-Os", *program, *kept))
+        assert bool(re.search("prepare|longer_row|add_product", symbols)) == is_linked
 
 
 @pytest.fixture(params=[(x, y) for x in SETS[:2] for y in PROFILES], ids=" ".join)
@@ -224,13 +310,17 @@ def test_rounding_and_hints_over_all_of_z_q(here, workshop, scheme):
     check("./a.out")
 
 
-def test_the_kernels_against_their_twins_at_their_bounds(workshop):
-    m4, family = workshop.implementation(SETS[0], "m4"), ROOT / "crypto_sign/ml-dsa"
+@pytest.mark.parametrize(
+    ("scheme", "name", "level"),
+    [*product(SETS, ["m4"], ["-O2"]), *product(SETS[:1], ["m4stack"], ["-O2", "-Os"])],
+)
+def test_the_kernels_against_their_twins_at_their_bounds(workshop, scheme, name, level):
+    flags, family = flags_of(workshop.implementation(scheme, name)), ROOT / "crypto_sign/ml-dsa"
     program = TESTS / "programs/mldsa_twins.c", family / "mldsa_ring.c", f"-DSEED={SEED}"
     assembly, twins = (
-        workshop.lines(workshop.link(*flags_of(m4), *program, *family.glob(kernels)))
+        workshop.lines(workshop.link(*flags, level, *program, *family.glob(kernels)))
         for kernels in ("m4/*.S", "ref/*.c")
     )
     assert assembly == twins
     assert [x for x in assembly if x and not x.isdigit()] == []
-    assert len(set(assembly)) > 80
+    assert len(set(assembly)) > 120

@@ -49,10 +49,10 @@
     movt    modulus, #:upper16:MLDSA_Q
 .endm
 
-/* One of the four places of this step, or of the one before. */
+/* One of the four places of this step, or of the one before. Wide forms keep the code aligned. */
 .macro access operation, register, place, back=0
     .set    .Loffset, .Lat + 4 * .Ldistance * \place - .Lstride * \back
-    .if     .Loffset < 0
+    .if     .Loffset < 0 || STEPS == 1
     \operation \register, [poly, #.Loffset]
     .else
     \operation\().w \register, [poly, #.Loffset]
