@@ -133,6 +133,7 @@ static void pack_hints(uint8_t packed[MLDSA_HINT_BYTES], mldsa_hint_bits hints[M
 static NOINLINE void begin_attempts(struct storage *storage, struct attempt *attempt,
                                     const uint8_t *rnd) {
     struct pieces *pieces = attempt->pieces;
+    attempt->first_mask = 0;
     memcpy(attempt->seed, rnd, CRYPTO_RND_BYTES);
     mldsa_begin_hash(&pieces->message, pieces->key.bytes + MLDSA_AT_K, MLDSA_SEED_BYTES);
     sponge_absorb(&pieces->message, attempt->seed, CRYPTO_RND_BYTES);
@@ -177,10 +178,10 @@ static NOINLINE void sign(struct plain_storage *plain, struct attempt *attempt,
 }
 
 /* Publishes the draft and wipes all else. Returns whether it is a signature. */
-static ALWAYS_INLINE bool finish(uint8_t *signature, struct storage *storage,
+static ALWAYS_INLINE bool finish(uint8_t *signature, uint8_t *draft, struct storage *storage,
                                  struct attempt *attempt) {
     const bool is_signed = !has_given_up(attempt);
-    publish(signature, attempt->signature);
+    publish(signature, draft);
     wipe(storage, sizeof *storage);
     wipe(attempt, sizeof *attempt);
     wipe_stack();
@@ -191,9 +192,10 @@ NOINLINE bool mldsa_sign_mu(struct pieces *pieces, uint8_t *signature,
                             const uint8_t rnd[CRYPTO_RND_BYTES]) {
     struct plain_storage plain;
     DRAFT(draft, signature);
-    struct attempt attempt = {pieces, draft, {0}, 0};
+    struct attempt attempt;
+    attempt.pieces = pieces, attempt.signature = draft;
     sign(&plain, &attempt, rnd);
-    return finish(signature, &plain.storage, &attempt);
+    return finish(signature, draft, &plain.storage, &attempt);
 }
 
 static NOINLINE bool is_well_formed(const uint8_t *sk) {
@@ -238,9 +240,10 @@ NOINLINE bool mldsa_sign_mu_prepared(struct pieces *pieces, uint8_t *signature,
                                      const uint8_t rnd[CRYPTO_RND_BYTES]) {
     struct storage storage;
     DRAFT(draft, signature);
-    struct attempt attempt = {pieces, draft, {0}, 0};
+    struct attempt attempt;
+    attempt.pieces = pieces, attempt.signature = draft;
     sign_prepared(&storage, &attempt, rnd);
-    return finish(signature, &storage, &attempt);
+    return finish(signature, draft, &storage, &attempt);
 }
 
 static bool are_equal(const uint32_t *words, const uint8_t *bytes, size_t length) {

@@ -29,7 +29,7 @@ static void fill(int32_t *poly, unsigned pattern, int32_t most) {
 static void report(const int32_t *poly, size_t count, int32_t bound) {
     uint32_t sum = 0;
     for (size_t i = 0; i < count; i++) {
-        sum = sum * 257 + (uint32_t)poly[i];
+        sum = (sum ^ sum >> 15) * 2654435761U + (uint32_t)poly[i];
         if (poly[i] >= bound || poly[i] <= -bound) {
             hal_send_str("out of bounds");
         }
