@@ -133,7 +133,6 @@ static void pack_hints(uint8_t packed[MLDSA_HINT_BYTES], mldsa_hint_bits hints[M
 static NOINLINE void begin_attempts(struct storage *storage, struct attempt *attempt,
                                     const uint8_t *rnd) {
     struct pieces *pieces = attempt->pieces;
-    attempt->first_mask = 0;
     memcpy(attempt->seed, rnd, CRYPTO_RND_BYTES);
     mldsa_begin_hash(&pieces->message, pieces->key.bytes + MLDSA_AT_K, MLDSA_SEED_BYTES);
     sponge_absorb(&pieces->message, attempt->seed, CRYPTO_RND_BYTES);
@@ -168,34 +167,27 @@ static NOINLINE bool end_attempt(struct storage *storage, struct attempt *attemp
     return true;
 }
 
-static NOINLINE void sign(struct plain_storage *plain, struct attempt *attempt,
+static NOINLINE bool sign(struct plain_storage *plain, struct pieces *pieces, uint8_t *draft,
                           const uint8_t *rnd) {
-    begin_attempts(&plain->storage, attempt, rnd);
-    keep_matrix(plain, attempt);
+    struct attempt attempt = {pieces, draft, {0}, 0};
+    begin_attempts(&plain->storage, &attempt, rnd);
     do {
-        commit(plain, attempt);
-    } while (end_attempt(&plain->storage, attempt));
-}
-
-/* Publishes the draft and wipes all else. Returns whether it is a signature. */
-static ALWAYS_INLINE bool finish(uint8_t *signature, uint8_t *draft, struct storage *storage,
-                                 struct attempt *attempt) {
-    const bool is_signed = !has_given_up(attempt);
-    publish(signature, draft);
-    wipe(storage, sizeof *storage);
-    wipe(attempt, sizeof *attempt);
-    wipe_stack();
-    return is_signed;
+        commit(plain, &attempt);
+    } while (end_attempt(&plain->storage, &attempt));
+    wipe(attempt.seed, sizeof attempt.seed);
+    return !has_given_up(&attempt);
 }
 
 NOINLINE bool mldsa_sign_mu(struct pieces *pieces, uint8_t *signature,
                             const uint8_t rnd[CRYPTO_RND_BYTES]) {
     struct plain_storage plain;
     DRAFT(draft, signature);
-    struct attempt attempt;
-    attempt.pieces = pieces, attempt.signature = draft;
-    sign(&plain, &attempt, rnd);
-    return finish(signature, draft, &plain.storage, &attempt);
+    keep_matrix(&plain, pieces->key.bytes);
+    const bool is_signed = sign(&plain, pieces, draft, rnd);
+    publish(signature, draft);
+    wipe(&plain.storage, sizeof plain.storage);
+    wipe_stack();
+    return is_signed;
 }
 
 static NOINLINE bool is_well_formed(const uint8_t *sk) {
@@ -228,22 +220,26 @@ bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *m
 }
 
 #ifdef CRYPTO_SIGN_PREPARED
-static NOINLINE void sign_prepared(struct storage *storage, struct attempt *attempt,
+static NOINLINE bool sign_prepared(struct storage *storage, struct pieces *pieces, uint8_t *draft,
                                    const uint8_t *rnd) {
-    begin_attempts(storage, attempt, rnd);
+    struct attempt attempt = {pieces, draft, {0}, 0};
+    begin_attempts(storage, &attempt, rnd);
     do {
-        commit_prepared(storage, attempt);
-    } while (end_attempt(storage, attempt));
+        commit_prepared(storage, &attempt);
+    } while (end_attempt(storage, &attempt));
+    wipe(attempt.seed, sizeof attempt.seed);
+    return !has_given_up(&attempt);
 }
 
 NOINLINE bool mldsa_sign_mu_prepared(struct pieces *pieces, uint8_t *signature,
                                      const uint8_t rnd[CRYPTO_RND_BYTES]) {
     struct storage storage;
     DRAFT(draft, signature);
-    struct attempt attempt;
-    attempt.pieces = pieces, attempt.signature = draft;
-    sign_prepared(&storage, &attempt, rnd);
-    return finish(signature, draft, &storage, &attempt);
+    const bool is_signed = sign_prepared(&storage, pieces, draft, rnd);
+    publish(signature, draft);
+    wipe(&storage, sizeof storage);
+    wipe_stack();
+    return is_signed;
 }
 
 static bool are_equal(const uint32_t *words, const uint8_t *bytes, size_t length) {

@@ -75,7 +75,7 @@ struct plain_storage;
 
 /* Each once for a signature. The second is not for a prepared key. */
 static void keep_secrets(struct storage *storage, struct attempt *attempt);
-static void keep_matrix(struct plain_storage *plain, struct attempt *attempt);
+static void keep_matrix(struct plain_storage *plain, const uint8_t *rho);
 
 /* Lines 11 to 13: computes w, and leaves mu and w1 absorbed in the sponge. */
 static void commit(struct plain_storage *plain, struct attempt *attempt);

@@ -30,9 +30,8 @@ static void keep_secrets(struct storage *storage, struct attempt *attempt) {
     }
 }
 
-static void keep_matrix(struct plain_storage *plain, struct attempt *attempt) {
-    mldsa_expand_matrix(plain->matrix, MLDSA_N * MLDSA_COLUMNS, attempt->pieces->key.bytes,
-                        plain->storage.work);
+static void keep_matrix(struct plain_storage *plain, const uint8_t *rho) {
+    mldsa_expand_matrix(plain->matrix, MLDSA_N * MLDSA_COLUMNS, rho, plain->storage.work);
 }
 
 static NOINLINE void commit_by(struct storage *storage, struct attempt *attempt,

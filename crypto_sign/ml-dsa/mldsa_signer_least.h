@@ -67,11 +67,12 @@ static void keep_secrets(struct storage *storage, struct attempt *attempt) {
     (void)storage, (void)attempt;
 }
 
-static void keep_matrix(struct plain_storage *plain, struct attempt *attempt) {
-    (void)plain, (void)attempt;
+static void keep_matrix(struct plain_storage *plain, const uint8_t *rho) {
+    (void)plain, (void)rho;
 }
 
-/* w is the sum of each entry of the matrix times its column's mask. What comes before the entry: */
+/* Makes ready the column's mask and the row's sum so far, to which an entry of A times the mask is
+ * then added. */
 static void begin_entry(struct storage *storage, struct attempt *attempt, size_t row,
                         size_t column) {
     int32_t *mask = storage->mask_and_sum, *sum = mask + MLDSA_N;

@@ -220,7 +220,7 @@ def test_a_signer_fails_for_a_wrong_signature_and_not_for_its_generator(here):
 
 def test_one_skip_makes_plain_ml_dsa_accept_the_forgery_that_needs_no_secret(here, workshop):
     line = "glitch ml-dsa-44 --impl m4 --operation verify --input zero --model skip1"
-    done = glitch(f"{line} --function verify --samples 0")
+    done = glitch(f"{line} --function verify --function begin_rows* --samples 0")
     source = (workshop.tree.path / "crypto_sign/ml-dsa/mldsa_verify.c").read_text().splitlines()
     found = "".join(source[int(x) - 1] for x in re.findall(r"mldsa_verify.c:(\d+)", done.stdout))
     assert "mldsa_sample_challenge(" in found and "MLDSA_WRONG_COMMITMENT" in found
