@@ -15,7 +15,8 @@ typedef int32_t mldsa_unmerged;
 #endif
 
 /* These go a word at a time, for the even widths. Where size counts most no loop is flattened, so a
- * run can be long, and the reader does better to take the bytes that each number lies in. */
+ * run can be long, and the reader does better to take the bytes that each number lies in. For the
+ * widths that occur, those are never more than its width needs. */
 #ifdef __OPTIMIZE_SIZE__
 #define MLDSA_RUN MLDSA_HALF
 #else

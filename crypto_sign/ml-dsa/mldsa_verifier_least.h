@@ -28,8 +28,8 @@ static void keep_factors(struct verifier *work, struct pieces *pieces) {
                MLDSA_Q / 2))
 
 /* Half 0 or 1 of the NTT of z, whose first layer is done while unpacking. The product is Barrett's
- * with the quotient rounded down, so it is from 0 to q, give or take q / 4096. `start` is below 0.5
- * q in either set, so that layer's results are below 1.51 q. */
+ * with the quotient rounded down, so it is from 0 to q, give or take q / 4096. For either gamma1,
+ * `start` less a packed number is below 0.48 q. So that layer's results are below 1.49 q. */
 static NOINLINE void transform_response(int32_t *half, size_t which, const uint8_t *bytes) {
     const int32_t sign = 2 * (int32_t)which - 1, b = sign * MLDSA_FIRST_ROOT,
                   scaled_b = sign * (int32_t)(MLDSA_FIRST_ROOT * (INT64_C(1) << 32) / MLDSA_Q),
