@@ -72,7 +72,7 @@ static ALWAYS_INLINE void mldsa_write(struct mldsa_word_writer *to, uint32_t val
 static ALWAYS_INLINE void mldsa_unpack(mldsa_unmerged *restrict poly, const uint8_t *restrict bytes,
                                        uint32_t width, int32_t top, int32_t scale) {
     ROLLED
-    for (const mldsa_unmerged *end = poly + MLDSA_N; poly != end; poly += MLDSA_RUN) {
+    for (size_t left = MLDSA_N / MLDSA_RUN; left > 0; left--, poly += MLDSA_RUN) {
         struct mldsa_word_reader from = {bytes, 0, 0};
         FLATTENED
         for (size_t i = 0; i < MLDSA_RUN; i++) {

@@ -13,8 +13,8 @@ void mldsa_end_hash(uint8_t *output, size_t length, struct sponge *sponge) {
 void mldsa_sample_challenge(int32_t challenge[MLDSA_N], int32_t scale,
                             const uint8_t commitment[MLDSA_COMMITMENT_BYTES],
                             struct sponge *stream) {
-    _Alignas(4) uint8_t signs[8],
-        places[4 * KECCAK_LANE_BYTES]; /* The signs and four of these fill a block. */
+    /* The signs and four such lots of places fill a block. */
+    _Alignas(4) uint8_t signs[8], places[4 * KECCAK_LANE_BYTES] = {0};
     memset(challenge, 0, MLDSA_POLY_BYTES);
     mldsa_begin_hash(stream, commitment, MLDSA_COMMITMENT_BYTES);
     mldsa_end_hash(signs, sizeof signs, stream);
