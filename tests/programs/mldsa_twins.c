@@ -114,7 +114,8 @@ static void products_of_this_profile(unsigned pattern) {
     static int32_t entries[MLDSA_COLUMNS + 1][MLDSA_N], factors[MLDSA_COLUMNS + 1][MLDSA_N];
     for (size_t column = 0; column <= MLDSA_COLUMNS; column++) {
         fill(entries[column], pattern, MLDSA_Q - 1);
-        fill(factors[column], pattern < 18 ? 17 - pattern : pattern, MOST_OF_AN_NTT);
+        fill(factors[column], pattern < 18 ? 17 - pattern : pattern,
+             MOST_OF_AN_NTT - (int32_t)pattern);
     }
     mldsa_multiply_row(a, *entries, *factors);
     mldsa_multiply_longer_row(b, *entries, *factors);
