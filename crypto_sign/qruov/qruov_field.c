@@ -4,23 +4,24 @@
 
 #ifndef QRUOV_AVX2
 /* A pair is a word, and later pairs follow from earlier ones as the numbers do. */
-void qruov_prepare(struct qruov_prepared *prepared, const uint8_t *elements, size_t count) {
+void qruov_make_multipliers(struct qruov_multiplier *multipliers, const uint8_t *elements,
+                            size_t count) {
     enum {
         L = QRUOV_DEGREE
     };
     ROLLED
-    for (; count > 0; count--, prepared++, elements += L) {
+    for (; count > 0; count--, multipliers++, elements += L) {
         uint32_t numbers[2 * L - 1], pairs[2 * L - 2];
         qruov_project(numbers, elements);
         FLATTENED
         for (size_t i = 0; i < L; i++) {
             pairs[i] = numbers[i + !is_little_endian()] | numbers[i + is_little_endian()] << 16;
-            COPY_WORD(prepared->pairs[i], &pairs[i]);
+            COPY_WORD(multipliers->pairs[i], &pairs[i]);
         }
         FLATTENED
         for (size_t i = L; i < 2 * L - 2; i++) {
             pairs[i] = QRUOV_F_A * pairs[QRUOV_F_E + i - L] + pairs[i - L];
-            COPY_WORD(prepared->pairs[i], &pairs[i]);
+            COPY_WORD(multipliers->pairs[i], &pairs[i]);
         }
     }
 }
@@ -29,12 +30,12 @@ void qruov_prepare(struct qruov_prepared *prepared, const uint8_t *elements, siz
 void qruov_add_products(struct qruov_sum sums[QRUOV_M], const uint8_t *elements,
                         const uint8_t *rows, size_t count, struct qruov_factors *factors) {
 #ifdef QRUOV_AVX2
-    qruov_prepare(factors->prepared, elements, count);
-    qruov_times_matrix(sums, factors->prepared, rows, count);
+    qruov_make_multipliers(factors->multipliers, elements, count);
+    qruov_times_matrix(sums, factors->multipliers, rows, count);
 #else
     for (size_t k = 0; k < count; k++) {
-        qruov_prepare(factors->prepared, elements + k * QRUOV_DEGREE, 1);
-        qruov_scale(sums, factors->prepared, rows + k * QRUOV_OILS, QRUOV_M);
+        qruov_make_multipliers(factors->multipliers, elements + k * QRUOV_DEGREE, 1);
+        qruov_scale(sums, factors->multipliers, rows + k * QRUOV_OILS, QRUOV_M);
     }
 #endif
 }

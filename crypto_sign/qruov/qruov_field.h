@@ -55,9 +55,9 @@ static ALWAYS_INLINE void qruov_subtract_sum(uint8_t *difference, const uint8_t 
     }
 }
 
-/* Room to prepare elements in: on a host, all at once. */
+/* Room for elements' multipliers: on a host, all at once. */
 struct qruov_factors {
-    struct qruov_prepared prepared[QRUOV_SLACK ? QRUOV_V : 1];
+    struct qruov_multiplier multipliers[QRUOV_SLACK ? QRUOV_V : 1];
 };
 
 /* sums[i] += elements[k] * rows[k][i], for k < count <= V. */

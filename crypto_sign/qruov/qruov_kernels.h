@@ -1,14 +1,15 @@
 /* The arithmetic that each profile supplies. No digit decides a branch or an address.
  *
  * A product z is given by its l *projections* phi(x^c z), which are its digits in another order.
- * For z = g h, projection c is the sum of g[a] * phi(x^(a + c) h). So with those 2l - 1 numbers
- * *prepared* for h, a product is l short dot products, and nothing is reduced by f or by q. */
+ * For z = g h, projection c is the sum of g[a] * phi(x^(a + c) h). Those 2l - 1 numbers are the
+ * *multiplier* of h. With it, a product is l short dot products, and nothing is reduced by f or by
+ * q. */
 #ifndef QRUOV_KERNELS_H
 #define QRUOV_KERNELS_H
 
 #include "qruov_params.h"
 
-#define qruov_prepare QRUOV_NAME(prepare)
+#define qruov_make_multipliers QRUOV_NAME(make_multipliers)
 #define qruov_scale QRUOV_NAME(scale)
 #define qruov_dot QRUOV_NAME(dot)
 #define qruov_times_matrix QRUOV_NAME(times_matrix)
@@ -29,7 +30,7 @@
 struct qruov_sum {
     uint32_t projections[QRUOV_DEGREE == 3 ? 4 : 12];
 };
-struct qruov_prepared {
+struct qruov_multiplier {
     _Alignas(16) uint8_t bytes[QRUOV_DEGREE == 3 ? 16 : 48];
 };
 #else
@@ -37,35 +38,36 @@ struct qruov_prepared {
 struct qruov_sum {
     uint32_t projections[QRUOV_DEGREE];
 };
-struct qruov_prepared {
+struct qruov_multiplier {
     _Alignas(4) uint16_t pairs[2 * QRUOV_DEGREE - 2][2]; /* each number, and the next */
 };
 #endif
 
-void qruov_prepare(struct qruov_prepared *prepared, const uint8_t *elements, size_t count);
+void qruov_make_multipliers(struct qruov_multiplier *multipliers, const uint8_t *elements,
+                            size_t count);
 
-/* All add to their sums, for k < count, which is at least 1. A prepared number is at most 31 * 31
- * or 7 * 127, so the sum of 2V products is below 2^28.
+/* All add to their sums, for k < count, which is at least 1. A multiplier's number is at most 31 *
+ * 31 or 7 * 127, so the sum of 2V products is below 2^28.
  *
  *     scale            sums[k] += factor * elements[k]
  *     dot              sum += factors[k] * elements[k] */
-void qruov_scale(struct qruov_sum *sums, const struct qruov_prepared *factor,
+void qruov_scale(struct qruov_sum *sums, const struct qruov_multiplier *factor,
                  const uint8_t *elements, size_t count);
-void qruov_dot(struct qruov_sum *sum, const struct qruov_prepared *factors, const uint8_t *elements,
-               size_t count);
+void qruov_dot(struct qruov_sum *sum, const struct qruov_multiplier *factors,
+               const uint8_t *elements, size_t count);
 
 /* A symmetric matrix is multiplied from its upper triangle, so each element serves both sides. */
 struct qruov_sides {
     struct qruov_sum *row_sum;
-    const struct qruov_prepared *row_factor;
+    const struct qruov_multiplier *row_factor;
     struct qruov_sum *sums; /* and the factors, from column 0 on */
-    const struct qruov_prepared *factors;
+    const struct qruov_multiplier *factors;
 };
 
 #ifdef QRUOV_AVX2
 
 /* sums[i] += factors[k] * rows[k][i], for rows of M elements */
-void qruov_times_matrix(struct qruov_sum sums[QRUOV_M], const struct qruov_prepared *factors,
+void qruov_times_matrix(struct qruov_sum sums[QRUOV_M], const struct qruov_multiplier *factors,
                         const uint8_t *rows, size_t count);
 
 #else
@@ -89,7 +91,7 @@ void qruov_times_fours(struct qruov_sum sums[QRUOV_M], const struct qruov_four *
 #define QRUOV_HAS_TWICE
 
 /* sums[2k + i] += factors[i] * elements[k], for i < 2 */
-void qruov_scale_twice(struct qruov_sum *sums, const struct qruov_prepared factors[2],
+void qruov_scale_twice(struct qruov_sum *sums, const struct qruov_multiplier factors[2],
                        const uint8_t *elements, size_t count);
 
 /* sums[column + k] += row_factor * elements[k], and row_sum += factors[column + k] * elements[k].

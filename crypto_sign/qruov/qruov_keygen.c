@@ -22,7 +22,7 @@ struct generator {
     union {
         struct {
             struct qruov_sum sums[QRUOV_M * ROWS_AT_ONCE]; /* those of the rows by turns */
-            struct qruov_prepared factors[ROWS_AT_ONCE];
+            struct qruov_multiplier factors[ROWS_AT_ONCE];
         };
         uint32_t polynomials[QRUOV_M][2 * L - 1];
     };
@@ -76,8 +76,8 @@ static ALWAYS_INLINE void read_row(struct generator *work, size_t row,
 /* Adds each of two elements, times one row of S, to its sums. */
 static ALWAYS_INLINE void add_both(struct generator *work, const uint8_t *first,
                                    const uint8_t *second, const uint8_t *trapdoor_row) {
-    qruov_prepare(&work->factors[0], first, 1);
-    qruov_prepare(&work->factors[1], second, 1);
+    qruov_make_multipliers(&work->factors[0], first, 1);
+    qruov_make_multipliers(&work->factors[1], second, 1);
     qruov_scale_twice(work->sums, work->factors, trapdoor_row, QRUOV_M);
 }
 

@@ -7,7 +7,7 @@ static void begin_row(struct qruov_monomials *monomials, size_t row) {
     for (size_t c = 0; c < QRUOV_DEGREE; c++) {
         twice[c] = (uint8_t)qruov_reduce(2u * monomials->s[row * QRUOV_DEGREE + c]);
     }
-    qruov_prepare(&monomials->twice_row, twice, 1);
+    qruov_make_multipliers(&monomials->twice_row, twice, 1);
     monomials->row = row;
     monomials->column = monomials->part == QRUOV_PART_B ? QRUOV_V : row;
 }

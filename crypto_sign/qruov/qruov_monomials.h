@@ -18,7 +18,7 @@ struct qruov_monomials {
     const uint8_t *s;
     enum qruov_part part;
     size_t row, column; /* of the whole symmetric matrix */
-    struct qruov_prepared twice_row;
+    struct qruov_multiplier twice_row;
 };
 
 void qruov_begin_monomials(struct qruov_monomials *monomials, const uint8_t *s,

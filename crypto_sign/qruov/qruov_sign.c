@@ -21,7 +21,7 @@ struct signer {
     uint8_t salt[QRUOV_SALT_BYTES];
     uint8_t s[QRUOV_UNKNOWNS]; /* y, and then o */
     uint8_t minus_constants[QRUOV_OILS], target[QRUOV_OILS], free_values[QRUOV_OILS];
-    struct qruov_prepared prepared[QRUOV_V]; /* y, and at last o */
+    struct qruov_multiplier multipliers[QRUOV_V]; /* y, and at last o */
     struct qruov_system system;
     struct qruov_trapdoor trapdoor;
 };
@@ -33,7 +33,7 @@ struct equation {
 
 #ifdef QRUOV_HAS_HOLES
 static void add_hole(struct qruov_sum *restrict sum, const struct qruov_hole *hole,
-                     const struct qruov_prepared *restrict factor) {
+                     const struct qruov_multiplier *restrict factor) {
     const uint16_t(*pairs)[2] = factor->pairs + hole->digit;
 #ifdef QRUOV_HAS_TWICE
     qruov_add_hole(sum, pairs, hole->value);
@@ -57,7 +57,7 @@ static ALWAYS_INLINE void mirror(const struct qruov_sides *sides, size_t column,
 }
 
 static NOINLINE void multiply_a(struct qruov_sum w[QRUOV_V], struct qruov_reader *reader,
-                                const struct qruov_prepared y[QRUOV_V]) {
+                                const struct qruov_multiplier y[QRUOV_V]) {
     for (size_t row = 0; row < QRUOV_V; row++) {
         const struct qruov_sides sides = {&w[row], &y[row], w, y};
         for (size_t column = row, count; (count = QRUOV_V - column) > 0; column += count) {
@@ -83,7 +83,7 @@ static NOINLINE void multiply_a(struct qruov_sum w[QRUOV_V], struct qruov_reader
 }
 
 static NOINLINE void multiply_b(struct qruov_sum g[QRUOV_M], struct qruov_reader *reader,
-                                const struct qruov_prepared y[QRUOV_V]) {
+                                const struct qruov_multiplier y[QRUOV_V]) {
     for (size_t row = 0; row < QRUOV_V; row++) {
         for (size_t column = 0, count; (count = QRUOV_M - column) > 0; column += count) {
             const uint8_t *elements = qruov_read(reader, &count);
@@ -103,7 +103,7 @@ static NOINLINE void linearise(struct signer *signer, size_t i, struct equation 
                                struct qruov_reader *reader) {
     memset(work->w, 0, sizeof work->w);
     qruov_open_matrix(reader, i, QRUOV_A);
-    multiply_a(work->w, reader, signer->prepared);
+    multiply_a(work->w, reader, signer->multipliers);
     uint32_t minus_constant = 0;
     begin_row(&work->minus_w, 0);
     ROLLED
@@ -118,7 +118,7 @@ static NOINLINE void linearise(struct signer *signer, size_t i, struct equation 
     signer->minus_constants[i] = (uint8_t)qruov_reduce(minus_constant);
     multiply_row(work->g, &work->minus_w, 0, signer->trapdoor.digits);
     qruov_open_matrix(reader, i, QRUOV_B);
-    multiply_b(work->g, reader, signer->prepared);
+    multiply_b(work->g, reader, signer->multipliers);
     ROLLED
     for (size_t k = 0; k < QRUOV_M; k++) {
         for (size_t c = 0; c < L; c++) {
@@ -160,7 +160,7 @@ static NOINLINE bool find_preimage(struct signer *signer, struct pieces *pieces)
     sample_from(s, QRUOV_VINEGARS, QRUOV_BUDGET_VINEGARS, signer->seeds.vinegar, stream);
     sample_from(signer->free_values, QRUOV_OILS, QRUOV_BUDGET_OILS, signer->seeds.free_values,
                 stream);
-    qruov_prepare(signer->prepared, s, QRUOV_V);
+    qruov_make_multipliers(signer->multipliers, s, QRUOV_V);
     QRUOV_IN_PARALLEL
     for (size_t first = 0; first < QRUOV_OILS; first += QRUOV_GROUP) {
         linearise_group(signer, first);
@@ -177,10 +177,10 @@ static NOINLINE bool find_preimage(struct signer *signer, struct pieces *pieces)
         }
     } while (!qruov_solve(oil, &signer->system, signer->free_values));
 
-    qruov_prepare(signer->prepared, oil, QRUOV_M);
+    qruov_make_multipliers(signer->multipliers, oil, QRUOV_M);
     for (size_t j = 0; j < QRUOV_V; j++) {
         struct qruov_sum sum = {{0}};
-        qruov_dot(&sum, signer->prepared, row_of(&signer->trapdoor, j, signer->target), QRUOV_M);
+        qruov_dot(&sum, signer->multipliers, row_of(&signer->trapdoor, j, signer->target), QRUOV_M);
         qruov_subtract_sum(s + j * L, s + j * L, &sum);
     }
     uint32_t sign = 1 + (qruov_mask_if_negative(s) & (QRUOV_Q - 2));

@@ -14,7 +14,7 @@
 #define MOST 9
 
 static _Alignas(4) uint8_t digits[4 * MOST * QRUOV_OILS], blocks[2][QRUOV_BLOCK];
-static struct qruov_prepared prepared[MOST + 1];
+static struct qruov_multiplier multipliers[MOST + 1];
 static struct qruov_sum tuned[2 * (QRUOV_M + MOST)], twin[2 * (QRUOV_M + MOST)];
 
 #define COMPARE(name, ...)                                                                         \
@@ -29,8 +29,8 @@ static struct qruov_sum tuned[2 * (QRUOV_M + MOST)], twin[2 * (QRUOV_M + MOST)];
     } while (0)
 
 static __attribute__((noipa)) void compare_products(size_t count) {
-    COMPARE(scale, prepared, digits + count, count);
-    COMPARE(dot, prepared, digits + count, count);
+    COMPARE(scale, multipliers, digits + count, count);
+    COMPARE(dot, multipliers, digits + count, count);
 #ifdef QRUOV_HAS_FOURS
     struct qruov_four fours[MOST];
     for (size_t i = 0; i < sizeof fours / 2; i++) {
@@ -38,11 +38,11 @@ static __attribute__((noipa)) void compare_products(size_t count) {
     }
     COMPARE(times_fours, fours, digits, count);
 #else
-    COMPARE(scale_twice, prepared, digits + count, count);
-    COMPARE(add_hole, prepared->pairs + count, digits[count]);
+    COMPARE(scale_twice, multipliers, digits + count, count);
+    COMPARE(add_hole, multipliers->pairs + count, digits[count]);
     COMPARE(add_multiple, digits + count, digits[0]);
-    const struct qruov_sides sides = {tuned, prepared, tuned, prepared},
-                             twin_sides = {twin, prepared, twin, prepared};
+    const struct qruov_sides sides = {tuned, multipliers, tuned, multipliers},
+                             twin_sides = {twin, multipliers, twin, multipliers};
     uint64_t started = hal_get_time();
     qruov_mirror(&sides, MOST + 1 - count, digits + count, count);
     send_unsignedll("mirror", hal_get_time() - started);
@@ -74,7 +74,7 @@ int main(void) {
         for (size_t i = 0; i < sizeof digits; i++) {
             digits[i] = trial == 0 ? QRUOV_Q : digits[i] & QRUOV_Q;
         }
-        qruov_prepare(prepared, digits + 100, MOST + 1);
+        qruov_make_multipliers(multipliers, digits + 100, MOST + 1);
         for (size_t count = 1; count <= MOST; count++) {
             compare_products(count);
             randombytes(blocks[0], QRUOV_BLOCK);

@@ -1,5 +1,5 @@
-/* Products by the byte multiply-add. Prepared numbers are reduced here, so a pair of products is at
- * most 2 * 126^2, which does not saturate. */
+/* Products by the byte multiply-add. A multiplier's numbers are reduced here, so a pair of products
+ * is at most 2 * 126^2, which does not saturate. */
 #include <immintrin.h>
 
 #include "qruov_field.h"
@@ -14,8 +14,9 @@
 
 #if L == 3
 
-/* A prepared factor has a word for each projection: the three numbers that the digits meet. */
-void qruov_prepare(struct qruov_prepared *prepared, const uint8_t *elements, size_t count) {
+/* A multiplier has a word for each projection: the three numbers that the digits meet. */
+void qruov_make_multipliers(struct qruov_multiplier *multipliers, const uint8_t *elements,
+                            size_t count) {
     const __m128i first = _mm_setr_epi8(0, 2, 1, -1, 2, 1, 0, -1, 1, 0, 2, -1, -1, -1, -1, -1);
     const __m128i second =
         _mm_setr_epi8(-1, -1, -1, -1, -1, -1, 2, -1, -1, 2, 1, -1, -1, -1, -1, -1);
@@ -23,7 +24,7 @@ void qruov_prepare(struct qruov_prepared *prepared, const uint8_t *elements, siz
         __m128i digits = _mm_cvtsi32_si128(load_le16(elements) | elements[2] << 16);
         __m128i sums =
             _mm_add_epi8(_mm_shuffle_epi8(digits, first), _mm_shuffle_epi8(digits, second));
-        _mm_store_si128((void *)&prepared[k],
+        _mm_store_si128((void *)&multipliers[k],
                         _mm_min_epu8(sums, _mm_sub_epi8(sums, _mm_set1_epi8(QRUOV_Q))));
     }
 }
@@ -38,7 +39,7 @@ static ALWAYS_INLINE __m256i two_products(const uint8_t *elements, __m256i facto
 
 #define twice(factor) _mm256_broadcastsi128_si256(load_half(factor))
 
-void qruov_scale(struct qruov_sum *sums, const struct qruov_prepared *factor,
+void qruov_scale(struct qruov_sum *sums, const struct qruov_multiplier *factor,
                  const uint8_t *elements, size_t count) {
     const __m256i factors = twice(factor);
     for (; count >= 2; count -= 2, sums += 2, elements += 2 * L) {
@@ -49,8 +50,8 @@ void qruov_scale(struct qruov_sum *sums, const struct qruov_prepared *factor,
     }
 }
 
-void qruov_dot(struct qruov_sum *sum, const struct qruov_prepared *factors, const uint8_t *elements,
-               size_t count) {
+void qruov_dot(struct qruov_sum *sum, const struct qruov_multiplier *factors,
+               const uint8_t *elements, size_t count) {
     __m256i total = _mm256_setzero_si256();
     for (; count >= 2; count -= 2, factors += 2, elements += 2 * L) {
         total = _mm256_add_epi32(total, two_products(elements, load(factors)));
@@ -63,7 +64,7 @@ void qruov_dot(struct qruov_sum *sum, const struct qruov_prepared *factors, cons
 }
 
 static ALWAYS_INLINE void times_columns(struct qruov_sum *sums,
-                                        const struct qruov_prepared *factors, const uint8_t *rows,
+                                        const struct qruov_multiplier *factors, const uint8_t *rows,
                                         size_t count, size_t columns) {
     __m256i totals[6] = {{0}};
     for (size_t k = 0; k < count; k++, rows += QRUOV_OILS) {
@@ -80,7 +81,7 @@ static ALWAYS_INLINE void times_columns(struct qruov_sum *sums,
     }
 }
 
-void qruov_times_matrix(struct qruov_sum sums[QRUOV_M], const struct qruov_prepared *factors,
+void qruov_times_matrix(struct qruov_sum sums[QRUOV_M], const struct qruov_multiplier *factors,
                         const uint8_t *rows, size_t count) {
     for (size_t i = 0; i < QRUOV_M / 12; i++, sums += 12, rows += 12 * L) {
         times_columns(sums, factors, rows, count, 12);
@@ -90,11 +91,12 @@ void qruov_times_matrix(struct qruov_sum sums[QRUOV_M], const struct qruov_prepa
 
 #else
 
-/* A prepared factor has a halfword for each number: it, and the next. */
-void qruov_prepare(struct qruov_prepared *prepared, const uint8_t *elements, size_t count) {
+/* A multiplier has a halfword for each number: it, and the next. */
+void qruov_make_multipliers(struct qruov_multiplier *multipliers, const uint8_t *elements,
+                            size_t count) {
     for (size_t k = 0; k < count; k++) {
         uint32_t numbers[2 * L - 1];
-        uint16_t pairs[sizeof *prepared / 2] = {0};
+        uint16_t pairs[sizeof *multipliers / 2] = {0};
         qruov_project(numbers, elements + k * QRUOV_DEGREE);
         FLATTENED
         for (size_t i = L; i < 2 * L - 1; i++) {
@@ -104,13 +106,14 @@ void qruov_prepare(struct qruov_prepared *prepared, const uint8_t *elements, siz
         for (size_t i = 0; i < 2 * L - 2; i++) {
             pairs[i] = (uint16_t)(numbers[i] | numbers[i + 1] << 8);
         }
-        memcpy(&prepared[k], pairs, sizeof pairs);
+        memcpy(&multipliers[k], pairs, sizeof pairs);
     }
 }
 
 /* The projections in the first ten halfwords, and junk in the rest. For q = 127 only two
  * pairs of products fit a halfword, so it is folded, by 128 = 1, to at most 379 in the end. */
-static ALWAYS_INLINE __m256i product(const uint8_t *element, const struct qruov_prepared *factor) {
+static ALWAYS_INLINE __m256i product(const uint8_t *element,
+                                     const struct qruov_multiplier *factor) {
     const __m256i digits = _mm256_broadcastsi128_si256(load_half(element));
     __m256i total = _mm256_setzero_si256();
     for (int a = 0; a < L; a += 2) {
@@ -132,15 +135,15 @@ static ALWAYS_INLINE void add_halfwords(struct qruov_sum *sum, __m256i halfwords
     add_to_half(sum->projections + 8, _mm_cvtepu16_epi32(high_half(halfwords)));
 }
 
-void qruov_scale(struct qruov_sum *sums, const struct qruov_prepared *factor,
+void qruov_scale(struct qruov_sum *sums, const struct qruov_multiplier *factor,
                  const uint8_t *elements, size_t count) {
-    const struct qruov_prepared copy = *factor; /* which no store can change */
+    const struct qruov_multiplier copy = *factor; /* which no store can change */
     for (size_t k = 0; k < count; k++) {
         add_halfwords(&sums[k], product(elements + k * L, &copy));
     }
 }
 
-static ALWAYS_INLINE void dot(struct qruov_sum *sum, const struct qruov_prepared *factors,
+static ALWAYS_INLINE void dot(struct qruov_sum *sum, const struct qruov_multiplier *factors,
                               const uint8_t *elements, size_t count, size_t stride) {
     for (size_t k = 0; k < count;) {
         __m256i total = _mm256_setzero_si256();
@@ -152,12 +155,12 @@ static ALWAYS_INLINE void dot(struct qruov_sum *sum, const struct qruov_prepared
     }
 }
 
-void qruov_dot(struct qruov_sum *sum, const struct qruov_prepared *factors, const uint8_t *elements,
-               size_t count) {
+void qruov_dot(struct qruov_sum *sum, const struct qruov_multiplier *factors,
+               const uint8_t *elements, size_t count) {
     dot(sum, factors, elements, count, L);
 }
 
-void qruov_times_matrix(struct qruov_sum sums[QRUOV_M], const struct qruov_prepared *factors,
+void qruov_times_matrix(struct qruov_sum sums[QRUOV_M], const struct qruov_multiplier *factors,
                         const uint8_t *rows, size_t count) {
     for (size_t i = 0; i < QRUOV_M; i++) {
         dot(&sums[i], factors, rows + i * L, count, QRUOV_OILS);

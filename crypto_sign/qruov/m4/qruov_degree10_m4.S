@@ -1,5 +1,5 @@
 /* Products for l = 10. The element is five pairs of digits, in r3 to r7. A projection is five SMLAD
- * with every other word of the prepared factor, and shares four of those with the next but one. So
+ * with every other word of the multiplier, and shares four of those with the next but one. So
  * the even projections go first and then the odd, and each of nine words passes by once.
  * The loops fit the flash's cache, so they are all of 32-bit instructions, which straddle no fetch. */
 #include "qruov_kernels.h"
@@ -12,7 +12,7 @@
 #define x r2 /* two words of the factor */
 #define y lr
 #define SUM_BYTES 40
-#define PREPARED_BYTES 72
+#define MULTIPLIER_BYTES 72
 
 /* The loop needs every register. A turn starts with x at its element. */
 #define FRAME_ELEMENTS 0
@@ -113,7 +113,7 @@
     bne.w   1b
 .endm
 
-/* void name(struct qruov_sum *sums, const struct qruov_prepared *factors, const uint8_t *elements,
+/* void name(struct qruov_sum *sums, const struct qruov_multiplier *factors, const uint8_t *elements,
  *           size_t count) */
 .macro products name, factors, step:vararg
 function \name
@@ -122,7 +122,7 @@ function \name
     begin_loop
     product
     .if     \factors == 2
-    product SUM_BYTES, PREPARED_BYTES
+    product SUM_BYTES, MULTIPLIER_BYTES
     .endif
     end_loop \step
     add     sp, #12
@@ -131,7 +131,7 @@ end_function \name
 .endm
 
 products qruov_scale, 1, add.w sums, sums, #SUM_BYTES
-products qruov_dot, 1, add.w factor, factor, #PREPARED_BYTES
+products qruov_dot, 1, add.w factor, factor, #MULTIPLIER_BYTES
 products qruov_scale_twice, 2, add.w sums, sums, #2 * SUM_BYTES
 
 /* void qruov_mirror(const struct qruov_sides *sides, size_t column, const uint8_t *elements,
@@ -141,7 +141,7 @@ function qruov_mirror
     save    r4, r5, r6, r7, r8, r9, r10, r11, lr
     reserve 28
     ldm     r0, {r4-r7}
-    movs    r0, #PREPARED_BYTES
+    movs    r0, #MULTIPLIER_BYTES
     mla     r7, r1, r0, r7
     movs    r0, #SUM_BYTES
     mla     sums, r1, r0, r6
@@ -156,7 +156,7 @@ function qruov_mirror
     store_last
     adds.w  sums, sums, #SUM_BYTES
     str.w   sums, [sp, #FRAME_POINTERS + 8]
-    add.w   y, factor, #PREPARED_BYTES
+    add.w   y, factor, #MULTIPLIER_BYTES
     str.w   y, [sp, #FRAME_POINTERS + 12]
     mov.w   sums, x
     product

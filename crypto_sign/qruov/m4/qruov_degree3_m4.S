@@ -1,4 +1,4 @@
-/* Products for l = 3. A prepared factor is four words, and a product three SMLAD for digits 0 and
+/* Products for l = 3. A multiplier is four words, and a product three SMLAD for digits 0 and
  * 1, and three SMLA for digit 2. Elements have any alignment, so they are read by bytes. */
 #include "qruov_kernels.h"
 #include "thumb.h"
@@ -69,7 +69,7 @@
     adds.w  elements, elements, #3 * \by
 .endm
 
-/* void qruov_scale(struct qruov_sum *sums, const struct qruov_prepared *factor,
+/* void qruov_scale(struct qruov_sum *sums, const struct qruov_multiplier *factor,
  *                  const uint8_t *elements, size_t count) */
 function qruov_scale
     save    r4, r5, r6, r7, r8, r9, r10, r11, lr
@@ -95,7 +95,7 @@ end_function qruov_scale
     adds.w  elements, elements, #3 * \by
 .endm
 
-/* void qruov_dot(struct qruov_sum *sum, const struct qruov_prepared *factors,
+/* void qruov_dot(struct qruov_sum *sum, const struct qruov_multiplier *factors,
  *                const uint8_t *elements, size_t count) */
 function qruov_dot
     save    r4, r5, r6, r7, r8, r9, r10, r11, lr

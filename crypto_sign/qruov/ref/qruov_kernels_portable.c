@@ -5,7 +5,7 @@
 #define L QRUOV_DEGREE
 
 static ALWAYS_INLINE void add_product(struct qruov_sum *restrict sum,
-                                      const struct qruov_prepared *restrict factor,
+                                      const struct qruov_multiplier *restrict factor,
                                       const uint8_t *restrict element) {
     for (size_t c = 0; c < L; c++) {
         uint32_t total = sum->projections[c] + (uint32_t)element[0] * factor->pairs[c][0];
@@ -16,15 +16,15 @@ static ALWAYS_INLINE void add_product(struct qruov_sum *restrict sum,
     }
 }
 
-void qruov_scale(struct qruov_sum *sums, const struct qruov_prepared *factor,
+void qruov_scale(struct qruov_sum *sums, const struct qruov_multiplier *factor,
                  const uint8_t *elements, size_t count) {
     for (size_t k = 0; k < count; k++) {
         add_product(&sums[k], factor, elements + k * L);
     }
 }
 
-void qruov_dot(struct qruov_sum *sum, const struct qruov_prepared *factors, const uint8_t *elements,
-               size_t count) {
+void qruov_dot(struct qruov_sum *sum, const struct qruov_multiplier *factors,
+               const uint8_t *elements, size_t count) {
     for (size_t k = 0; k < count; k++) {
         add_product(sum, &factors[k], elements + k * L);
     }
@@ -53,7 +53,7 @@ void qruov_times_fours(struct qruov_sum sums[QRUOV_M], const struct qruov_four *
 #endif
 
 #ifdef QRUOV_HAS_TWICE
-void qruov_scale_twice(struct qruov_sum *sums, const struct qruov_prepared factors[2],
+void qruov_scale_twice(struct qruov_sum *sums, const struct qruov_multiplier factors[2],
                        const uint8_t *elements, size_t count) {
     for (size_t i = 0; i < 2 * count; i++) {
         qruov_scale(&sums[i], &factors[i % 2], elements + i / 2 * L, 1);
