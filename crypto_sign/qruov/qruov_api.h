@@ -18,6 +18,15 @@
 #define SCHEME_KEPT_SIGNATURE_BYTES 0
 #define CRYPTO_SIGN_READS_KEYS 1
 
+/* A prepared key has the public seed, and a byte for each digit of each equation. A signer's init
+ * compares that seed with the one that the secret key gives. All else that a signer reads of the
+ * prepared key was expanded from the seed. */
+#define QRUOV_EQUATION_DIGITS                                                                      \
+    ((QRUOV_VINEGARS + QRUOV_OILS) * ((QRUOV_VINEGARS + QRUOV_OILS) / QRUOV_DEGREE + 1) / 2)
+#define QRUOV_EQUATION_WORDS ((QRUOV_EQUATION_DIGITS + 15) / 16 * 4)
+#define SCHEME_PREPARED_WORDS (4 + QRUOV_OILS * QRUOV_EQUATION_WORDS)
+#define SCHEME_PREPARED_LAYOUT 1
+
 #include "signature_api.h"
 
 #endif

@@ -27,6 +27,7 @@ void qruov_make_multipliers(struct qruov_multiplier *multipliers, const uint8_t 
 }
 #endif
 
+#ifdef QRUOV_HAS_SCALE
 void qruov_add_products(struct qruov_sum sums[QRUOV_M], const uint8_t *elements,
                         const uint8_t *rows, size_t count, struct qruov_factors *factors) {
 #ifdef QRUOV_AVX2
@@ -39,6 +40,7 @@ void qruov_add_products(struct qruov_sum sums[QRUOV_M], const uint8_t *elements,
     }
 #endif
 }
+#endif
 
 void qruov_pack(uint8_t *packed, size_t first, const uint8_t *digits, size_t count) {
     struct bit_writer writer = bits_begin(packed, first * BITS);

@@ -20,6 +20,11 @@ static ALWAYS_INLINE uint32_t qruov_reduce(uint32_t x) {
     return x - QRUOV_Q * (uint32_t)(long_product(x, reciprocal) >> shift);
 }
 
+/* The same for x < 2^25, in one step less: that product is off by less than 2^-7. */
+static ALWAYS_INLINE uint32_t qruov_reduce_small(uint32_t x) {
+    return x - QRUOV_Q * high_product(x, UINT32_MAX / QRUOV_Q + 1);
+}
+
 /* All ones or all zeros, for x < 2^31. The compiler is not told which, lest it branch. */
 static ALWAYS_INLINE uint32_t qruov_mask_if_zero(uint32_t x) {
     return opaque(0 - ((x - 1) >> 31));
@@ -52,6 +57,15 @@ static ALWAYS_INLINE void qruov_subtract_sum(uint8_t *difference, const uint8_t 
     }
     for (size_t c = 0; c < QRUOV_DEGREE; c++) {
         ((unmerged_byte *)difference)[c] = (uint8_t)qruov_reduce(digits[c]);
+    }
+}
+
+/* The zero is opaque, or the compiler would call memset for these few words. */
+static ALWAYS_INLINE void qruov_clear_sum(struct qruov_sum *sum) {
+    const uint32_t zero = opaque(0);
+    FLATTENED
+    for (size_t c = 0; c < sizeof sum->projections / sizeof zero; c++) {
+        sum->projections[c] = zero;
     }
 }
 

@@ -18,7 +18,11 @@ struct qruov_monomials {
     const uint8_t *s;
     enum qruov_part part;
     size_t row, column; /* of the whole symmetric matrix */
+#if QRUOV_DEGREE == 3
+    uint32_t twice_row[2 * QRUOV_DEGREE - 1];
+#else
     struct qruov_multiplier twice_row;
+#endif
 };
 
 void qruov_begin_monomials(struct qruov_monomials *monomials, const uint8_t *s,

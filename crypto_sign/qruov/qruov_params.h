@@ -42,6 +42,7 @@
 #define QRUOV_PUBLIC_SEED_BYTES 16
 #define QRUOV_DIGEST_BYTES 64
 #define QRUOV_BLOCK 168 /* of SHAKE128 */
+#define QRUOV_SPAN 240  /* digits of a prepared key: whole elements, and whole lines of flash */
 
 #ifndef __ASSEMBLER__
 _Static_assert(CRYPTO_BYTES == QRUOV_SALT_BYTES + (QRUOV_UNKNOWNS * QRUOV_DIGIT_BITS + 7) / 8,

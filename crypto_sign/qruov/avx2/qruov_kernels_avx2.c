@@ -168,3 +168,39 @@ void qruov_times_matrix(struct qruov_sum sums[QRUOV_M], const struct qruov_multi
 }
 
 #endif
+
+void qruov_times_a(struct qruov_products *products, const uint8_t *elements, size_t count) {
+    for (size_t run; count > 0; count -= run, elements += run * L) {
+        const size_t row = products->row, column = products->column, diagonal = column == row;
+        run = qruov_take_run(products, count, true);
+        qruov_dot(&products->w[row], &products->y[column], elements, run);
+        if (run > diagonal) {
+            qruov_scale(&products->w[column + diagonal], &products->y[row], elements + diagonal * L,
+                        run - diagonal);
+        }
+    }
+}
+
+void qruov_times_b(struct qruov_products *products, const uint8_t *elements, size_t count) {
+    for (size_t run; count > 0; count -= run, elements += run * L) {
+        const size_t row = products->row, column = products->column;
+        run = qruov_take_run(products, count, false);
+        qruov_scale(&products->g[column], &products->y[row], elements, run);
+    }
+}
+
+#ifdef CRYPTO_SIGN_PREPARED
+void qruov_weigh_three(uint32_t sums[3], const uint32_t *words,
+                       const struct qruov_span_weights *weights, size_t count) {
+    for (size_t i = 0; i < 3; i++, words += QRUOV_EQUATION_WORDS) {
+        __m128i total = _mm_setzero_si128();
+        for (size_t k = 0; k < count; k += 4) {
+            const __m128i halves = load_half(words + k), uppers = _mm_srli_epi16(halves, 8);
+            total = _mm_add_epi32(total, _mm_madd_epi16(halves, load_half(weights->whole + k)));
+            total = _mm_add_epi32(total, _mm_madd_epi16(uppers, load_half(weights->upper + k)));
+        }
+        total = _mm_hadd_epi32(total, total);
+        sums[i] = (uint32_t)_mm_cvtsi128_si32(_mm_hadd_epi32(total, total));
+    }
+}
+#endif

@@ -1,86 +1,187 @@
-/* A block of a public stream, four symbols a register. */
+/* Public symbols, four a register: those of a block of a stream, and those of a prepared key. */
 #include "keccak_names.h"
 #include "qruov_kernels.h"
 #include "thumb.h"
 
-#define EACH_BYTE(value) (0x01010101 * (value))
+#define EACH_NIBBLE(value) (0x11111111 * (value))
+#define ODD_BITS (QRUOV_DIGIT_BITS / 2) /* of a symbol, which has one more even bit */
 
-#define block r0
-#define places r1
+/* These three point one entry before their next, so that a turn's last access can move them. */
+#define data r0
 #define state r2
 #define rotations r3
-#define low r4
-#define high r5
-#define first r6
-#define second r7
-#define start r8 /* of the block */
-#define end lr
+
+#define places r1
+#define even r4
+#define odd r5
+#define holes r6
+#define place lr /* of the turn's first symbol, less QRUOV_BLOCK */
 
 #include "keccak_lane_macros.h"
 
-/* Adding 1 carries a q into bit b. A lane that has one is listed out of line. */
-.macro take_lane index
-    load_lane \index, first, second, low, high, first, second
-    and.w   first, first, #EACH_BYTE(QRUOV_Q)
-    and.w   second, second, #EACH_BYTE(QRUOV_Q)
-    str     first, [block, #8 * \index]
-    str     second, [block, #8 * \index + 4]
-    add.w   first, first, #EACH_BYTE(1)
-    add.w   second, second, #EACH_BYTE(1)
-    orr.w   low, first, second
-    tst.w   low, #EACH_BYTE(QRUOV_Q + 1)
-    bne.w   .Llist\index
-.Llisted\index:
-.endm
-
-.macro list_word word, offset
-    ands.w  \word, \word, #EACH_BYTE(QRUOV_Q + 1)
-    beq     3f
-2:  rbit    high, \word
-    clz     high, high
-    add.w   high, low, high, lsr #3
-    .if     \offset
-    adds    high, #\offset
-    .endif
-    strb    high, [places], #1
-    subs    high, \word, #1
-    ands    \word, high
-    bne     2b
-3:
-.endm
-
-/* size_t qruov_take_block(uint8_t *block, uint8_t *places, const struct sponge *stream) */
-function qruov_take_block
-    save    r4, r5, r6, r7, r8, r9, lr
-    movw    rotations, #:lower16:(keccak_pending_rotations + 50 - (.Lhere + 4))
-    movt    rotations, #:upper16:(keccak_pending_rotations + 50 - (.Lhere + 4))
-.Lhere:
+.macro begin_lanes
+    movw    rotations, #:lower16:(keccak_pending_rotations + 50 - 1 - (.Lhere\@ + 4))
+    movt    rotations, #:upper16:(keccak_pending_rotations + 50 - 1 - (.Lhere\@ + 4))
+.Lhere\@:
     add     rotations, pc
-    mov     start, block
-    mov     r9, places
-    add.w   end, block, #QRUOV_BLOCK
-1:  .irp    index, 0, 1, 2
-    take_lane \index
-    .endr
-    adds    state, #3 * 8
-    adds    rotations, #3 * 2
-    adds    block, #3 * 8
-    cmp     block, end
-    bne     1b
-    sub.w   r0, places, r9
-    pop.w   {r4-r9, pc}
+    subs    state, #4
+    mvn     place, #QRUOV_BLOCK - 1
+    .balign 4
+.endm
 
-    .irp    index, 0, 1, 2
-.Llist\index:
-    sub.w   low, block, start
-    .if     \index
-    adds    low, #8 * \index
+/* A load or a store at `offset`. The one at the end of a turn of three lanes moves its pointer. */
+.macro access instruction, register, pointer, offset, turn
+    .if     \offset == \turn
+    \instruction \register, [\pointer, #\offset]!
+    .else
+    \instruction \register, [\pointer, #\offset]
     .endif
-    list_word first, 0
-    list_word second, 4
-    b.w     .Llisted\index
+.endm
+
+.macro load_halves index
+    ldr.w   even, [state, #8 * \index + 4]
+    ldrb.w  r6, [rotations, #2 * \index + 1]
+    access  ldr.w, odd, state, (8 * \index + 8), 24
+    access  ldrb.w, r12, rotations, (2 * \index + 2), 6
+.endm
+
+/* Leaves the lane's symbols 0, 2, 4 and 6 in `even`, and 1, 3, 5 and 7 in `odd`. To begin with, each
+ * has a nibble of every symbol. Adding 1 carries out of bits that are all ones, which marks the
+ * holes. A lane that has one is listed out of line. */
+.macro make_symbols name, index
+    ror.w   even, even, r6
+    ror.w   odd, odd, r12
+    and.w   odd, odd, #EACH_NIBBLE((1 << ODD_BITS) - 1)
+#if QRUOV_Q != 127
+    and.w   even, even, #EACH_NIBBLE((2 << ODD_BITS) - 1)
+#endif
+#if QRUOV_Q == 7 /* where a whole symbol fits the nibble */
+    and.w   r12, even, #EACH_NIBBLE(2)
+    add.w   even, even, r12
+    add.w   even, even, odd, lsl #1
+    add.w   holes, even, #EACH_NIBBLE(1)
+    ands.w  holes, holes, #EACH_NIBBLE(8)
+    bne.w   .Llist_\name\index
+.Llisted_\name\index:
+    lsr.w   odd, even, #4
+    and.w   even, even, #0x0F0F0F0F
+    and.w   odd, odd, #0x0F0F0F0F
+#else
+    and.w   holes, even, odd
+    add.w   holes, holes, #EACH_NIBBLE(1)
+    and.w   holes, holes, even
+    ands.w  holes, holes, #EACH_NIBBLE(1 << ODD_BITS)
+    bne.w   .Llist_\name\index
+.Llisted_\name\index:
+    exchange even, odd, 1, 0x55555555
+    exchange even, odd, 2, 0x33333333
+    exchange even, odd, 4, 0x0F0F0F0F
+#endif
+.endm
+
+.macro list_holes name
+    .balign 4
+    .irp    index, 0, 1, 2
+.Llist_\name\index:
+    rbit    r12, holes
+    clz     r12, r12
+    add.w   r12, place, r12, lsr #2
+    add.w   r12, r12, #QRUOV_BLOCK + 8 * \index
+    strb    r12, [places], #1
+    sub.w   r12, holes, #1
+    ands.w  holes, holes, r12
+    bne.w   .Llist_\name\index
+    b.w     .Llisted_\name\index
     .endr
+.endm
+
+/* size_t qruov_take_block(uint8_t *block, uint8_t *places, const struct sponge *stream)
+ * A store is free after a run of loads, so a lane's second word waits in r7 for the next. */
+function qruov_take_block
+    save    r1, r4, r5, r6, r7, lr
+    sub.w   data, data, #4
+    begin_lanes
+1:  .irp    index, 0, 1, 2
+    load_halves \index
+    .if     \index
+    str.w   r7, [data, #8 * \index]
+    .endif
+    make_symbols take, \index
+    exchange even, odd, 8, 0x00FF00FF
+    pkhbt   r6, even, odd, lsl #16
+    str.w   r6, [data, #8 * \index + 4]
+    pkhtb   r7, odd, even, asr #16
+    .endr
+    str.w   r7, [data, #24]!
+    adds.w  place, place, #24
+    bne.w   1b
+    ldr     r0, [sp]
+    subs    r0, places, r0
+    pop     {r1, r4-r7, pc}
+    list_holes take
 end_function qruov_take_block
+
+.macro weigh sum, word, whole, upper
+    smlad   \sum, \word, \whole, \sum
+    uxtb16  \word, \word, ror #8
+    smlad   \sum, \word, \upper, \sum
+.endm
+
+/* size_t qruov_weigh_block(uint32_t *sum, uint8_t *places, const struct sponge *stream,
+ *                          const struct qruov_block_weights *weights) */
+function qruov_weigh_block
+    save    r0, r1, r4, r5, r6, r7, r8, r9, r10, r11, lr
+    ldr.w   r8, [r0]
+    sub.w   data, r3, #4
+    begin_lanes
+1:  .irp    index, 0, 1, 2
+    load_halves \index
+    ldr.w   r7, [data, #QRUOV_BLOCK + 8 * \index + 4]
+    ldr.w   r9, [data, #QRUOV_BLOCK + 8 * \index + 8]
+    ldr.w   r10, [data, #8 * \index + 4]
+    access  ldr.w, r11, data, (8 * \index + 8), 24
+    make_symbols weigh, \index
+    weigh   r8, even, r10, r7
+    weigh   r8, odd, r11, r9
+    .endr
+    adds.w  place, place, #24
+    bne.w   1b
+    ldr     r2, [sp]
+    ldr     r0, [sp, #4]
+    str.w   r8, [r2]
+    subs    r0, places, r0
+    add     sp, #8
+    pop.w   {r4-r11, pc}
+    list_holes weigh
+end_function qruov_weigh_block
+
+#ifdef CRYPTO_SIGN_PREPARED
+/* void qruov_weigh_three(uint32_t *sums, const uint32_t *words,
+ *                        const struct qruov_span_weights *weights, size_t count)
+ * A turn reads one line of flash of each equation, so no line is fetched twice. */
+function qruov_weigh_three
+    save    r4, r5, r6, r7, r8, r9, r10, r11, lr
+    movw    lr, #QRUOV_EQUATION_WORDS
+    mov.w   r4, #0
+    movs    r5, #0
+    movs    r6, #0
+    .balign 4
+1:  .rept   4
+    ldr.w   r8, [r1, lr, lsl #2]
+    ldr.w   r9, [r1, lr, lsl #3]
+    ldr.w   r11, [r2, #QRUOV_SPAN]
+    ldr.w   r7, [r1], #4
+    ldr.w   r10, [r2], #4
+    weigh   r4, r7, r10, r11
+    weigh   r5, r8, r10, r11
+    weigh   r6, r9, r10, r11
+    .endr
+    subs    r3, #4
+    bne     1b
+    stm     r0!, {r4-r6}
+    pop.w   {r4-r11, pc}
+end_function qruov_weigh_three
+#endif
 
 .macro four_digits a, b
     uxtb16  r2, \a

@@ -11,24 +11,27 @@
 #define factor r1
 #define x r2 /* two words of the factor */
 #define y lr
+#define element r9 /* between turns */
 #define SUM_BYTES 40
 #define MULTIPLIER_BYTES 72
 
-/* The loop needs every register. A turn starts with x at its element. */
+#include "qruov_walk_macros.h"
+
+/* The loop needs every register. */
 #define FRAME_ELEMENTS 0
 #define FRAME_END 4
-#define FRAME_POINTERS 8 /* of qruov_mirror */
 
 .macro load_element
-    .set    .Ldigit, 0
-    .irp    digit, r3, lr, r4, r8, r5, r9, r6, r10, r7, r11
-    ldrb.w  \digit, [x, #.Ldigit]
+    .set    .Ldigit, 1
+    .irp    digit, x, r4, y, r5, r8, r6, r10, r7, r11
+    ldrb.w  \digit, [element, #.Ldigit]
     .set    .Ldigit, .Ldigit + 1
     .endr
-    str.w   x, [sp, #FRAME_ELEMENTS]
-    orr.w   r3, r3, lr, lsl #16
-    orr.w   r4, r4, r8, lsl #16
-    orr.w   r5, r5, r9, lsl #16
+    ldrb.w  r3, [element], #10
+    str.w   element, [sp, #FRAME_ELEMENTS]
+    orr.w   r3, r3, x, lsl #16
+    orr.w   r4, r4, y, lsl #16
+    orr.w   r5, r5, r8, lsl #16
     orr.w   r6, r6, r10, lsl #16
     orr.w   r7, r7, r11, lsl #16
 .endm
@@ -41,131 +44,134 @@
     .endif
 .endm
 
-#define SUM(i) [sums, #.Lsums + 8 * i]
-#define WORD(i) [factor, #.Lfactor + 8 * i]
+#define SUM(i) [\to, #\sum_offset + 8 * i]
+#define WORD(i) [\from, #\factor_offset + 8 * i]
 
-/* Every other projection, from these offsets on. A store is free after a run of loads, so the last
- * sum is left in r12, for the next half or for `store_last`. */
-.macro half sum_offset, factor_offset
-    .set    .Lsums, \sum_offset
-    .set    .Lfactor, \factor_offset
+/* Every other projection, from these offsets on. A store is free after a run of loads, so each of
+ * the five runs ends with one. The last two sums wait in r11 and r12 for the next half, which is
+ * told where the first of them belongs. A turn's last half also loads the next element's address,
+ * and that of the end into r3. */
+.macro half to, sum_offset, from, factor_offset, ends_turn, waiting_to, waiting_offset
     ldr.w   x, WORD(0)
     ldr.w   y, WORD(1)
-    ldr.w   r11, WORD(2)
     ldr.w   r8, SUM(0)
     ldr.w   r9, SUM(1)
     ldr.w   r10, SUM(2)
-    store_last
+    .ifnb   \waiting_to
+    str.w   r11, [\waiting_to, #\waiting_offset]
+    .endif
     times   x, r8, r3
     times   y, r8, r4, r9, r3
-    times   r11, r8, r5, r9, r4, r10, r3
-    ldr.w   x, WORD(3)
-    ldr.w   y, WORD(4)
-    ldr.w   r11, SUM(3)
-    ldr.w   r12, SUM(4)
-    times   x, r8, r6, r9, r5, r10, r4, r11, r3
-    times   y, r8, r7, r9, r6, r10, r5, r11, r4, r12, r3
+    ldr.w   x, WORD(2)
+    ldr.w   y, WORD(3)
+    ldr.w   r11, WORD(4)
+    .ifnb   \waiting_to
+    str.w   r12, [\waiting_to, #\waiting_offset + 8]
+    .endif
+    times   x, r8, r5, r9, r4, r10, r3
+    times   y, r8, r6, r9, r5, r10, r4
+    times   r11, r8, r7, r9, r6, r10, r5
     ldr.w   x, WORD(5)
-    ldr.w   y, WORD(6)
+    ldr.w   r12, SUM(3)
     str.w   r8, SUM(0)
-    times   x, r9, r7, r10, r6, r11, r5, r12, r4
-    times   y, r10, r7, r11, r6, r12, r5
+    smlad   r8, r3, y, r12
+    times   r11, r8, r4
+    times   x, r9, r7, r10, r6, r8, r5
+    ldr.w   y, WORD(6)
+    ldr.w   r12, SUM(4)
+    str.w   r9, SUM(1)
+    times   r11, r12, r3
+    times   x, r12, r4
+    times   y, r10, r7, r8, r6, r12, r5
     ldr.w   x, WORD(7)
     ldr.w   y, WORD(8)
-    str.w   r9, SUM(1)
+    .if     \ends_turn
+    ldr.w   element, [sp, #FRAME_ELEMENTS]
+    ldr.w   r3, [sp, #FRAME_END]
+    .endif
     str.w   r10, SUM(2)
-    times   x, r11, r7
-    str.w   r11, SUM(3)
+    smlad   r11, r7, x, r8
     times   x, r12, r6
     times   y, r12, r7
-    .set    .Llast, .Lsums + 8 * 4
 .endm
 
-.macro store_last
-    .if     .Llast >= 0
-    str.w   r12, [sums, #.Llast]
-    .set    .Llast, -1
-    .endif
-.endm
+#define WAITING 28 /* where in a sum the two belong that a product leaves waiting */
 
-.macro product sum_offset=0, factor_offset=0
-    half    \sum_offset, \factor_offset
-    half    (\sum_offset + 4), (\factor_offset + 4)
+.macro product to, sum_offset, from, factor_offset, ends_turn, waiting_to, waiting_offset
+    half    \to, \sum_offset, \from, \factor_offset, 0, \waiting_to, \waiting_offset
+    half    \to, (\sum_offset + 4), \from, (\factor_offset + 4), \ends_turn, \to, (\sum_offset + 24)
 .endm
 
 /* With the elements in r2, and their number in r3. */
-.macro begin_loop
+.macro find_end
     add.w   r3, r3, r3, lsl #2
     add.w   r3, r2, r3, lsl #1
     str.w   r3, [sp, #FRAME_END]
-    .set    .Llast, -1
+    mov.w   element, r2
+.endm
+
+.macro begin_turn
     .balign 4
 1:  load_element
 .endm
 
-.macro end_loop step:vararg
-    ldr.w   x, [sp, #FRAME_ELEMENTS]
-    ldr.w   r3, [sp, #FRAME_END]
-    store_last
-    add.w   x, x, #10
-    cmp.w   x, r3
-    \step
+.macro end_turn to, sum_offset, pointer, step
+    str.w   r11, [\to, #\sum_offset + WAITING]
+    str.w   r12, [\to, #\sum_offset + WAITING + 8]
+    add.w   \pointer, \pointer, #\step
+    cmp.w   element, r3
     bne.w   1b
 .endm
 
 /* void name(struct qruov_sum *sums, const struct qruov_multiplier *factors, const uint8_t *elements,
  *           size_t count) */
-.macro products name, factors, step:vararg
+.macro products name, factors, pointer, step
 function \name
     save    r4, r5, r6, r7, r8, r9, r10, r11, lr
     reserve 12
-    begin_loop
-    product
+    find_end
+    begin_turn
+    product sums, 0, factor, 0, (\factors == 1)
     .if     \factors == 2
-    product SUM_BYTES, MULTIPLIER_BYTES
+    product sums, SUM_BYTES, factor, MULTIPLIER_BYTES, 1, sums, WAITING
     .endif
-    end_loop \step
+    end_turn sums, ((\factors - 1) * SUM_BYTES), \pointer, \step
     add     sp, #12
     pop.w   {r4-r11, pc}
 end_function \name
 .endm
 
-products qruov_scale, 1, add.w sums, sums, #SUM_BYTES
-products qruov_dot, 1, add.w factor, factor, #MULTIPLIER_BYTES
-products qruov_scale_twice, 2, add.w sums, sums, #2 * SUM_BYTES
+products qruov_scale, 1, sums, SUM_BYTES
+products qruov_dot, 1, factor, MULTIPLIER_BYTES
+products qruov_scale_twice, 2, sums, (2 * SUM_BYTES)
 
-/* void qruov_mirror(const struct qruov_sides *sides, size_t column, const uint8_t *elements,
- *                   size_t count)
- * The frame has the row's sum and factor, and the next column's. */
-function qruov_mirror
-    save    r4, r5, r6, r7, r8, r9, r10, r11, lr
-    reserve 28
-    ldm     r0, {r4-r7}
-    movs    r0, #MULTIPLIER_BYTES
-    mla     r7, r1, r0, r7
-    movs    r0, #SUM_BYTES
-    mla     sums, r1, r0, r6
-    str.w   r4, [sp, #FRAME_POINTERS]
-    str.w   r5, [sp, #FRAME_POINTERS + 4]
-    str.w   r7, [sp, #FRAME_POINTERS + 12]
-    mov.w   factor, r5
-    begin_loop
-    product
-    ldr.w   factor, [sp, #FRAME_POINTERS + 12]
-    ldr.w   x, [sp, #FRAME_POINTERS]
-    store_last
-    adds.w  sums, sums, #SUM_BYTES
-    str.w   sums, [sp, #FRAME_POINTERS + 8]
-    add.w   y, factor, #MULTIPLIER_BYTES
-    str.w   y, [sp, #FRAME_POINTERS + 12]
-    mov.w   sums, x
-    product
-    ldr.w   factor, [sp, #FRAME_POINTERS + 4]
-    ldr.w   r4, [sp, #FRAME_POINTERS + 8]
-    end_loop mov.w sums, r4
-    add     sp, #28
-    pop.w   {r4-r11, pc}
-end_function qruov_mirror
+#define column r0 /* the lines of the two */
+#define row r1
+
+/* void qruov_times_a(struct qruov_products *products, const uint8_t *elements, size_t count) */
+begin_walk qruov_times_a, 1
+    find_end
+    cmp     column, row
+    bne     1f
+    load_element /* of the diagonal, which has only the second product, and nothing new to store */
+    ldr.w   r11, [column, #WAITING]
+    ldr.w   r12, [column, #WAITING + 8]
+    b.w     2f
+    begin_turn
+    product column, 0, row, SUM_BYTES, 0
+2:  product row, 0, column, SUM_BYTES, 1, column, WAITING
+    end_turn row, 0, column, LINE_BYTES
+    mov     r2, element
+end_walk qruov_times_a
+
+/* void qruov_times_b(struct qruov_products *products, const uint8_t *elements, size_t count) */
+begin_walk qruov_times_b, 0
+    find_end
+    begin_turn
+    product sums, 0, row, SUM_BYTES, 1
+    end_turn sums, 0, sums, SUM_BYTES
+    mov     r2, element
+end_walk qruov_times_b
 
 /* void qruov_add_multiple(uint32_t *terms, const uint8_t *row, uint32_t multiplier) */
 function qruov_add_multiple

@@ -9,6 +9,10 @@
 #define factors r1
 #define elements r2
 #define count r3
+#define SUM_BYTES 12
+#define MULTIPLIER_BYTES 16
+
+#include "qruov_walk_macros.h"
 
 /* The factor is in r4 to r7. `first` has digits 0 and 1. */
 .macro product a, b, c, first, last
@@ -69,14 +73,101 @@
     adds.w  elements, elements, #3 * \by
 .endm
 
-/* void qruov_scale(struct qruov_sum *sums, const struct qruov_multiplier *factor,
- *                  const uint8_t *elements, size_t count) */
-function qruov_scale
-    save    r4, r5, r6, r7, r8, r9, r10, r11, lr
-    ldm     factors, {r4-r7}
+/* void qruov_times_b(struct qruov_products *products, const uint8_t *elements, size_t count) */
+begin_walk qruov_times_b, 0
+    ldr     r4, [factors, #SUM_BYTES]
+    ldr     r5, [factors, #SUM_BYTES + 4]
+    ldr     r6, [factors, #SUM_BYTES + 8]
+    ldr     r7, [factors, #SUM_BYTES + 12]
     repeat  scale_one, advance_scale
-    pop.w   {r4-r11, pc}
-end_function qruov_scale
+end_walk qruov_times_b
+
+/* For A, three words of a multiplier must do. Its last number is the sum of the two in its second
+ * word, so with digit 2 in both halves of r12, that word stands in. Digits 0 and 1 are in r11. */
+.macro projection index, sum, first, second, third
+    .if     \index == 0
+    smlad   \sum, r11, \first, \sum
+    smlabb  \sum, r12, \third, \sum
+    .elseif \index == 1
+    smlad   \sum, r11, \second, \sum
+    smlabt  \sum, r12, \third, \sum
+    .else
+    smlad   \sum, r11, \third, \sum
+    smlad   \sum, r12, \second, \sum
+    .endif
+.endm
+
+.macro load_digits
+    ldrb.w  r1, [elements, #1]
+    ldrb.w  r12, [elements, #2]
+    ldrb.w  r11, [elements], #3
+.endm
+
+.macro pair_digits
+    orr.w   r11, r11, r1, lsl #16
+    orr.w   r12, r12, r12, lsl #16
+.endm
+
+/* The row's sum is in r4 to r6, and its multiplier in r7 to r9. */
+.macro add_to_row first, second, third
+    projection 0, r4, \first, \second, \third
+    projection 1, r5, \first, \second, \third
+    projection 2, r6, \first, \second, \third
+.endm
+
+.macro both_sides
+    load_digits
+    ldr.w   r3, [sums, #4]
+    ldr.w   r10, [sums, #8]
+    ldr.w   lr, [sums]
+    pair_digits
+    projection 1, r3, r7, r8, r9
+    str.w   r3, [sums, #4]
+    projection 2, r10, r7, r8, r9
+    str.w   r10, [sums, #8]
+    projection 0, lr, r7, r8, r9
+    ldr.w   r1, [sums, #SUM_BYTES]
+    ldr.w   r3, [sums, #SUM_BYTES + 4]
+    ldr.w   r10, [sums, #SUM_BYTES + 8]
+    str.w   lr, [sums], #LINE_BYTES
+    add_to_row r1, r3, r10
+.endm
+
+#define FRAME_END 0 /* of the run's elements */
+#define FRAME_ROW 4
+
+/* void qruov_times_a(struct qruov_products *products, const uint8_t *elements, size_t count)
+ * A turn has four elements, and the first is entered so that the last is whole. */
+begin_walk qruov_times_a, 1
+    ldm.w   r1, {r4-r9}
+    add.w   r10, count, count, lsl #1
+    add.w   r10, r10, elements
+    str.w   r10, [sp, #FRAME_END]
+    str     r1, [sp, #FRAME_ROW]
+    cmp     sums, r1
+    bne.w   5f
+    load_digits /* of the diagonal, which has no mirror image */
+    pair_digits
+    add_to_row r7, r8, r9
+    adds    sums, #LINE_BYTES
+    subs    count, #1
+    beq.w   7f
+5:  lsls.w  count, count, #31
+    bcc.w   6f
+    bmi.w   3f
+    b.w     2f
+6:  bmi.w   1f
+    .balign 4
+4:  both_sides
+3:  both_sides
+2:  both_sides
+1:  both_sides
+    ldr.w   r1, [sp, #FRAME_END]
+    cmp.w   elements, r1
+    bne.w   4b
+7:  ldr     r1, [sp, #FRAME_ROW]
+    stm     r1!, {r4-r6}
+end_walk qruov_times_a
 
 .macro dot_one index
     ldrb.w  r11, [elements, #3 * \index]
@@ -122,7 +213,6 @@ end_function qruov_dot
     smlad   lr, r0, r9, lr
 .endm
 
-#define SUM_BYTES 12    /* struct qruov_sum */
 #define FOUR_BYTES 24   /* struct qruov_four */
 #define COLUMN_BYTES 12 /* an element of four rows, interleaved */
 

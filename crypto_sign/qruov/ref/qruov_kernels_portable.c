@@ -1,5 +1,6 @@
 #include "qruov_kernels.h"
 
+#include "bytes.h"
 #include "inlining.h"
 
 #define L QRUOV_DEGREE
@@ -16,17 +17,46 @@ static ALWAYS_INLINE void add_product(struct qruov_sum *restrict sum,
     }
 }
 
+#ifdef QRUOV_HAS_SCALE
 void qruov_scale(struct qruov_sum *sums, const struct qruov_multiplier *factor,
                  const uint8_t *elements, size_t count) {
     for (size_t k = 0; k < count; k++) {
         add_product(&sums[k], factor, elements + k * L);
     }
 }
+#endif
 
 void qruov_dot(struct qruov_sum *sum, const struct qruov_multiplier *factors,
                const uint8_t *elements, size_t count) {
     for (size_t k = 0; k < count; k++) {
         add_product(sum, &factors[k], elements + k * L);
+    }
+}
+
+void qruov_times_a(struct qruov_products *products, const uint8_t *elements, size_t count) {
+    for (size_t run; count > 0; count -= run, elements += run * L) {
+        const size_t row = products->row, column = products->column;
+        run = qruov_take_run(products, count, true);
+        struct qruov_sum sum = *QRUOV_W(products, row);
+        for (size_t k = 0; k < run; k++) {
+            add_product(&sum, QRUOV_Y(products, column + k), elements + k * L);
+        }
+        *QRUOV_W(products, row) = sum;
+        const struct qruov_multiplier factor = *QRUOV_Y(products, row); /* which no store changes */
+        for (size_t k = column == row; k < run; k++) {
+            add_product(QRUOV_W(products, column + k), &factor, elements + k * L);
+        }
+    }
+}
+
+void qruov_times_b(struct qruov_products *products, const uint8_t *elements, size_t count) {
+    for (size_t run; count > 0; count -= run, elements += run * L) {
+        const struct qruov_multiplier factor = *QRUOV_Y(products, products->row);
+        struct qruov_sum *sums = &products->g[products->column];
+        run = qruov_take_run(products, count, false);
+        for (size_t k = 0; k < run; k++) {
+            add_product(&sums[k], &factor, elements + k * L);
+        }
     }
 }
 
@@ -60,12 +90,6 @@ void qruov_scale_twice(struct qruov_sum *sums, const struct qruov_multiplier fac
     }
 }
 
-void qruov_mirror(const struct qruov_sides *sides, size_t column, const uint8_t *elements,
-                  size_t count) {
-    qruov_scale(sides->sums + column, sides->row_factor, elements, count);
-    qruov_dot(sides->row_sum, sides->factors + column, elements, count);
-}
-
 void qruov_add_hole(struct qruov_sum *sum, const uint16_t (*pairs)[2], uint32_t value) {
     for (size_t c = 0; c < L; c++) {
         sum->projections[c] += value * pairs[c / 2 * 2][c % 2];
@@ -92,6 +116,40 @@ size_t qruov_take_block(uint8_t block[QRUOV_BLOCK], uint8_t places[QRUOV_BLOCK],
     }
     return count;
 }
+
+static ALWAYS_INLINE uint32_t weigh_word(uint32_t word, uint32_t whole, uint32_t upper) {
+    return (word & 0xFFFF) * (whole & 0xFFFF) + (word >> 16) * (whole >> 16) +
+           (word >> 8 & 0xFF) * (upper & 0xFFFF) + (word >> 24) * (upper >> 16);
+}
+
+size_t qruov_weigh_block(uint32_t *sum, uint8_t places[QRUOV_BLOCK], const struct sponge *stream,
+                         const struct qruov_block_weights *weights) {
+    _Alignas(4) uint8_t block[QRUOV_BLOCK];
+    const size_t count = qruov_take_block(block, places, stream);
+    uint32_t total = *sum;
+    for (size_t i = 0; i < QRUOV_BLOCK / 4; i++) {
+        const uint8_t *symbols = block + i / 2 * KECCAK_LANE_BYTES + i % 2;
+        const uint32_t word = symbols[0] | (uint32_t)symbols[2] << 8 | (uint32_t)symbols[4] << 16 |
+                              (uint32_t)symbols[6] << 24;
+        total += weigh_word(word, weights->whole[i], weights->upper[i]);
+    }
+    *sum = total;
+    return count;
+}
+
+#ifdef CRYPTO_SIGN_PREPARED
+void qruov_weigh_three(uint32_t sums[3], const uint32_t *words,
+                       const struct qruov_span_weights *weights, size_t count) {
+    uint32_t totals[3] = {0};
+    for (size_t k = 0; k < count; k++) {
+        for (size_t i = 0; i < 3; i++) {
+            totals[i] += weigh_word(words[i * QRUOV_EQUATION_WORDS + k], weights->whole[k],
+                                    weights->upper[k]);
+        }
+    }
+    memcpy(sums, totals, sizeof totals);
+}
+#endif
 
 uint32_t qruov_dot_digits(const uint8_t a[QRUOV_BLOCK], const uint8_t b[QRUOV_BLOCK]) {
     uint32_t sum = 0;

@@ -25,7 +25,11 @@ struct evaluator {
     struct qruov_monomials monomials;
     size_t made; /* digits of this part that have had their weights computed */
     _Alignas(4) uint8_t weights[QRUOV_BLOCK + 12];
-    struct qruov_block block;
+    uint8_t places[QRUOV_BLOCK];
+    union {
+        struct qruov_block_weights lane_weights;
+        _Alignas(4) uint8_t symbols[QRUOV_BLOCK]; /* of the key, or of a tail */
+    };
     union { /* each in turn */
         struct key_room key;
         struct equation equations[SIDE_BY_SIDE];
@@ -40,7 +44,9 @@ static void next_weights(struct evaluator *evaluator, size_t start, size_t digit
     memcpy(evaluator->weights, evaluator->weights + QRUOV_BLOCK, 12);
     qruov_next_monomials(evaluator->weights + left_over, elements, &evaluator->monomials);
     evaluator->made += elements * QRUOV_DEGREE;
-    memset(evaluator->weights + (end - start), 0, QRUOV_BLOCK - (end - start));
+    if (end - start < QRUOV_BLOCK) {
+        memset(evaluator->weights + (end - start), 0, QRUOV_BLOCK - (end - start));
+    }
 }
 
 static void begin_part(struct evaluator *evaluator, const uint8_t *s, enum qruov_part part) {
@@ -48,36 +54,68 @@ static void begin_part(struct evaluator *evaluator, const uint8_t *s, enum qruov
     evaluator->made = 0;
 }
 
-static uint32_t weigh_block(struct evaluator *evaluator, struct equation *equation, size_t start,
-                            enum qruov_matrix matrix) {
-    struct qruov_block *block = &evaluator->block;
-    size_t digits = qruov_digits_of(matrix), kept = equation->holes;
-    size_t holes = qruov_next_block(block, digits - start, &equation->stream);
-    for (size_t i = 0; i < holes && kept < QRUOV_MOST_HOLES; i++) {
-        equation->hole_weights[kept++] = evaluator->weights[block->holes[i]];
+static NOINLINE void set_lane_weights(struct qruov_block_weights *lanes, const uint8_t *weights) {
+    const uint32_t bytes = 0x00FF00FF;
+    ROLLED
+    for (size_t i = 0; i < QRUOV_BLOCK / 4; i += 2, weights += KECCAK_LANE_BYTES) {
+        const uint32_t low = load_le32(weights), high = load_le32(weights + 4);
+        const uint32_t a = (low & 0xFFFF) | high << 16, b = low >> 16 | (high & 0xFFFF0000);
+        qruov_set_weights(&lanes->whole[i], &lanes->upper[i], a & bytes, b & bytes);
+        qruov_set_weights(&lanes->whole[i + 1], &lanes->upper[i + 1], a >> 8 & bytes,
+                          b >> 8 & bytes);
     }
-    equation->holes = kept;
-    uint32_t value = qruov_dot_digits(block->symbols, evaluator->weights);
-    if (start + QRUOV_BLOCK >= digits) {
-        struct qruov_tail tail = qruov_tail_of(matrix);
-        for (size_t i = 0; i < kept; i++) {
-            value += equation->hole_weights[i] * qruov_next_spare(&tail, block, &equation->stream);
-        }
+}
+
+/* The next block of a matrix that has `digits` left. */
+static ALWAYS_INLINE void add_block(uint32_t *value, struct equation *equation, size_t digits,
+                                    struct evaluator *evaluator) {
+    sponge_next_block(&equation->stream, QRUOV_BLOCK / KECCAK_LANE_BYTES);
+    size_t holes =
+        qruov_weigh_block(value, evaluator->places, &equation->stream, &evaluator->lane_weights);
+    *value = qruov_reduce(*value);
+    holes = qruov_holes_before(digits, evaluator->places, holes);
+    holes = holes < QRUOV_MOST_HOLES - equation->holes ? holes : QRUOV_MOST_HOLES - equation->holes;
+    unmerged_byte *kept = equation->hole_weights + equation->holes;
+    equation->holes += holes;
+    ROLLED
+    for (const uint8_t *place = evaluator->places, *end = place + holes; place != end; place++) {
+        *kept++ = evaluator->weights[*place];
+    }
+}
+
+static NOINLINE uint32_t weigh_holes(struct equation *equation, enum qruov_matrix matrix,
+                                     uint8_t block[QRUOV_BLOCK]) {
+    struct qruov_tail tail = qruov_tail_of(matrix);
+    const size_t lane = (tail.place - 1) / KECCAK_LANE_BYTES, holes = equation->holes;
+    sponge_read_lanes(&equation->stream, lane, block + lane * KECCAK_LANE_BYTES,
+                      QRUOV_BLOCK / KECCAK_LANE_BYTES - lane);
+    uint32_t value = 0;
+    for (size_t i = 0; i < holes; i++) {
+        value += equation->hole_weights[i] * qruov_next_spare(&tail, block, &equation->stream);
     }
     return value;
 }
 
 static void add_matrix(uint32_t *values, size_t first, size_t count, enum qruov_matrix matrix,
                        const uint8_t *seed, struct evaluator *evaluator) {
+    const size_t digits = qruov_digits_of(matrix);
+    struct equation *equations = evaluator->equations;
+    ROLLED
     for (size_t i = 0; i < count; i++) {
-        qruov_open_public_stream(&evaluator->equations[i].stream, seed, first + i, matrix);
-        evaluator->equations[i].holes = 0;
+        qruov_open_public_stream(&equations[i].stream, seed, first + i, matrix);
+        equations[i].holes = 0;
     }
-    for (size_t start = 0; start < qruov_digits_of(matrix); start += QRUOV_BLOCK) {
-        next_weights(evaluator, start, qruov_digits_of(matrix));
+    for (size_t start = 0; start < digits; start += QRUOV_BLOCK) {
+        next_weights(evaluator, start, digits);
+        set_lane_weights(&evaluator->lane_weights, evaluator->weights);
+        ROLLED
         for (size_t i = 0; i < count; i++) {
-            values[first + i] += weigh_block(evaluator, &evaluator->equations[i], start, matrix);
+            add_block(&values[first + i], &equations[i], digits - start, evaluator);
         }
+    }
+    ROLLED
+    for (size_t i = 0; i < count; i++) {
+        values[first + i] += weigh_holes(&equations[i], matrix, evaluator->symbols);
     }
 }
 
@@ -117,17 +155,18 @@ static bool add_key(uint32_t *values, struct pieces *pieces, struct evaluator *e
             const size_t bit = (i * QRUOV_C_DIGITS + start) * QRUOV_DIGIT_BITS,
                          bits = digits * QRUOV_DIGIT_BITS;
             const uint8_t *packed = take_block(pieces, &evaluator->key, i, bit, bits);
-            if (!qruov_unpack(evaluator->block.symbols, digits, packed, bit % 8) ||
+            if (!qruov_unpack(evaluator->symbols, digits, packed, bit % 8) ||
                 (bit + bits == QRUOV_KEY_BITS && !bits_padding_is_zero(packed, bit % 8 + bits))) {
                 return false;
             }
-            values[i] += qruov_dot_digits(evaluator->block.symbols, evaluator->weights);
+            values[i] += qruov_dot_digits(evaluator->symbols, evaluator->weights);
         }
     }
     return true;
 }
 
-/* A value is at most 127 * 126 times the number of digits, and so below 2^31. */
+/* The digits of C, or the holes of a matrix, add less than 2^26 to a value. A block adds less than
+ * 2^30, after which the value is reduced. */
 bool qruov_evaluate(uint32_t values[QRUOV_OILS], const uint8_t s[QRUOV_UNKNOWNS],
                     struct pieces *pieces) {
     struct evaluator evaluator;

@@ -9,15 +9,6 @@ void qruov_open_public_stream(struct sponge *stream, const uint8_t seed[QRUOV_PU
     sponge_finish(stream, SPONGE_SHAKE);
 }
 
-size_t qruov_next_block(struct qruov_block *block, size_t digits, struct sponge *stream) {
-    sponge_next_block(stream, QRUOV_BLOCK / KECCAK_LANE_BYTES);
-    size_t holes = qruov_take_block(block->symbols, block->holes, stream);
-    while (holes > 0 && block->holes[holes - 1] >= digits) {
-        holes--;
-    }
-    return holes;
-}
-
 void qruov_begin_group(struct qruov_reader *reader, const uint8_t seed[QRUOV_PUBLIC_SEED_BYTES],
                        size_t first) {
     (void)first;
@@ -38,7 +29,9 @@ static NOINLINE void refill(struct qruov_reader *reader, size_t left_over) {
     memcpy(block->before, block->symbols + QRUOV_BLOCK - sizeof block->before,
            sizeof block->before);
     reader->next = (uint8_t *)block + sizeof block->before - left_over;
-    size_t holes = qruov_next_block(block, reader->unsqueezed, &reader->stream);
+    sponge_next_block(&reader->stream, QRUOV_BLOCK / KECCAK_LANE_BYTES);
+    size_t holes = qruov_take_block(block->symbols, block->holes, &reader->stream);
+    holes = qruov_holes_before(reader->unsqueezed, block->holes, holes);
     reader->unsqueezed -= reader->unsqueezed < QRUOV_BLOCK ? reader->unsqueezed : QRUOV_BLOCK;
     holes = holes < QRUOV_MOST_HOLES - reader->holes ? holes : QRUOV_MOST_HOLES - reader->holes;
     reader->holes += holes;

@@ -6,7 +6,6 @@
 #include "sponge.h"
 
 #define qruov_open_public_stream QRUOV_NAME(open_public_stream)
-#define qruov_next_block QRUOV_NAME(next_block)
 
 #define QRUOV_HAS_HOLES
 #define QRUOV_END_OF_BLOCK 0xFF
@@ -24,8 +23,14 @@ struct qruov_block {
 void qruov_open_public_stream(struct sponge *stream, const uint8_t seed[QRUOV_PUBLIC_SEED_BYTES],
                               size_t equation, enum qruov_matrix matrix);
 
-/* Returns the number of holes among the first `digits` symbols, which may be more than it has. */
-size_t qruov_next_block(struct qruov_block *block, size_t digits, struct sponge *stream);
+/* How many of a block's holes are among its first `digits` symbols, which may be more than it has.
+ */
+static inline size_t qruov_holes_before(size_t digits, const uint8_t *places, size_t holes) {
+    while (digits < QRUOV_BLOCK && holes > 0 && places[holes - 1] >= digits) {
+        holes--;
+    }
+    return holes;
+}
 
 /* What follows a matrix in its stream. It starts in the matrix's last block. */
 struct qruov_tail {
@@ -37,15 +42,15 @@ static inline struct qruov_tail qruov_tail_of(enum qruov_matrix matrix) {
                                qruov_budget_of(matrix) - qruov_digits_of(matrix)};
 }
 
-static ALWAYS_INLINE uint32_t qruov_next_spare(struct qruov_tail *tail, struct qruov_block *block,
+static ALWAYS_INLINE uint32_t qruov_next_spare(struct qruov_tail *tail, uint8_t block[QRUOV_BLOCK],
                                                struct sponge *stream) {
     while (tail->left > 0) {
         if (tail->place == QRUOV_BLOCK) {
-            sponge_squeeze(stream, block->symbols, QRUOV_BLOCK);
+            sponge_squeeze(stream, block, QRUOV_BLOCK);
             tail->place = 0;
         }
         tail->left--;
-        uint32_t symbol = block->symbols[tail->place++] & QRUOV_Q;
+        uint32_t symbol = block[tail->place++] & QRUOV_Q;
         if (symbol != QRUOV_Q) {
             return symbol;
         }
@@ -101,7 +106,8 @@ static ALWAYS_INLINE bool qruov_next_hole(struct qruov_holes *holes, enum qruov_
     hole->row = holes->row;
     hole->column = element - holes->row_start + (matrix == QRUOV_A ? holes->row : 0);
     hole->digit = place % QRUOV_DEGREE;
-    hole->value = qruov_next_spare(&holes->tail, &holes->reader->block, &holes->reader->stream);
+    hole->value =
+        qruov_next_spare(&holes->tail, holes->reader->block.symbols, &holes->reader->stream);
     return true;
 }
 
