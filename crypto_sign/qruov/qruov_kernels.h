@@ -19,6 +19,7 @@
 #define qruov_times_b QRUOV_NAME(times_b)
 #define qruov_add_multiple QRUOV_NAME(add_multiple)
 #define qruov_add_hole QRUOV_NAME(add_hole)
+#define qruov_mirror_hole QRUOV_NAME(mirror_hole)
 #define qruov_take_block QRUOV_NAME(take_block)
 #define qruov_weigh_block QRUOV_NAME(weigh_block)
 #define qruov_weigh_three QRUOV_NAME(weigh_three)
@@ -76,7 +77,7 @@ struct qruov_products {
 #define QRUOV_W(products, j) (&(products)->w[j])
 #define QRUOV_Y(products, j) (&(products)->y[j])
 #else
-    struct { /* side by side, so that one register points at both */
+    struct qruov_line { /* side by side, so that one register points at both */
         struct qruov_sum w;
         struct qruov_multiplier y;
     } lines[QRUOV_V];
@@ -156,6 +157,9 @@ void qruov_scale_twice(struct qruov_sum *sums, const struct qruov_multiplier fac
 
 /* sum += value * x^d * a factor, given its pairs from number d on */
 void qruov_add_hole(struct qruov_sum *sum, const uint16_t (*pairs)[2], uint32_t value);
+
+/* The same for a hole of A off the diagonal: each line's w gets its share of the other's y. */
+void qruov_mirror_hole(struct qruov_line *a, struct qruov_line *b, size_t d, uint32_t value);
 
 /* terms[(2l - 1) k + c] += multiplier * digit c of row[k], for k < M */
 void qruov_add_multiple(uint32_t *terms, const uint8_t row[QRUOV_OILS], uint32_t multiplier);

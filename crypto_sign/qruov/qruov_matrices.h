@@ -8,7 +8,6 @@
 
 #define qruov_begin_group QRUOV_NAME(begin_group)
 #define qruov_open_matrix QRUOV_NAME(open_matrix)
-#define qruov_read QRUOV_NAME(read)
 #define qruov_evaluate QRUOV_NAME(evaluate)
 
 /* A is the upper triangle of V x V elements, and B is V x M, both by rows. */
@@ -25,6 +24,8 @@ static inline size_t qruov_budget_of(enum qruov_matrix matrix) {
     return matrix == QRUOV_A ? QRUOV_BUDGET_A : QRUOV_BUDGET_B;
 }
 
+/* It has qruov_read, which gives the open matrix's next elements. They are the caller's until the
+ * next call. It may lower *count, but not to 0. */
 #include "qruov_reader.h"
 
 /* The seed must stay where it is. `first` is a multiple of QRUOV_GROUP. */
@@ -33,10 +34,6 @@ void qruov_begin_group(struct qruov_reader *reader, const uint8_t seed[QRUOV_PUB
 
 /* P_{i,1} or P_{i,2}, which all three algorithms derive from the public seed. */
 void qruov_open_matrix(struct qruov_reader *reader, size_t equation, enum qruov_matrix matrix);
-
-/* The next elements, which are the caller's until the next call. It may lower *count, but not to 0.
- */
-uint8_t *qruov_read(struct qruov_reader *reader, size_t *count);
 
 /* Verify's t': the public map at s, not reduced. It takes the key but for its seed, which
  * is kept already. Returns false if a digit of that is q, or its padding is not zero. */

@@ -33,8 +33,8 @@ struct equation {
 };
 
 #ifdef QRUOV_HAS_HOLES
-static void add_hole(struct qruov_sum *restrict sum, const struct qruov_hole *hole,
-                     const struct qruov_multiplier *restrict factor) {
+static ALWAYS_INLINE void add_hole(struct qruov_sum *restrict sum, const struct qruov_hole *hole,
+                                   const struct qruov_multiplier *restrict factor) {
     const uint16_t(*pairs)[2] = factor->pairs + hole->digit;
 #ifdef QRUOV_HAS_TWICE
     qruov_add_hole(sum, pairs, hole->value);
@@ -43,6 +43,16 @@ static void add_hole(struct qruov_sum *restrict sum, const struct qruov_hole *ho
                    b = sum->projections[1] + hole->value * pairs[0][1],
                    c = sum->projections[2] + hole->value * pairs[1][1];
     *sum = (struct qruov_sum){{a, b, c}};
+#endif
+}
+
+static ALWAYS_INLINE void mirror_hole(struct qruov_line *a, struct qruov_line *b,
+                                      const struct qruov_hole *hole) {
+#ifdef QRUOV_HAS_TWICE
+    qruov_mirror_hole(a, b, hole->digit, hole->value);
+#else
+    add_hole(&a->w, hole, &b->y);
+    add_hole(&b->w, hole, &a->y);
 #endif
 }
 #endif
@@ -67,10 +77,12 @@ static ALWAYS_INLINE void multiply(struct qruov_products *products, struct qruov
 #ifdef QRUOV_HAS_HOLES
     struct qruov_holes holes = qruov_holes_of(reader, matrix);
     for (struct qruov_hole hole; qruov_next_hole(&holes, matrix, &hole);) {
-        add_hole(matrix == QRUOV_A ? QRUOV_W(products, hole.column) : &products->g[hole.column],
-                 &hole, QRUOV_Y(products, hole.row));
-        if (matrix == QRUOV_A && hole.row != hole.column) {
-            add_hole(QRUOV_W(products, hole.row), &hole, QRUOV_Y(products, hole.column));
+        if (matrix == QRUOV_B) {
+            add_hole(&products->g[hole.column], &hole, QRUOV_Y(products, hole.row));
+        } else if (hole.row == hole.column) {
+            add_hole(QRUOV_W(products, hole.row), &hole, QRUOV_Y(products, hole.row));
+        } else {
+            mirror_hole(&products->lines[hole.row], &products->lines[hole.column], &hole);
         }
     }
 #endif

@@ -8,6 +8,11 @@ static uint32_t mask_if_equal(size_t a, size_t b) {
     return qruov_mask_if_zero((uint32_t)(a ^ b));
 }
 
+/* The product is off by less than 2^-8 < 1 / q, so the quotient is exact. */
+static ALWAYS_INLINE uint32_t reduce_byte(uint32_t x) {
+    return x - QRUOV_Q * (x * (0x10000 / QRUOV_Q + 1) >> 16);
+}
+
 /* x^(q - 2), whose exponent is b - 2 ones, a zero and a one. It takes 0 to 0. */
 static uint32_t invert(uint32_t x) {
     uint32_t power = x;
@@ -17,30 +22,49 @@ static uint32_t invert(uint32_t x) {
     return power;
 }
 
-/* Two bytes, each at the bottom of a halfword. As 2^b = 1, one fold takes 255 + 126^2 back into a
- * byte, so entries are not reduced until they are needed. */
-static ALWAYS_INLINE uint32_t add_multiple(uint32_t to, uint32_t factor, uint32_t from) {
-    uint32_t sum = (to & EACH_HALF(0xFF)) + factor * (from & EACH_HALF(0xFF));
-    return (sum & EACH_HALF(QRUOV_Q)) + (sum >> QRUOV_DIGIT_BITS & EACH_HALF(0xFF));
+/* Four bytes, two at a time in the halves of a word. As 2^b = 1, one fold takes 255 + 126^2 back
+ * into a byte, so entries are not reduced until they are needed. To fold is to subtract q times
+ * what is above bit b, which can be done for all four at once. */
+static ALWAYS_INLINE uint32_t add_multiple(uint32_t to, uint32_t factor, uint32_t from,
+                                           uint32_t bytes) {
+    const uint32_t even = (to & bytes) + factor * (from & bytes);
+    const uint32_t odd = (to >> 8 & bytes) + factor * (from >> 8 & bytes);
+    const uint32_t above =
+        (even >> QRUOV_DIGIT_BITS & bytes) + ((odd >> QRUOV_DIGIT_BITS & bytes) << 8);
+    return even + (odd << 8) - QRUOV_Q * above;
 }
 
 /* Adds to the pivot, while it is zero in column c, the first later row that is not. */
-static void find_pivot(struct qruov_system *system, size_t c) {
+static NOINLINE void find_pivot(struct qruov_system *system, size_t c) {
     uint32_t *restrict found = system->pivot.words;
-    uint32_t wanted = qruov_mask_if_zero(qruov_reduce(system->rows[c].digits[c])), added = 0;
+    uint32_t wanted = qruov_mask_if_zero(reduce_byte(system->rows[c].digits[c])), added = 0;
     memset(&system->pivot, 0, sizeof system->pivot);
     for (size_t j = c + 1; j < QRUOV_SYSTEM_ROWS; j++) {
         union qruov_row *row = &system->rows[j];
-        row->digits[c] = (uint8_t)qruov_reduce(row->digits[c]);
-        uint32_t mask = wanted & ~qruov_mask_if_zero(row->digits[c]);
+        const uint32_t digit = reduce_byte(row->digits[c]);
+        row->digits[c] = (uint8_t)digit;
+        uint32_t mask = wanted & ~qruov_mask_if_zero(digit);
         wanted &= ~mask;
         added |= mask & (uint32_t)j;
         const uint32_t *restrict words = row->words;
+        ROLLED
         for (size_t i = c / 4; i < QRUOV_ROW_WORDS; i++) {
             found[i] |= mask & words[i];
         }
     }
     system->steps[c].added = (uint8_t)added;
+}
+
+static NOINLINE void eliminate(struct qruov_system *system, size_t c) {
+    const uint32_t bytes = opaque(EACH_HALF(0xFF)); /* in a register, where a shift is free */
+    const uint32_t *restrict from = system->pivot.words;
+    for (size_t j = c + 1; j < QRUOV_SYSTEM_ROWS; j++) {
+        const uint32_t multiplier = system->rows[j].digits[c];
+        uint32_t *restrict words = system->rows[j].words;
+        for (size_t i = c / 4; i < QRUOV_ROW_WORDS; i++) {
+            words[i] = add_multiple(words[i], multiplier, from[i], bytes);
+        }
+    }
 }
 
 /* Column c is left holding the multipliers, and row c the pivot row, scaled to start with -1. */
@@ -62,17 +86,11 @@ bool qruov_factor(struct qruov_system *system) {
         for (size_t k = c + 1; k < QRUOV_OILS; k++) {
             own[k] = pivot[k] = (uint8_t)qruov_reduce(factor * ((uint32_t)pivot[k] + own[k]));
         }
-        for (size_t j = c + 1; j < QRUOV_SYSTEM_ROWS; j++) {
-            uint32_t *restrict words = system->rows[j].words;
-            const uint32_t *restrict from = system->pivot.words;
+        for (size_t j = QRUOV_OILS; j < QRUOV_SYSTEM_ROWS; j++) {
             system->rows[j].digits[c] |=
                 (uint8_t)(mask_if_equal(j, spare) & 1); /* which moves it */
-            uint32_t multiplier = system->rows[j].digits[c];
-            for (size_t i = c / 4; i < QRUOV_ROW_WORDS; i++) {
-                words[i] = add_multiple(words[i], multiplier, from[i]) |
-                           add_multiple(words[i] >> 8, multiplier, from[i] >> 8) << 8;
-            }
         }
+        eliminate(system, c);
     }
     uint32_t has_failed = (QRUOV_MOST_FREE - free_columns) >> 31;
     DECLASSIFY(has_failed, "the caller is told, and nothing is signed");

@@ -77,12 +77,6 @@ void qruov_open_matrix(struct qruov_reader *reader, size_t equation, enum qruov_
     reader->next = matrix == QRUOV_A ? reader->a[way] : reader->b[way];
 }
 
-uint8_t *qruov_read(struct qruov_reader *reader, size_t *count) {
-    uint8_t *elements = reader->next;
-    reader->next += *count * QRUOV_DEGREE;
-    return elements;
-}
-
 /* Each part's weights end in zeros, up to a whole vector. */
 struct weights {
     _Alignas(32) uint8_t a[WHOLE_VECTORS(QRUOV_A_DIGITS)], b[WHOLE_VECTORS(QRUOV_B_DIGITS)],

@@ -11,4 +11,10 @@ struct qruov_reader {
     uint8_t *next;
 };
 
+static inline uint8_t *qruov_read(struct qruov_reader *reader, size_t *count) {
+    uint8_t *elements = reader->next;
+    reader->next += *count * QRUOV_DEGREE;
+    return elements;
+}
+
 #endif

@@ -69,7 +69,9 @@
 #else
     and.w   holes, even, odd
     add.w   holes, holes, #EACH_NIBBLE(1)
+#if QRUOV_Q != 127 /* With 127, so few get this far that the last bit is tested out of line. */
     and.w   holes, holes, even
+#endif
     ands.w  holes, holes, #EACH_NIBBLE(1 << ODD_BITS)
     bne.w   .Llist_\name\index
 .Llisted_\name\index:
@@ -83,14 +85,18 @@
     .balign 4
     .irp    index, 0, 1, 2
 .Llist_\name\index:
-    rbit    r12, holes
+#if QRUOV_Q == 127
+    ands.w  holes, holes, even
+    beq.w   .Llisted_\name\index
+#endif
+2:  rbit    r12, holes
     clz     r12, r12
     add.w   r12, place, r12, lsr #2
     add.w   r12, r12, #QRUOV_BLOCK + 8 * \index
     strb    r12, [places], #1
     sub.w   r12, holes, #1
     ands.w  holes, holes, r12
-    bne.w   .Llist_\name\index
+    bne.w   2b
     b.w     .Llisted_\name\index
     .endr
 .endm

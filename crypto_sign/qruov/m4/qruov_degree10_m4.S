@@ -203,22 +203,42 @@ function qruov_add_multiple
     pop.w   {r4-r11, pc}
 end_function qruov_add_multiple
 
+/* sum += value * the pairs at that offset. The last projection waits in lr, as one may have before. */
+.macro add_hole sum, pairs, offset, value, waiting_to
+    .irp    pair, 0, 1, 2, 3, 4
+    ldr.w   r4, [\pairs, #\offset + 8 * \pair]
+    ldr.w   r12, [\sum, #8 * \pair]
+    .if     \pair
+    str.w   lr, [\sum, #8 * \pair - 4]
+    .else
+    .ifnb   \waiting_to
+    str.w   lr, [\waiting_to, #SUM_BYTES - 4]
+    .endif
+    .endif
+    smlabb  r12, \value, r4, r12
+    ldr.w   lr, [\sum, #8 * \pair + 4]
+    str.w   r12, [\sum, #8 * \pair]
+    smlabt  lr, \value, r4, lr
+    .endr
+.endm
+
 /* void qruov_add_hole(struct qruov_sum *sum, const uint16_t (*pairs)[2], uint32_t value) */
 function qruov_add_hole
     save    r4, lr
-    .irp    pair, 0, 1, 2, 3, 4
-    ldr.w   r3, [r1, #8 * \pair]
-    ldr.w   r12, [r0, #8 * \pair]
-    ldr.w   r4, [r0, #8 * \pair + 4]
-    .if     \pair
-    str.w   lr, [r0, #8 * \pair - 4]
-    .endif
-    smlabb  r12, r2, r3, r12
-    str.w   r12, [r0, #8 * \pair]
-    smlabt  lr, r2, r3, r4
-    .endr
-    str.w   lr, [r0, #36]
+    add_hole r0, r1, 0, r2
+    str.w   lr, [r0, #SUM_BYTES - 4]
     pop     {r4, pc}
 end_function qruov_add_hole
+
+/* void qruov_mirror_hole(struct qruov_line *a, struct qruov_line *b, size_t d, uint32_t value) */
+function qruov_mirror_hole
+    save    r4, r5, lr
+    add.w   r5, r1, r2, lsl #2
+    add.w   r2, r0, r2, lsl #2
+    add_hole r0, r5, SUM_BYTES, r3
+    add_hole r1, r2, SUM_BYTES, r3, r0
+    str.w   lr, [r1, #SUM_BYTES - 4]
+    pop     {r4, r5, pc}
+end_function qruov_mirror_hole
 
 #endif

@@ -96,6 +96,12 @@ void qruov_add_hole(struct qruov_sum *sum, const uint16_t (*pairs)[2], uint32_t 
     }
 }
 
+void qruov_mirror_hole(struct qruov_line *a, struct qruov_line *b, size_t d, uint32_t value) {
+    const struct qruov_multiplier *of_a = &a->y, *of_b = &b->y;
+    qruov_add_hole(&a->w, of_b->pairs + d, value);
+    qruov_add_hole(&b->w, of_a->pairs + d, value);
+}
+
 void qruov_add_multiple(uint32_t *terms, const uint8_t row[QRUOV_OILS], uint32_t multiplier) {
     for (size_t k = 0; k < QRUOV_M; k++) {
         for (size_t c = 0; c < L; c++) {

@@ -55,7 +55,7 @@ static void begin_part(struct evaluator *evaluator, const uint8_t *s, enum qruov
 }
 
 static NOINLINE void set_lane_weights(struct qruov_block_weights *lanes, const uint8_t *weights) {
-    const uint32_t bytes = 0x00FF00FF;
+    const uint32_t bytes = opaque(0x00FF00FF); /* in a register, where a shift is free */
     ROLLED
     for (size_t i = 0; i < QRUOV_BLOCK / 4; i += 2, weights += KECCAK_LANE_BYTES) {
         const uint32_t low = load_le32(weights), high = load_le32(weights + 4);
@@ -85,8 +85,9 @@ static ALWAYS_INLINE void add_block(uint32_t *value, struct equation *equation, 
 
 static NOINLINE uint32_t weigh_holes(struct equation *equation, enum qruov_matrix matrix,
                                      uint8_t block[QRUOV_BLOCK]) {
-    struct qruov_tail tail = qruov_tail_of(matrix);
-    const size_t lane = (tail.place - 1) / KECCAK_LANE_BYTES, holes = equation->holes;
+    struct qruov_tail tail = qruov_tail_of(matrix, block);
+    const size_t lane = (size_t)(tail.next - 1 - block) / KECCAK_LANE_BYTES,
+                 holes = equation->holes;
     sponge_read_lanes(&equation->stream, lane, block + lane * KECCAK_LANE_BYTES,
                       QRUOV_BLOCK / KECCAK_LANE_BYTES - lane);
     uint32_t value = 0;

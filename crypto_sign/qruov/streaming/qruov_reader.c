@@ -24,7 +24,7 @@ void qruov_open_matrix(struct qruov_reader *reader, size_t equation, enum qruov_
 }
 
 /* Moves the start of an element that the block cuts off to just before the next block. */
-static NOINLINE void refill(struct qruov_reader *reader, size_t left_over) {
+void qruov_refill(struct qruov_reader *reader, size_t left_over) {
     struct qruov_block *block = &reader->block;
     memcpy(block->before, block->symbols + QRUOV_BLOCK - sizeof block->before,
            sizeof block->before);
@@ -42,16 +42,4 @@ static NOINLINE void refill(struct qruov_reader *reader, size_t left_over) {
         list[i] = block->holes[i];
     }
     list[holes] = QRUOV_END_OF_BLOCK;
-}
-
-uint8_t *qruov_read(struct qruov_reader *reader, size_t *count) {
-    const uint8_t *end = reader->block.holes;
-    if (end - reader->next < QRUOV_DEGREE) {
-        refill(reader, (size_t)(end - reader->next));
-    }
-    uint8_t *elements = reader->next;
-    size_t ready = (size_t)(end - elements) / QRUOV_DEGREE;
-    *count = *count < ready ? *count : ready;
-    reader->next += *count * QRUOV_DEGREE;
-    return elements;
 }

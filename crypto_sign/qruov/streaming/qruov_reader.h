@@ -6,6 +6,7 @@
 #include "sponge.h"
 
 #define qruov_open_public_stream QRUOV_NAME(open_public_stream)
+#define qruov_refill QRUOV_NAME(refill)
 
 #define QRUOV_HAS_HOLES
 #define QRUOV_END_OF_BLOCK 0xFF
@@ -34,28 +35,36 @@ static inline size_t qruov_holes_before(size_t digits, const uint8_t *places, si
 
 /* What follows a matrix in its stream. It starts in the matrix's last block. */
 struct qruov_tail {
-    size_t place, left;
+    const uint8_t *next, *end; /* in the block */
+    size_t left;               /* of the budget, after those */
 };
 
-static inline struct qruov_tail qruov_tail_of(enum qruov_matrix matrix) {
-    return (struct qruov_tail){(qruov_digits_of(matrix) - 1) % QRUOV_BLOCK + 1,
-                               qruov_budget_of(matrix) - qruov_digits_of(matrix)};
+static inline struct qruov_tail qruov_tail_from(const uint8_t block[QRUOV_BLOCK], size_t place,
+                                                size_t left) {
+    const size_t here = left < QRUOV_BLOCK - place ? left : QRUOV_BLOCK - place;
+    return (struct qruov_tail){block + place, block + place + here, left - here};
+}
+
+static inline struct qruov_tail qruov_tail_of(enum qruov_matrix matrix,
+                                              const uint8_t block[QRUOV_BLOCK]) {
+    return qruov_tail_from(block, (qruov_digits_of(matrix) - 1) % QRUOV_BLOCK + 1,
+                           qruov_budget_of(matrix) - qruov_digits_of(matrix));
 }
 
 static ALWAYS_INLINE uint32_t qruov_next_spare(struct qruov_tail *tail, uint8_t block[QRUOV_BLOCK],
                                                struct sponge *stream) {
-    while (tail->left > 0) {
-        if (tail->place == QRUOV_BLOCK) {
+    uint32_t symbol;
+    do {
+        if (tail->next == tail->end) {
+            if (tail->left == 0) {
+                return 0;
+            }
             sponge_squeeze(stream, block, QRUOV_BLOCK);
-            tail->place = 0;
+            *tail = qruov_tail_from(block, 0, tail->left);
         }
-        tail->left--;
-        uint32_t symbol = block[tail->place++] & QRUOV_Q;
-        if (symbol != QRUOV_Q) {
-            return symbol;
-        }
-    }
-    return 0;
+        symbol = *tail->next++ & QRUOV_Q;
+    } while (symbol == QRUOV_Q);
+    return symbol;
 }
 
 struct qruov_hole {
@@ -74,38 +83,54 @@ struct qruov_reader {
     uint8_t list[QRUOV_MOST_HOLES + QRUOV_A_DIGITS / QRUOV_BLOCK + 1];
 };
 
+void qruov_refill(struct qruov_reader *reader, size_t left_over);
+
+static ALWAYS_INLINE uint8_t *qruov_read(struct qruov_reader *reader, size_t *count) {
+    const uint8_t *end = reader->block.holes;
+    if (end - reader->next < QRUOV_DEGREE) {
+        qruov_refill(reader, (size_t)(end - reader->next));
+    }
+    uint8_t *elements = reader->next;
+    size_t ready = (size_t)(end - elements) / QRUOV_DEGREE;
+    *count = *count < ready ? *count : ready;
+    reader->next += *count * QRUOV_DEGREE;
+    return elements;
+}
+
 /* Goes through the holes of a matrix that has been read whole. */
 struct qruov_holes {
     struct qruov_reader *reader;
     struct qruov_tail tail;
     const uint8_t *next;
-    size_t left, block_start, row, row_start;
+    size_t row;
+    ptrdiff_t block_start; /* in digits from that row's column 0, even where A leaves that out */
 };
 
 static inline struct qruov_holes qruov_holes_of(struct qruov_reader *reader,
                                                 enum qruov_matrix matrix) {
-    return (struct qruov_holes){reader, qruov_tail_of(matrix), reader->list, reader->holes, 0, 0,
-                                0};
+    return (struct qruov_holes){reader, qruov_tail_of(matrix, reader->block.symbols), reader->list,
+                                0, 0};
 }
 
-/* Returns false after the last. */
+/* Returns false after the last, and must not be called again. */
 static ALWAYS_INLINE bool qruov_next_hole(struct qruov_holes *holes, enum qruov_matrix matrix,
                                           struct qruov_hole *hole) {
-    if (holes->left == 0) {
-        return false;
-    }
-    holes->left--;
-    for (; *holes->next == QRUOV_END_OF_BLOCK; holes->next++) {
+    ptrdiff_t place;
+    while ((place = *holes->next++) == QRUOV_END_OF_BLOCK) {
+        if (holes->next == holes->reader->list_end) {
+            return false;
+        }
         holes->block_start += QRUOV_BLOCK;
     }
-    size_t place = holes->block_start + *holes->next++, element = place / QRUOV_DEGREE;
-    while (element - holes->row_start >= (matrix == QRUOV_A ? QRUOV_V - holes->row : QRUOV_M)) {
-        holes->row_start += matrix == QRUOV_A ? QRUOV_V - holes->row : QRUOV_M;
+    while (holes->block_start + place >= (matrix == QRUOV_A ? QRUOV_VINEGARS : QRUOV_OILS)) {
         holes->row++;
+        holes->block_start -=
+            (ptrdiff_t)(matrix == QRUOV_A ? QRUOV_V - holes->row : QRUOV_M) * QRUOV_DEGREE;
     }
+    const size_t digit = (size_t)(holes->block_start + place);
     hole->row = holes->row;
-    hole->column = element - holes->row_start + (matrix == QRUOV_A ? holes->row : 0);
-    hole->digit = place % QRUOV_DEGREE;
+    hole->column = digit / QRUOV_DEGREE;
+    hole->digit = digit % QRUOV_DEGREE;
     hole->value =
         qruov_next_spare(&holes->tail, holes->reader->block.symbols, &holes->reader->stream);
     return true;
