@@ -8,10 +8,14 @@ from pathlib import Path
 
 import pytest
 from support import (
+    HAS_AVX2,
+    SCHEMES,
     SIGM4,
     TESTS,
+    all_schemes,
     check,
     get_bits,
+    impl_options,
     needs_avx2,
     refused,
     seeded,
@@ -27,6 +31,18 @@ MESSAGE = b"a message"
 ACCEPTED, Q1, Q2, Q3, Q4, Q5 = range(6)
 MOST_FREE = {127: 2, 31: 3, 7: 4}
 ONE_FOR_EACH_Q = ["qruov-1-q127-l3", "qruov-1-q31-l10", "qruov-1-q7-l10"]
+SETS = [x for x in SCHEMES if x.startswith("qruov")]
+IN_FLASH = ["qruov-1-q127-l3", "qruov-1-q31-l3"]  # whose prepared keys fit the board's
+
+
+def prepared(library, pk):
+    """The bytes of a prepared key, or None if the key is refused."""
+    v, m, degree = (library.numbers[f"QRUOV_{x}"] for x in ("VINEGARS", "OILS", "DEGREE"))
+    digits = (v + m) * ((v + m) // degree + 1) // 2
+    key = ctypes.create_string_buffer(b"\xff" * (32 + m * (digits + -digits % 16) + 1))
+    failed = library.call("crypto_sign_prepare", key, pk)
+    assert key.raw[-2] == 0xFF
+    return None if failed else key.raw[:-2]
 
 
 class Signed:
@@ -41,13 +57,24 @@ class Signed:
         self.bits = self.q.bit_length()
         self.pk, self.sk = self.library.keypair()
         self.signature = self.library.sign(MESSAGE, self.sk)
+        self.prepared = prepared(self.library, self.pk)
 
     def hook(self, name):
         return ctypes.c_int.in_dll(self.library.handle, name)
 
     def verdict(self, signature=None, pk=None, message=MESSAGE):
-        signature, pk = signature or self.signature, pk or self.pk
-        return self.library.verdict(signature, message, pk)
+        """With the usual key, it must be the same whether or not that is prepared."""
+        signature = signature or self.signature
+        verdict = self.library.verdict(signature, message, pk or self.pk)
+        assert pk or self.prepared_verdict(signature, self.prepared, message) == verdict
+        return verdict
+
+    def prepared_verdict(self, signature, key, message=MESSAGE):
+        state, call = (ctypes.c_uint64 * 64)(), self.library.call
+        if call("crypto_sign_verify_init_prepared", state, signature, len(signature), key):
+            return Q1
+        call("crypto_sign_update", state, message, len(message))
+        return call("end_verifying_prepared", state)
 
     def with_digits(self, change):
         signature = self.signature
@@ -93,10 +120,10 @@ def test_q3_a_negated_signature(case):
 
 def test_q4_the_public_key(case):
     end = 128 + case.bits * case.m * case.m * (case.m // case.degree + 1) // 2
-    for at in 128, end - case.bits:
-        assert case.verdict(pk=with_bits(case.pk, at, case.bits, case.q)) == Q4
-    for bit in range(end, 8 * len(case.pk)):
-        assert case.verdict(pk=with_bits(case.pk, bit, 1, 1)) == Q4
+    keys = [with_bits(case.pk, at, case.bits, case.q) for at in (128, end - case.bits)]
+    for pk in keys + [with_bits(case.pk, bit, 1, 1) for bit in range(end, 8 * len(case.pk))]:
+        assert case.verdict(pk=pk) == Q4
+        assert prepared(case.library, pk) is None
 
 
 def test_q5_every_equation_counts(case):
@@ -109,6 +136,14 @@ def test_q5_every_equation_counts(case):
             with_bits(case.pk, at, case.bits, not get_bits(case.pk, at, case.bits)) for at in places
         )
         assert Q5 in (case.verdict(pk=pk) for pk in keys)  # a digit's weight may be zero
+
+
+def test_q5_every_equation_of_a_prepared_key_counts(case):
+    size = (len(case.prepared) - 32) // case.m
+    for equation in 0, 1, 2, 3, case.m - 1:
+        places = range(32 + equation * size, 32 + (equation + 1) * size, 97)
+        keys = (with_bits(case.prepared, 8 * at, 8, not case.prepared[at]) for at in places)
+        assert Q5 in (case.prepared_verdict(case.signature, key) for key in keys)
 
 
 def sample(stream, count, q):
@@ -125,6 +160,44 @@ def test_holes_take_spares_in_order_and_then_zeros(case):
         assert list(digits) == sample(hashlib.shake_256(MESSAGE).digest(budget), 900, case.q)
 
 
+def test_a_prepared_key_is_the_seed_and_the_matrices(case):
+    """Keys are kept in firmware, so other words than these need another SCHEME_PREPARED_LAYOUT."""
+    size, seed = (len(case.prepared) - 32) // case.m, case.pk[:16]
+    in_a, in_c = (x * (x // case.degree + 1) // 2 for x in (case.v, case.m))
+    counts = {"BUDGET_A": in_a, "BUDGET_B": case.v * case.m // case.degree}
+    assert (case.prepared[4], case.prepared[16:32]) == (1, seed)
+    for i in 0, case.m - 1:
+        digits = []
+        for label, (budget, count) in enumerate(counts.items(), 2 * i):
+            stream = hashlib.shake_128(seed + label.to_bytes(2)).digest(case.numbers[budget])
+            digits += sample(stream, count, case.q)
+        packed = get_bits(case.pk, 128 + case.bits * i * in_c, case.bits * in_c)
+        digits += [packed >> case.bits * k & case.q for k in range(in_c)]
+        assert case.prepared[32 + i * size :][:size] == bytes(digits).ljust(size, b"\0")
+
+
+def test_the_largest_digits_overflow_nothing_with_a_prepared_key(case):
+    m, q, degree = case.m, case.q, case.degree
+    s = bytes([q // 2] + [q - 1] * (case.v + m - 1))
+    size, values = (len(case.prepared) - 32) // m, (ctypes.c_uint32 * m)()
+    elements = (case.v + m) // degree * ((case.v + m) // degree + 1) // 2
+    weights, state, done = ctypes.create_string_buffer(size), (ctypes.c_uint64 * 32)(), 0
+    in_a, in_b = case.v // degree * (case.v // degree + 1) // 2, case.v * m // degree**2
+    for part, count in enumerate((in_a, in_b, elements - in_a - in_b)):
+        case.library.call("begin_monomials", state, s, part)
+        case.library.call("next_monomials", ctypes.byref(weights, done), count, state)
+        done += count * degree
+    case.library.call("evaluate_prepared", values, s, bytes([q - 1]) * (16 + m * size))
+    assert list(values) == [sum(weights.raw) * (q - 1) % q] * m
+
+
+@pytest.mark.long
+@needs_avx2
+def test_avx2_prepares_the_same_words(workshop, signed):
+    case = signed(ONE_FOR_EACH_Q[0])
+    assert prepared(workshop.library(ONE_FOR_EACH_Q[0], name="avx2"), case.pk) == case.prepared
+
+
 def test_public_streams_that_run_out_of_spares(signed):
     case = signed(ONE_FOR_EACH_Q[0])
     count = case.v * (case.v // case.degree + 1) // 2
@@ -133,12 +206,15 @@ def test_public_streams_that_run_out_of_spares(signed):
     case.hook("extra_holes").value = 1
     case.library.handle.read_a(digits, case.pk)
     pk, sk = case.library.keypair()
-    verdict = case.verdict(case.library.sign(MESSAGE, sk), pk)
+    signature, key = case.library.sign(MESSAGE, sk), prepared(case.library, pk)
+    verdict = case.verdict(signature, pk)
+    holed = prepared(case.library, case.pk)
     case.hook("extra_holes").value = 0
     expected = sample([255 if byte % 16 == 5 else byte for byte in stream], count, case.q)
     assert expected.count(0) > count / 25
     assert [digit % case.q for digit in digits] == expected
-    assert verdict == ACCEPTED
+    assert verdict == case.prepared_verdict(signature, key) == ACCEPTED
+    assert list(holed[32 : 32 + count]) == expected
 
 
 def test_systems_of_every_rank_that_is_allowed_and_one_less(case):
@@ -195,6 +271,26 @@ def test_the_kernels_equal_their_twins_and_take_one_time(workshop, scheme):
     lines = workshop.lines(workshop.link(TESTS / "programs/qruov_twins.c", *sources, *includes))
     assert len(lines) >= 4 * 9 * 4
     assert lines == lines[: len(lines) // 4] * 4
+
+
+@pytest.mark.parametrize("scheme", all_schemes(ONE_FOR_EACH_Q[:1], SETS))
+def test_known_answers_with_a_prepared_key_on_the_host(here, scheme):
+    names = ["ref", "avx2"] if HAS_AVX2 else ["ref"]
+    words = scheme, *impl_options(names), "--prepared", "-p", "host", "--records", "2", "-j1"
+    assert check(*SIGM4, "kat", *words).count("SUCCESSFUL") == len(names)
+
+
+@pytest.mark.parametrize("scheme", all_schemes(ONE_FOR_EACH_Q[:1], IN_FLASH))
+def test_the_known_answer_with_a_prepared_key_in_flash(here, scheme):
+    assert "SUCCESSFUL" in check(*SIGM4, "kat", scheme, "--impl", "m4", "--prepared", "-j1")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("scheme", [x for x in SETS if x.startswith("qruov-1")])
+def test_a_key_that_is_prepared_on_the_board(here, scheme):
+    words = scheme, "--impl", "m4", "--prepared", "--ram", "8192", "-j1"
+    assert "SUCCESSFUL" in check(*SIGM4, "kat", *words, "--records", "1")
+    check(*SIGM4, "ct", *words)
 
 
 @needs_avx2

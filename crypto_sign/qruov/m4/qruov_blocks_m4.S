@@ -45,10 +45,11 @@
     access  ldrb.w, r12, rotations, (2 * \index + 2), 6
 .endm
 
-/* Leaves the lane's symbols 0, 2, 4 and 6 in `even`, and 1, 3, 5 and 7 in `odd`. To begin with, each
- * has a nibble of every symbol. Adding 1 carries out of bits that are all ones, which marks the
- * holes. A lane that has one is listed out of line. */
-.macro make_symbols name, index
+/* Leaves the low nibbles of the lane's eight symbols in `even`, and the high ones in `odd`. For q = 7
+ * those would be zeros, and are not made. To begin with, each word has a nibble's worth of every
+ * symbol. Adding 1 carries out of bits that are all ones, which marks the holes. A lane that has one
+ * is listed out of line. */
+.macro make_nibbles name, index
     ror.w   even, even, r6
     ror.w   odd, odd, r12
     and.w   odd, odd, #EACH_NIBBLE((1 << ODD_BITS) - 1)
@@ -63,9 +64,6 @@
     ands.w  holes, holes, #EACH_NIBBLE(8)
     bne.w   .Llist_\name\index
 .Llisted_\name\index:
-    lsr.w   odd, even, #4
-    and.w   even, even, #0x0F0F0F0F
-    and.w   odd, odd, #0x0F0F0F0F
 #else
     and.w   holes, even, odd
     add.w   holes, holes, #EACH_NIBBLE(1)
@@ -77,7 +75,6 @@
 .Llisted_\name\index:
     exchange even, odd, 1, 0x55555555
     exchange even, odd, 2, 0x33333333
-    exchange even, odd, 4, 0x0F0F0F0F
 #endif
 .endm
 
@@ -104,7 +101,10 @@
 /* size_t qruov_take_block(uint8_t *block, uint8_t *places, const struct sponge *stream)
  * A store is free after a run of loads, so a lane's second word waits in r7 for the next. */
 function qruov_take_block
-    save    r1, r4, r5, r6, r7, lr
+    save    r1, r4, r5, r6, r7, r8, lr
+    mov.w   r8, #0x00FF00FF
+    uadd8   r8, r8, r8 /* SEL now takes bytes 0 and 2 from its first operand */
+    mov.w   r8, #0x0F0F0F0F
     sub.w   data, data, #4
     begin_lanes
 1:  .irp    index, 0, 1, 2
@@ -112,18 +112,29 @@ function qruov_take_block
     .if     \index
     str.w   r7, [data, #8 * \index]
     .endif
-    make_symbols take, \index
-    exchange even, odd, 8, 0x00FF00FF
-    pkhbt   r6, even, odd, lsl #16
+    make_nibbles take, \index
+#if QRUOV_Q == 7
+    and.w   odd, r8, even, ror #28
+    and.w   even, r8, even
+#else
+    eor.w   r12, odd, even, lsr #4 /* as `exchange`, but it also rotates `odd` by a byte */
+    and.w   r12, r8, r12, ror #24
+    eor.w   odd, r12, odd, ror #24
+    eor.w   even, even, r12, ror #4
+#endif
+    sel     r7, even, odd  /* symbols 0 1 4 5, of 0 2 4 6 and 7 1 3 5 */
+    sel     r12, odd, even /* 7 2 3 6 */
+    pkhbt   r6, r7, r12, lsl #8
     str.w   r6, [data, #8 * \index + 4]
-    pkhtb   r7, odd, even, asr #16
+    ror.w   r12, r12, #8
+    pkhtb   r7, r12, r7, asr #16
     .endr
     str.w   r7, [data, #24]!
     adds.w  place, place, #24
     bne.w   1b
     ldr     r0, [sp]
     subs    r0, places, r0
-    pop     {r1, r4-r7, pc}
+    pop.w   {r1, r4-r8, pc}
     list_holes take
 end_function qruov_take_block
 
@@ -146,7 +157,14 @@ function qruov_weigh_block
     ldr.w   r9, [data, #QRUOV_BLOCK + 8 * \index + 8]
     ldr.w   r10, [data, #8 * \index + 4]
     access  ldr.w, r11, data, (8 * \index + 8), 24
-    make_symbols weigh, \index
+    make_nibbles weigh, \index
+#if QRUOV_Q == 7
+    lsr.w   odd, even, #4
+    and.w   even, even, #0x0F0F0F0F
+    and.w   odd, odd, #0x0F0F0F0F
+#else
+    exchange even, odd, 4, 0x0F0F0F0F
+#endif
     weigh   r8, even, r10, r7
     weigh   r8, odd, r11, r9
     .endr

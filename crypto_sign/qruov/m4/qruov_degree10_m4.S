@@ -49,15 +49,15 @@
 
 /* Every other projection, from these offsets on. A store is free after a run of loads, so each of
  * the five runs ends with one. The last two sums wait in r11 and r12 for the next half, which is
- * told where the first of them belongs. A turn's last half also loads the next element's address,
+ * told how many still wait, and where the first belongs. A turn's last half also loads the next element's address,
  * and that of the end into r3. */
-.macro half to, sum_offset, from, factor_offset, ends_turn, waiting_to, waiting_offset
+.macro half to, sum_offset, from, factor_offset, ends_turn, waiting=0, waiting_to, waiting_offset
     ldr.w   x, WORD(0)
     ldr.w   y, WORD(1)
     ldr.w   r8, SUM(0)
     ldr.w   r9, SUM(1)
     ldr.w   r10, SUM(2)
-    .ifnb   \waiting_to
+    .if     \waiting == 2
     str.w   r11, [\waiting_to, #\waiting_offset]
     .endif
     times   x, r8, r3
@@ -65,7 +65,7 @@
     ldr.w   x, WORD(2)
     ldr.w   y, WORD(3)
     ldr.w   r11, WORD(4)
-    .ifnb   \waiting_to
+    .if     \waiting
     str.w   r12, [\waiting_to, #\waiting_offset + 8]
     .endif
     times   x, r8, r5, r9, r4, r10, r3
@@ -97,9 +97,9 @@
 
 #define WAITING 28 /* where in a sum the two belong that a product leaves waiting */
 
-.macro product to, sum_offset, from, factor_offset, ends_turn, waiting_to, waiting_offset
-    half    \to, \sum_offset, \from, \factor_offset, 0, \waiting_to, \waiting_offset
-    half    \to, (\sum_offset + 4), \from, (\factor_offset + 4), \ends_turn, \to, (\sum_offset + 24)
+.macro product to, sum_offset, from, factor_offset, ends_turn, waiting=0, waiting_to
+    half    \to, \sum_offset, \from, \factor_offset, 0, \waiting, \waiting_to, WAITING
+    half    \to, (\sum_offset + 4), \from, (\factor_offset + 4), \ends_turn, 2, \to, (\sum_offset + 24)
 .endm
 
 /* With the elements in r2, and their number in r3. */
@@ -115,9 +115,11 @@
 1:  load_element
 .endm
 
-.macro end_turn to, sum_offset, pointer, step
+.macro end_turn to, sum_offset, pointer, step, waiting=0
     str.w   r11, [\to, #\sum_offset + WAITING]
+    .if     !\waiting
     str.w   r12, [\to, #\sum_offset + WAITING + 8]
+    .endif
     add.w   \pointer, \pointer, #\step
     cmp.w   element, r3
     bne.w   1b
@@ -133,7 +135,7 @@ function \name
     begin_turn
     product sums, 0, factor, 0, (\factors == 1)
     .if     \factors == 2
-    product sums, SUM_BYTES, factor, MULTIPLIER_BYTES, 1, sums, WAITING
+    product sums, SUM_BYTES, factor, MULTIPLIER_BYTES, 1, 2, sums
     .endif
     end_turn sums, ((\factors - 1) * SUM_BYTES), \pointer, \step
     add     sp, #12
@@ -148,19 +150,21 @@ products qruov_scale_twice, 2, sums, (2 * SUM_BYTES)
 #define column r0 /* the lines of the two */
 #define row r1
 
-/* void qruov_times_a(struct qruov_products *products, const uint8_t *elements, size_t count) */
+/* void qruov_times_a(struct qruov_products *products, const uint8_t *elements, size_t count)
+ * The row's last sum waits from turn to turn. A run begins by loading what is taken to wait. */
 begin_walk qruov_times_a, 1
+    ldr.w   r12, [row, #WAITING + 8]
     find_end
     cmp     column, row
     bne     1f
-    load_element /* of the diagonal, which has only the second product, and nothing new to store */
-    ldr.w   r11, [column, #WAITING]
-    ldr.w   r12, [column, #WAITING + 8]
+    load_element /* of the diagonal, which has only the second product */
+    ldr.w   r11, [row, #WAITING]
     b.w     2f
     begin_turn
-    product column, 0, row, SUM_BYTES, 0
-2:  product row, 0, column, SUM_BYTES, 1, column, WAITING
-    end_turn row, 0, column, LINE_BYTES
+    product column, 0, row, SUM_BYTES, 0, 1, row
+2:  product row, 0, column, SUM_BYTES, 1, 2, column
+    end_turn row, 0, column, LINE_BYTES, 1
+    str.w   r12, [row, #WAITING + 8]
     mov     r2, element
 end_walk qruov_times_a
 

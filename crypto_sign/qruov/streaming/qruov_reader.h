@@ -15,12 +15,6 @@
 #define QRUOV_MOST_HOLES (QRUOV_BUDGET_A - QRUOV_A_DIGITS)
 _Static_assert(QRUOV_MOST_HOLES >= QRUOV_BUDGET_B - QRUOV_B_DIGITS, "A has the longer tail");
 
-struct qruov_block {
-    _Alignas(4) uint8_t before[12]; /* room for the start of an element, from the last block */
-    uint8_t symbols[QRUOV_BLOCK];
-    uint8_t holes[QRUOV_BLOCK];
-};
-
 void qruov_open_public_stream(struct sponge *stream, const uint8_t seed[QRUOV_PUBLIC_SEED_BYTES],
                               size_t equation, enum qruov_matrix matrix);
 
@@ -72,21 +66,25 @@ struct qruov_hole {
     uint32_t value;
 };
 
+#define QRUOV_BEFORE (QRUOV_DEGREE == 3 ? 4 : 8) /* as the block and l = 10 are both even */
+
 struct qruov_reader {
     struct sponge stream;
     const uint8_t *seed;
     uint8_t *next;
-    size_t unsqueezed, holes; /* digits of the matrix, and entries of the list */
+    size_t unsqueezed, room; /* digits of the matrix, and holes that may still be listed */
     uint8_t *list_end;
-    struct qruov_block block;
-    /* Each block's places, and QRUOV_END_OF_BLOCK. */
-    uint8_t list[QRUOV_MOST_HOLES + QRUOV_A_DIGITS / QRUOV_BLOCK + 1];
+    /* The block, after room for the start of an element that the last one cut off. */
+    _Alignas(4) uint8_t bytes[QRUOV_BEFORE + QRUOV_BLOCK];
+    /* Each block's places, and QRUOV_END_OF_BLOCK. All of a block's are written before any is
+     * dropped. */
+    uint8_t list[QRUOV_MOST_HOLES + QRUOV_A_DIGITS / QRUOV_BLOCK + 1 + QRUOV_BLOCK];
 };
 
 void qruov_refill(struct qruov_reader *reader, size_t left_over);
 
 static ALWAYS_INLINE uint8_t *qruov_read(struct qruov_reader *reader, size_t *count) {
-    const uint8_t *end = reader->block.holes;
+    const uint8_t *end = reader->bytes + sizeof reader->bytes;
     if (end - reader->next < QRUOV_DEGREE) {
         qruov_refill(reader, (size_t)(end - reader->next));
     }
@@ -108,8 +106,8 @@ struct qruov_holes {
 
 static inline struct qruov_holes qruov_holes_of(struct qruov_reader *reader,
                                                 enum qruov_matrix matrix) {
-    return (struct qruov_holes){reader, qruov_tail_of(matrix, reader->block.symbols), reader->list,
-                                0, 0};
+    return (struct qruov_holes){reader, qruov_tail_of(matrix, reader->bytes + QRUOV_BEFORE),
+                                reader->list, 0, 0};
 }
 
 /* Returns false after the last, and must not be called again. */
@@ -132,7 +130,7 @@ static ALWAYS_INLINE bool qruov_next_hole(struct qruov_holes *holes, enum qruov_
     hole->column = digit / QRUOV_DEGREE;
     hole->digit = digit % QRUOV_DEGREE;
     hole->value =
-        qruov_next_spare(&holes->tail, holes->reader->block.symbols, &holes->reader->stream);
+        qruov_next_spare(&holes->tail, holes->reader->bytes + QRUOV_BEFORE, &holes->reader->stream);
     return true;
 }
 
