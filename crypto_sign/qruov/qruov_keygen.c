@@ -3,6 +3,7 @@
  *     E = B - T S        D = S^t E        C = D + D^t
  *
  * which takes half the products of the definition, and each row of T as it is squeezed. */
+#include "declassify.h"
 #include "qruov_matrices.h"
 #include "qruov_row.h"
 #include "randombytes.h"
@@ -265,6 +266,7 @@ int crypto_sign_keypair(uint8_t *pk, uint8_t *sk) {
     for (size_t first = 0; first < QRUOV_OILS; first += QRUOV_GROUP) {
         derive_group(pk, first, trapdoor.digits);
     }
+    DECLASSIFY_BYTES(pk, CRYPTO_PUBLICKEYBYTES, "this is the finished public key");
     wipe(&trapdoor, sizeof trapdoor);
     wipe_stack();
     return 0;

@@ -14,6 +14,7 @@ from support import (
     TESTS,
     all_schemes,
     check,
+    flags_of,
     get_bits,
     impl_options,
     needs_avx2,
@@ -291,6 +292,18 @@ def test_a_key_that_is_prepared_on_the_board(here, scheme):
     words = scheme, "--impl", "m4", "--prepared", "--ram", "8192", "-j1"
     assert "SUCCESSFUL" in check(*SIGM4, "kat", *words, "--records", "1")
     check(*SIGM4, "ct", *words)
+
+
+@pytest.mark.long
+def test_a_prepared_key_has_the_same_words_on_a_big_endian_host(workshop, tmp_path):
+    ref = workshop.implementation(ONE_FOR_EACH_Q[0], "ref")
+    sources = TESTS / "programs/qruov_words.c", *ref.host_sources, *ref.host_hashing
+    outputs = []
+    for compiler, runner in ("cc", []), ("s390x-linux-gnu-gcc", ["qemu-s390x"]):
+        words = "-O1", "-static", "-DSEED=1", *flags_of(ref), *sources, "-o", tmp_path / compiler
+        check(compiler, *words, TESTS / "programs/seeded_random.c", cwd=workshop.tree.path)
+        outputs.append(check(*runner, tmp_path / compiler))
+    assert outputs[0] == outputs[1]
 
 
 @needs_avx2

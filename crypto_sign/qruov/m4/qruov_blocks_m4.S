@@ -42,7 +42,7 @@
     ldr.w   even, [state, #8 * \index + 4]
     ldrb.w  r6, [rotations, #2 * \index + 1]
     access  ldr.w, odd, state, (8 * \index + 8), 24
-    access  ldrb.w, r12, rotations, (2 * \index + 2), 6
+    access  ldrb, r12, rotations, (2 * \index + 2), 6
 .endm
 
 /* Leaves the low nibbles of the lane's eight symbols in `even`, and the high ones in `odd`. For q = 7

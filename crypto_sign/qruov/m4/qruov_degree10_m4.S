@@ -27,7 +27,7 @@
     ldrb.w  \digit, [element, #.Ldigit]
     .set    .Ldigit, .Ldigit + 1
     .endr
-    ldrb.w  r3, [element], #10
+    ldrb    r3, [element], #10
     str.w   element, [sp, #FRAME_ELEMENTS]
     orr.w   r3, r3, x, lsl #16
     orr.w   r4, r4, y, lsl #16

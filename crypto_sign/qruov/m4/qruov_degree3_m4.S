@@ -100,7 +100,7 @@ end_walk qruov_times_b
 .macro load_digits
     ldrb.w  r1, [elements, #1]
     ldrb.w  r12, [elements, #2]
-    ldrb.w  r11, [elements], #3
+    ldrb    r11, [elements], #3
 .endm
 
 .macro pair_digits
