@@ -180,28 +180,41 @@ function qruov_weigh_block
 end_function qruov_weigh_block
 
 #ifdef CRYPTO_SIGN_PREPARED
+.macro load_three
+    ldr.w   r8, [r1, lr, lsl #2]
+    ldr.w   r9, [r1, lr, lsl #3]
+    ldr.w   r11, [r2, #QRUOV_SPAN]
+    ldr.w   r7, [r1], #4
+    ldr.w   r10, [r2], #4
+.endm
+
+.macro weigh_loaded
+    weigh   r4, r7, r10, r11
+    weigh   r5, r8, r10, r11
+    weigh   r6, r9, r10, r11
+.endm
+
 /* void qruov_weigh_three(uint32_t *sums, const uint32_t *words,
  *                        const struct qruov_span_weights *weights, size_t count)
- * A turn reads one line of flash of each equation, so no line is fetched twice. */
+ * A turn reads one line of flash of each equation. Code that is prefetched while those are awaited
+ * would never be cached, and would hold them up in every turn. So the loop is entered behind them. */
 function qruov_weigh_three
     save    r4, r5, r6, r7, r8, r9, r10, r11, lr
     movw    lr, #QRUOV_EQUATION_WORDS
     mov.w   r4, #0
     movs    r5, #0
     movs    r6, #0
-    .balign 4
-1:  .rept   4
-    ldr.w   r8, [r1, lr, lsl #2]
-    ldr.w   r9, [r1, lr, lsl #3]
-    ldr.w   r11, [r2, #QRUOV_SPAN]
-    ldr.w   r7, [r1], #4
-    ldr.w   r10, [r2], #4
-    weigh   r4, r7, r10, r11
-    weigh   r5, r8, r10, r11
-    weigh   r6, r9, r10, r11
+    load_three
+    b.w     2f
+1:  weigh_loaded
+    load_three
+2:  .rept   3
+    weigh_loaded
+    load_three
     .endr
     subs    r3, #4
     bne     1b
+    weigh_loaded
     stm     r0!, {r4-r6}
     pop.w   {r4-r11, pc}
 end_function qruov_weigh_three
