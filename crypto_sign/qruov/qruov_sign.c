@@ -220,6 +220,14 @@ static NOINLINE void write_signature(uint8_t *signature, const struct signer *si
     qruov_pack(signature + QRUOV_SALT_BYTES, 0, signer->s, QRUOV_UNKNOWNS);
 }
 
+/* No register may hold a secret while the next frame is made, or an interrupt could save it in that
+ * frame's padding, which nothing wipes. */
+static ALWAYS_INLINE bool start(struct signer *signer, struct pieces *pieces) {
+    const bool has_vinegar = choose_vinegar(signer, pieces);
+    wipe_registers();
+    return has_vinegar;
+}
+
 static ALWAYS_INLINE bool finish(struct signer *signer, bool has_system, struct pieces *pieces,
                                  uint8_t *signature, const struct move *move) {
     const bool found = has_system && find_preimage(signer, &pieces->message);
@@ -233,7 +241,7 @@ static ALWAYS_INLINE bool finish(struct signer *signer, bool has_system, struct 
 
 bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *move) {
     struct signer signer;
-    const bool has_vinegar = choose_vinegar(&signer, pieces);
+    const bool has_vinegar = start(&signer, pieces);
     if (has_vinegar) {
         QRUOV_IN_PARALLEL
         for (size_t first = 0; first < QRUOV_OILS; first += QRUOV_GROUP) {
@@ -287,7 +295,7 @@ bool scheme_begin_signing_prepared(struct pieces *pieces) {
 
 bool scheme_sign_prepared(struct pieces *pieces, uint8_t *signature, const struct move *move) {
     struct signer signer;
-    const bool has_vinegar = choose_vinegar(&signer, pieces);
+    const bool has_vinegar = start(&signer, pieces);
     if (has_vinegar) {
         QRUOV_IN_PARALLEL
         for (size_t first = 0; first < QRUOV_OILS; first += QRUOV_GROUP) {
