@@ -48,9 +48,10 @@ def test_a_verifier_alone_needs_only_string_h(here, scheme):
     assert needed <= {"memcpy", "memmove", "memset", "memcmp"}
     calls = re.findall(r"_crypto_sign_?(\w*)", check("arm-none-eabi-nm", "all.o"))
     others = {x.removesuffix("_ctx") for x in calls if not x.startswith(("verify", "compute"))}
-    assert others == {"open", "update", "abort"}
+    prepares = scheme.startswith(("ml-dsa", "qruov"))
+    assert others == {"open", "update", "abort", *["prepare"] * prepares}
     bounds = re.findall(r"CRYPTO_(\w+)_STACK_BYTES", (folder / "api.h").read_text())
-    assert bounds == ["VERIFY", "VERIFY_IN_PIECES"]
+    assert bounds == ["VERIFY", "VERIFY_IN_PIECES", *["VERIFY_PREPARED", "PREPARE"] * prepares]
     assert "crypto_sign_keypair(" not in check("cc", "-E", folder / "api.h")
 
 
