@@ -2,6 +2,7 @@
  *
  *     w = A y      g = B^t y - S^t w      P_i(y - S o, o) = phi(y^t w) + 2 phi(g^t o)
  */
+#include "declassify.h"
 #include "qruov_matrices.h"
 #include "qruov_prepared.h"
 #include "qruov_row.h"
@@ -214,6 +215,8 @@ bool scheme_begin_signing(struct pieces *pieces) {
 
 static NOINLINE void write_signature(uint8_t *signature, const struct signer *signer,
                                      const struct move *move) {
+    DECLASSIFY_BYTES(signer->salt, QRUOV_SALT_BYTES, "it goes into the signature");
+    DECLASSIFY_BYTES(signer->s, QRUOV_UNKNOWNS, "it goes into the signature");
     move_message(move);
     memset(signature, 0, CRYPTO_BYTES);
     memcpy(signature, signer->salt, QRUOV_SALT_BYTES);
