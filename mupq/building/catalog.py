@@ -103,9 +103,11 @@ def discover(workspace: Path, foreign: Sequence[Path] = ()) -> list[Implementati
     """Ours, then those of each foreign folder. A name that is taken gets that folder's added."""
     catalog = implementations_in(laid_out(workspace.resolve() / "own"))
     taken = set(map(str, catalog))
-    for number, folder in enumerate(dict.fromkeys(Path(os.path.realpath(x)) for x in foreign)):
+    folders = list(dict.fromkeys(Path(os.path.realpath(x)) for x in foreign))
+    for number, folder in enumerate(folders):
         suffix = re.sub(r"[^\w.-]+", "_", folder.name, flags=re.ASCII)
-        for found in implementations_in(laid_out(workspace.resolve() / f"from-{number}", folder)):
+        tree = laid_out(workspace.resolve() / f"from-{number}", folder, folders)
+        for found in implementations_in(tree):
             while str(found) in taken:
                 found = replace(found, name=f"{found.name}@{suffix}")
             catalog.append(found)

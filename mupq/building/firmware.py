@@ -135,6 +135,8 @@ class Planner:
             "secrets": f"-DMAIN_SEED={options.secrets_seed}u",
         }.get(main, f"-DMUPQ_ITERATIONS={options.iterations}")
         yield from LIMIT_FLAGS[options.limit(each)]
+        if options.lto and main == "speed":  # so that each operation stays a call, for a profile
+            yield "-fno-lto"
         if options.prepared:
             yield "-DMAIN_PREPARED"
         if options.signs_apart:

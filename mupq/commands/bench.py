@@ -5,8 +5,8 @@ from functools import partial
 
 from mupq.base.errors import UsageError
 from mupq.commands import options
+from mupq.model.build_options import BuildOptions
 from mupq.model.implementation import Implementation
-from mupq.model.platforms import Platform
 from mupq.model.results import TIMED_KINDS, Result
 from mupq.reporting import report, result_files
 from mupq.reporting.figures import shipped_spreads
@@ -25,13 +25,13 @@ def configure(parser: ArgumentParser) -> None:
         parser.add_argument(f"--no{kind}", action="store_true", help=f"leave out {kind}")
 
 
-def _kinds(arguments: Namespace, platform: Platform) -> list[str]:
+def _kinds(arguments: Namespace, build: BuildOptions) -> list[str]:
     kinds = [kind for kind in MEASURED_KINDS if not getattr(arguments, f"no{kind}")]
-    if not platform.has_cycles and set(kinds) & TIMED_KINDS:
+    if (cause := options.why_cycles_mean_nothing(build)) and set(kinds) & TIMED_KINDS:
         kinds = [kind for kind in kinds if kind not in TIMED_KINDS]
         if not kinds:
-            raise UsageError(f"the cycles of {platform.name} mean nothing: use -p virtual")
-        options.remark(f"The cycles of {platform.name} mean nothing, and are left out")
+            raise UsageError(f"{cause}: use -p virtual, and its own core")
+        options.remark(f"Speed and hashing are left out, since {cause}")
     if not kinds:
         raise UsageError("every measurement is left out, so there is nothing to run")
     if arguments.clock and not set(kinds) & TIMED_KINDS:
@@ -41,7 +41,7 @@ def _kinds(arguments: Namespace, platform: Platform) -> list[str]:
 
 def _on_a_board(arguments: Namespace, chosen: list[Implementation]) -> tuple[bool, list[Result]]:
     build = options.build_options(arguments)
-    kinds, runner = _kinds(arguments, build.platform), options.runner(arguments, build)
+    kinds, runner = _kinds(arguments, build), options.runner(arguments, build)
     earlier = result_files.load(options.RESULTS) if arguments.resume else []
     measurements = Measurements(runner, _keep, earlier, shipped_spreads())
     options.RESULTS.mkdir(exist_ok=True)

@@ -9,7 +9,7 @@ from mupq.building import host_library
 from mupq.building.openssl import OpenSsl
 from mupq.commands import options, output_options
 from mupq.model.implementation import Implementation
-from mupq.reporting.charts import CHART
+from mupq.reporting import charts
 from mupq.studies import tls, tls_report
 
 DELAYS = [0, 2, 20, 120]
@@ -43,7 +43,7 @@ def _offered(patterns: list[str], everything: list[Implementation]) -> list[Impl
 def run(arguments: Namespace) -> None:
     delays = sorted(set(arguments.delay or DELAYS))
     chosen = _offered(arguments.schemes, options.everything(arguments))
-    chart = Outputs(arguments.force).claim(arguments.output, CHART)
+    chart = charts.claim(Outputs(arguments.force), arguments.output)
     openssl = OpenSsl.find((3, 5), "ML-KEM and ML-DSA need")
     built = host_library.build(chosen, ["provider", "handshakes"], arguments.jobs, openssl.prefix)
     bench = tls.Bench(openssl, built, not arguments.relay and tls.netem_is_permitted())

@@ -35,9 +35,10 @@ def run(arguments: Namespace) -> None:
     old, new = (read_figures(path, must_be_whole=True) for path in (arguments.old, arguments.new))
     comparison = Comparison(old, new, arguments.threshold, arguments.across_platforms)
     print(comparison.table())
-    options.remark(*comparison.remarks())
+    options.remark(*comparison.remarks(arguments.complete))
     if regressions := comparison.regressions():
         share = f"{regressions} of {len(comparison.pairs)} figures"
         raise Failure(f"{share} are more than {arguments.threshold:g} % worse")
     if arguments.complete and comparison.lacking:
         raise Failure(f"NEW lacks figures of {len(comparison.lacking)} implementations")
+    options.remark(comparison.extent())

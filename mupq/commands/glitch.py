@@ -18,8 +18,7 @@ from mupq.commands import chip_options, glitch_options, options, output_options
 from mupq.model.glitches import MODELS_OF_KINDS, Fault, Outcome
 from mupq.model.implementation import Implementation
 from mupq.model.primitives import SIGNATURE
-from mupq.reporting import glitch_report
-from mupq.reporting.charts import CHART
+from mupq.reporting import charts, glitch_report
 from mupq.reporting.glitch_report import Report
 from mupq.running import glitching
 from mupq.running.batch import Batch, Task
@@ -180,7 +179,7 @@ def _run_campaigns(arguments: Namespace) -> bool:
     inputs += (path for files in arguments.forgery for path in files)
     outputs = Outputs(arguments.force, [*inputs, *options.source_folders(arguments)])
     table = arguments.csv and outputs.claim(arguments.csv, glitch_report.TABLE)
-    chart = arguments.map and outputs.claim(arguments.map, CHART)
+    chart = arguments.map and charts.claim(outputs, arguments.map)
     failure = None
     try:
         if firmware:

@@ -12,7 +12,7 @@ from typing import Any
 
 from mupq.base.errors import UsageError
 from mupq.base.installation import ROOT, SOURCE_FOLDERS
-from mupq.building import catalog
+from mupq.building import catalog, toolchains
 from mupq.building.builder import Builder
 from mupq.building.tree import PQM4_PLACES
 from mupq.commands import board_options
@@ -229,6 +229,15 @@ def build_options(arguments: Namespace, usual_iterations: int = 1) -> BuildOptio
         sanitize=arguments.sanitize,
         pqm4_common=arguments.pqm4_common,
     ).at_clock(arguments.clock, "--clock")
+
+
+def why_cycles_mean_nothing(build: BuildOptions) -> str:
+    platform, cpu = build.platform, toolchains.cpu_of(build)
+    if not platform.has_cycles:
+        return f"the cycles of {platform.name} mean nothing"
+    if cpu.partition("+")[0] != platform.cpu:
+        return f"the cycles of {platform.name} are a {platform.cpu}'s, and say nothing of a {cpu}"
+    return ""
 
 
 def runner(arguments: Namespace, build: BuildOptions) -> Runner:

@@ -66,6 +66,8 @@ def run(arguments: Namespace) -> bool:
         return True
     if not arguments.schemes:
         raise UsageError("name a scheme to profile, or give --elf")
+    if cause := options.why_cycles_mean_nothing(build):
+        raise UsageError(f"{cause}: take -mcpu out of EXTRA_CFLAGS")
     board = VirtualBoard(build.platform, arguments.seed).with_room_for(build.ram_kib)
     chosen = options.chosen_to_build(arguments)
     runner = Runner(Builder(build), board, lambda _, __: Deadline(arguments.timeout))

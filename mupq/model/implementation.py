@@ -26,6 +26,7 @@ KECCAK_AVX2 = [
 ]
 PORTABLE_NAMES = ["ref", "clean", "opt", "opt-ct"]  # pqm4's, the most trusted first
 THEIR_CHECKOUT, COMMON_FOLDERS = "mupq/checkout", ["common", "mupq/common"]  # pqm4's, in a tree
+COMMON_LIST = "mk/crypto.mk"  # in a checkout
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,16 @@ class Tree:
 
     def common_sources(self) -> list[str]:
         """The hash functions and ciphers of a checkout of pqm4, as it lists them."""
-        makefile = self.path / "mk/crypto.mk"
+        makefile = self.path / THEIR_CHECKOUT / COMMON_LIST
         text = " ".join(read_lines(makefile)) if makefile.is_file() else ""
         listed = re.search(r"SYMCRYPTO_SRC\s*:?=((?:[\s\\]*[\w/+-][\w/.+-]*\.[csS]\b)+)", text)
         if not listed:
-            raise UsageError(f"{self.foreign} has no mk/crypto.mk that lists SYMCRYPTO_SRC")
+            raise UsageError(
+                f"--pqm4-common: no --from has a {COMMON_LIST} that lists SYMCRYPTO_SRC"
+            )
         names = listed[1].replace("\\", " ").split()
         if missing := [x for x in names if not (self.path / THEIR_CHECKOUT / x).is_file()]:
-            raise UsageError(f"{self.foreign} lacks {missing[0]}: are its submodules checked out?")
+            raise UsageError(f"pqm4 lacks {missing[0]}: are its submodules checked out?")
         return [f"{THEIR_CHECKOUT}/{name}" for name in names]
 
 

@@ -8,12 +8,14 @@ from functools import cached_property
 from mupq.base.errors import UsageError
 from mupq.model.figure import Figure, Quantity
 from mupq.model.platforms import is_modelled
+from mupq.model.results import Setting
 from mupq.model.spread import is_noise, is_paired_noise
 from mupq.reporting.layout import aligned, by_key
 from mupq.reporting.rows import NOT_RUN
 
 ByImplementation = dict[tuple[str, str], list[Figure]]
 ENOUGH_PAIRS = 10
+MOST_LACKING = 5  # implementations that are named one by one
 CLOCKS_APART = "The clocks differ, and cycles are compared only with those of the same clock"
 
 
@@ -128,7 +130,10 @@ def _most_rounds(pair: Pair) -> int:
 
 def _remark_on_own_flags(pair: Pair) -> str:
     before, after = pair.before, pair.after
-    if not (after and after.has_number and before.own_flags != after.own_flags):
+    if not (after and after.has_number and before.own_flags != after.own_flags) or Setting() in (
+        before.setting,
+        after.setting,
+    ):
         return ""
     was, now = (x.own_flags or x.setting.flags for x in (before, after))
     return f"The flags of {after.scheme} {after.implementation} differ: {was} against {now}"
@@ -160,12 +165,16 @@ class Comparison:
         body = [[*pair.cells(), pair.verdict(self.percent)] for pair in self.pairs]
         return aligned(header, body, 3)
 
-    def remarks(self) -> Iterator[str]:
+    def remarks(self, in_full: bool = False) -> Iterator[str]:
         settings = {(x.before.setting, x.after.setting) for x in self.pairs if x.after}
         for first, second in sorted(settings):
+            if Setting() in (first, second):
+                continue
             for was, now in zip(first, second, strict=True):
                 if was != now:
                     yield f"The settings differ: {was} against {now}"
+        if any(first != second and Setting() in (first, second) for first, second in settings):
+            yield "The settings may differ, since one side does not record its own"
         yield from dict.fromkeys(filter(None, map(_remark_on_own_flags, self.pairs)))
         if self.clocks_differ:
             yield CLOCKS_APART
@@ -173,5 +182,17 @@ class Comparison:
             yield "Means are of the rounds that both sides have with the same seed"
         if unsure := sum(x.is_noise and x.has_grown(self.percent) for x in self.pairs):
             yield f"{unsure} of the figures grew by what may be noise; more rounds (-i) would tell"
-        yield from (f"NEW lacks {line}" for line in self.lacking)
-        yield from (f"OLD lacks {line}" for line in self.added)
+        for side, lines, is_wanted in ("NEW", self.lacking, in_full), ("OLD", self.added, False):
+            shown = lines if is_wanted or len(lines) <= MOST_LACKING else lines[:1]
+            yield from (f"{side} lacks {line}" for line in shown)
+            if len(shown) < len(lines):
+                yield f"{side} lacks figures of {len(lines) - 1:,} more implementations"
+
+    def extent(self) -> str:
+        """Of the figures that both sides have."""
+        pairs = [(x.before, x.after) for x in self.pairs if x.after and x.after.has_number]
+        changes = [new.value / old.value - 1 for old, new in pairs if old.value] or [0]
+        worst = max(map(abs, changes))
+        if 100 * worst <= self.percent:
+            return f"All {len(pairs):,} figures agree, to within {100 * worst:.1f} %"
+        return f"The figures changed by {100 * min(changes):+.1f} % to {100 * max(changes):+.1f} %"

@@ -10,10 +10,11 @@ from mupq.base.files import read_lines
 from mupq.base.installation import PACKAGE
 from mupq.base.outputs import text_kind
 from mupq.model.figure import Figure, Measure, Quantity
-from mupq.model.primitives import SIGNATURE
+from mupq.model.primitives import PRIMITIVES, SIGNATURE
 from mupq.reporting.layout import aligned
 
 TITLES = dict(zip(SIGNATURE.labels, ["Key generation", "Signing", "Verification"], strict=True))
+OPERATIONS = list(dict.fromkeys(x for each in PRIMITIVES.values() for x in each.labels))
 PREAMBLE = (
     "# Every set beside its peer\n\n"
     "Written by `sigm4 chart`. Cycles are modelled, unless a peer's name says that they are "
@@ -48,18 +49,19 @@ def _data(name: str) -> Iterator[dict[str, str]]:
     return csv.DictReader(read_lines(PACKAGE / "data" / name))
 
 
-def points(figures: Iterable[Figure]) -> list[Point]:
-    """For each implementation with both cycles and stack on the virtual board; then the peers.
-    No peer has a prepared key, so ours with one are left out."""
+def points(figures: Iterable[Figure], platform: str = PEERS_PLATFORM) -> list[Point]:
+    """For each implementation with both cycles and stack there; then the peers, if that is their
+    platform. No peer has a prepared key, so ours with one are left out."""
     values = {
         figure.subject: figure.value
         for figure in figures
-        if figure.setting.platform == PEERS_PLATFORM and not figure.setting.is_prepared
+        if figure.setting.platform == platform and not figure.setting.is_prepared
     }
     shares = {  # and not cycles, since one profiled run may be far from the mean
         (x["scheme"], x["implementation"], x["operation"]): int(x["keccak_cycles"])
         / int(x["modelled_cycles"])
         for x in _data("profiles.csv")
+        if platform == PEERS_PLATFORM
     }
     ours = [
         Point(
@@ -70,7 +72,7 @@ def points(figures: Iterable[Figure]) -> list[Point]:
             fast_cycles=values.get((scheme, name, Measure(Quantity.CYCLES, operation, FAST_MHZ))),
         )
         for scheme, name in sorted({subject[:2] for subject in values})
-        for operation in SIGNATURE.labels
+        for operation in OPERATIONS
         if (key := (scheme, name, operation))
         and all((scheme, name, Measure(x, operation)) in values for x in AXES)
     ]
@@ -86,6 +88,7 @@ def points(figures: Iterable[Figure]) -> list[Point]:
             fast_cycles=int(fast) if (fast := x[f"cycles_at_{FAST_MHZ}"]) else None,
         )
         for x in _data("peers.csv")
+        if platform == PEERS_PLATFORM
     ]
 
 

@@ -10,7 +10,7 @@ from itertools import product
 from mupq.model.platforms import is_modelled, platforms
 from mupq.model.primitives import PRIMITIVES, Primitive
 from mupq.model.results import TROUBLE_KINDS, UNRECORDED, VERIFIER, at_clock
-from mupq.reporting import host_report, statistics_report
+from mupq.reporting import host_report, speed_ups, statistics_report
 from mupq.reporting.layout import Table, aligned, as_csv, grouped
 from mupq.reporting.rows import KEY, NOT_RUN, Row, blocks
 
@@ -107,6 +107,7 @@ def _absentees(rows: Sequence[Row]) -> Iterator[Table]:
 
 
 def details(rows: Sequence[Row], with_statistics: bool, grouping: str = ",") -> Iterator[Table]:
+    yield speed_ups.table(rows)
     if with_statistics:
         yield statistics_report.statistics(rows, grouping)
     yield statistics_report.own_labels(rows, grouping)
@@ -170,7 +171,7 @@ def markdown(rows: Sequence[Row], with_statistics: bool = False) -> str:
             parts.append(f"# {title}\n{_markdown_table(header, body)}")
         for title, header, body in _appendices(block, with_statistics, ","):
             escaped = [[_escaped(cell) for cell in line] for line in body]
-            parts.append(f"# {title}\n{_markdown_table(header, escaped)}")
+            parts.append(f"# {_escaped(title)}\n{_markdown_table(header, escaped)}")
     return "\n".join(parts)
 
 

@@ -33,6 +33,7 @@ class Row(Result):
 
     results: Sequence[Result] = ()
     stale: bool = False
+    baseline: "Row | None" = None  # that its cycles are set against
 
     def _marked(self, name: str) -> str:
         return f"{name} ({STALE})" if self.stale else name

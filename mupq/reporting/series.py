@@ -22,11 +22,11 @@ def by_scratch(figures: Sequence[Figure], schemes: Sequence[str]) -> dict[str, d
     return curves
 
 
-def by_stack(figures: Sequence[Figure], schemes: Sequence[str]) -> list[peers.Point]:
+def by_stack(figures: Sequence[Figure], schemes: Sequence[str], platform: str) -> list[peers.Point]:
     plain = [figure for figure in figures if figure.has_number and not figure.setting.scratch]
     if len({figure.subject for figure in plain}) < len(plain):
         raise UsageError("the results have several settings for one implementation")
-    points = peers.points(plain)
+    points = peers.points(plain, platform)
     if missing := set(schemes) - {point.scheme for point in points if not point.is_peer}:
         raise UsageError(f"{min(missing)} needs both cycles at the benchmark clock and stack")
     return points

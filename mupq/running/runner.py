@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 from typing import TypeVar
 
 from mupq.base.errors import DoesNotFit, Failure, NotGivenBack, OutOfMemory
 from mupq.base.links import Board
 from mupq.building.builder import Builder
-from mupq.model.implementation import Implementation
+from mupq.building.firmware import PQM4_HASHING, PQM4_KERNELS_M4
+from mupq.model.implementation import KECCAK_M4, Implementation
 from mupq.model.platforms import DEFAULT, Platform, model_of, platforms
 from mupq.model.primitives import SIGNATURE
 from mupq.model.product import Product
@@ -48,7 +50,7 @@ class Runner:
             return self.builder.product(each, main)
 
     def run(self, each: Implementation, main: str, work: Work[T]) -> T:
-        with self._explaining_overflows(each, main):
+        with self._explaining_overflows(each, main), self._suggesting_their_common(each):
             return self.job(each, main, work).run()
 
     def in_place_or_apart(self, each: Implementation, attempt: Callable[["Runner"], T]) -> T:
@@ -80,6 +82,20 @@ class Runner:
             labels = labels_of("speed", each.primitive)
             plausibility.check_times(figures, labels, measured.seconds, options)
         return measured.rounds
+
+    @contextmanager
+    def _suggesting_their_common(self, each: Implementation) -> Iterator[None]:
+        try:
+            yield
+        except Failure as failure:
+            ours = each.tree.files(*PQM4_HASHING, *PQM4_KERNELS_M4, *KECCAK_M4)
+            place = str(failure).partition("; it was ")[0]  # which follows a timeout
+            is_within = any(f" at {PurePath(x).name}:" in place for x in ours)
+            has_a_choice = not (each.family or self.builder.options.pqm4_common)
+            if type(failure) is Failure and is_within and has_a_choice:
+                hint = "that is sigm4's code, and --pqm4-common gives it pqm4's"
+                raise Failure(f"{failure}; {hint}") from None
+            raise
 
     @contextmanager
     def _explaining_overflows(self, each: Implementation, main: str) -> Iterator[None]:

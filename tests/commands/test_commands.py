@@ -312,7 +312,8 @@ def test_the_users_flags_are_not_overridden(here, monkeypatch):
         "#if !defined(__ARM_ARCH_8M_MAIN__) || __STDC_VERSION__ < 201710\n#error\n#endif\n"
     )
     monkeypatch.setenv("EXTRA_CFLAGS", "-mcpu=cortex-m33 -std=gnu17")
-    check(*SIGM4, "bench", "toy", "--nospeed", "--nohashing", "--nostack", *toys)
+    refused(sigm4("bench", "toy", "--nostack", *toys), 0, "say nothing of a cortex-m33")
+    refused(sigm4("profile", "toy", *toys), 2, "say nothing of a cortex-m33")
     (result,) = result_files.load(here / "benchmarks")
     flags = result.provenance.flags.split()
     chosen = sorted(x for x in flags if x.startswith(("-mcpu", "-std")))

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import shutil
 from pathlib import Path
 
 from support import SIGM4, check, refused, sigm4, toy_tree
@@ -131,6 +132,14 @@ def test_a_checkouts_own_common_can_take_the_place_of_ours(here):
         ("the checkout's common/" in x.provenance.flags, x.figures["sign stack usage"] > 3000)
         for x in result_files.load(Path("benchmarks"))
     } == {(False, False), (True, True)}
+    Path("outside").mkdir()
+    Path("crypto_sign").rename("outside/crypto_sign")
+    Path("crypto_sign/other/ref").mkdir(parents=True)
+    Path("crypto_sign/other/ref/api.h").touch()
+    refused(sigm4("test", "toy", "--from=outside", "--pqm4-common"), 2, "mk/crypto.mk")
+    shutil.rmtree("benchmarks")
+    check(*SIGM4, *(words := (*words, "--from=outside")), "--pqm4-common")
+    assert result_files.load(Path("benchmarks"))[0].figures["sign stack usage"] > 3000
     Path("mupq/common/sum.c").unlink()
     refused(sigm4(*words, "--pqm4-common"), 2, "lacks mupq/common/sum.c")
 
@@ -140,3 +149,12 @@ def test_a_folders_namespace_h_does_not_hide_that_of_the_hash_functions(here):
     folder = toy_tree(here, "ref") / "crypto_sign/toy/ref"
     (folder / "namespace.h").write_text("#error it is for the scheme's own files\n")
     assert check(*SIGM4, "test", "toy", "--from", here, "-i", 1) == "toy - ref SUCCESSFUL\n"
+
+
+def test_a_fault_within_our_primitives_suggests_theirs(here):
+    root = toy_tree(here, "ref")
+    (root / "crypto_sign/toy/ref/behaviour.h").write_text(
+        '#include "fips202.h"\n'
+        "#define sha3_256_inc_init(state) ((void)(state), sha3_256_inc_init((void *)0x70000000))\n"
+    )
+    refused(sigm4("test", "toy", "--from", root), 1, "--pqm4-common gives it")
