@@ -42,8 +42,8 @@ struct signing {
     /* As the first run that signs has them. One that writes beside them is then found out. */
     uint8_t *signature;
     size_t *length;
-    unsigned signatures;
-    uint32_t difference[8]; /* of the two digests */
+    unsigned signatures, failures; /* of runs, of which a glitch can make more than two */
+    uint32_t difference[8];        /* of the two digests */
 };
 
 /* `call` is a run, which may take `&signing.draws`. The other two are where it has put its output,

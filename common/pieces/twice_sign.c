@@ -45,6 +45,7 @@ NOINLINE void pieces_witness(struct signing *signing, int result, uint8_t *signa
                              size_t *length) {
     signing->draws.taken = 0;
     if (result != 0) {
+        signing->failures++;
         return;
     }
     if (signing->signatures++ == 0) {
@@ -56,7 +57,7 @@ NOINLINE void pieces_witness(struct signing *signing, int result, uint8_t *signa
 
 /* If neither run has signed, the failure is an ordinary one, which leaves the buffer as it was. */
 NOINLINE int pieces_release(struct signing *signing) {
-    uint32_t difference = signing->signatures ^ 2;
+    uint32_t difference = (signing->signatures ^ 2) | signing->failures;
     ROLLED
     for (size_t i = 0; i < 8; i++) {
         difference |= signing->difference[i];

@@ -111,11 +111,18 @@ def test_a_sample_of_glitches_in_the_calls_finds_nothing(here):
     assert "refused" in campaign("ml-dsa-44", "sign", *words, *own, "--model=skip", "--model=clear")
 
 
+def test_a_third_run_or_a_record_that_was_not_cleared_is_no_success(here):
+    """The first comes from a changed return address, and the second from a skip in memset."""
+    words = "ml-dsa-44", "sign", "--impl=m4", "--samples=0", "-j1"
+    campaign(*words, "--prepared", "--function=*crypto_sign_final", "--model=flip")
+    campaign(*words, "--function=memset", "--model=skip")
+
+
 @pytest.mark.long
 @pytest.mark.parametrize("operation", ["sign", "verify"])
 @pytest.mark.parametrize("scheme", ["ml-dsa-44", "qruov-1-q127-l3"])
-def test_the_calls_in_pieces_with_a_prepared_key(here, scheme, operation):
-    campaign(scheme, operation, "--impl=m4", "--prepared")
+def test_skips_in_the_calls_in_pieces_with_a_prepared_key(here, scheme, operation):
+    campaign(scheme, operation, "--impl=m4", "--prepared", "--model=skip")
 
 
 @pytest.mark.long
