@@ -19,6 +19,7 @@ from mupq.base.files import MIB, read_at_most
 
 MOST_FILE_BYTES = 256 * MIB
 MOST_ROUTINE_BYTES = MIB
+ROUNDS = ".rounds"  # the section of firmware/shared/rounds.h
 
 
 def _symbols(elf: ELFFile) -> list[Symbol]:
@@ -44,9 +45,16 @@ def code_digest(path: Path) -> str:
     """Of all that a program loads, for any processor, but for its number of rounds."""
     digest = hashlib.sha256()
     for section in ELFFile(io.BytesIO(path.read_bytes())).iter_sections("SHT_PROGBITS"):
-        if section["sh_flags"] & SH_FLAGS.SHF_ALLOC and section.name != ".rounds":
+        if section["sh_flags"] & SH_FLAGS.SHF_ALLOC and section.name != ROUNDS:
             digest.update(section.data())
     return digest.hexdigest()[:12]
+
+
+def with_rounds(program: bytes, count: int) -> bytes:
+    """A firmware as if it had been built for so many."""
+    (section,) = (x for x in ELFFile(io.BytesIO(program)).iter_sections() if x.name == ROUNDS)
+    start = int(section["sh_offset"])
+    return program[:start] + count.to_bytes(4, "little") + program[start + 4 :]
 
 
 class Program:

@@ -1,11 +1,12 @@
 """Files, read as people save them and written whole or not at all."""
 
 import fcntl
+import hashlib
 import io
 import json
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -95,3 +96,10 @@ def locked(path: Path, waits: bool = True) -> Iterator[None]:
         # Closing does not unlock while a child that another thread is starting has a copy.
         stack.callback(fcntl.flock, descriptor, fcntl.LOCK_UN)
         yield
+
+
+def digest_of_sources(files: Iterable[Path]) -> str:
+    """Whatever their names, their order and their line ends."""
+    texts = (file.read_bytes() for file in files if file.is_file())
+    digests = sorted(hashlib.sha256(text.replace(b"\r\n", b"\n")).digest() for text in texts)
+    return hashlib.sha256(b"".join(digests)).hexdigest()[:12]

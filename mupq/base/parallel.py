@@ -1,5 +1,6 @@
 """Independent work on all cores."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -8,6 +9,8 @@ from typing import TypeVar
 from tqdm import tqdm
 
 from mupq.base import processes
+
+CORES = os.cpu_count() or 1
 
 Outcome = TypeVar("Outcome")
 

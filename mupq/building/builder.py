@@ -4,13 +4,14 @@ import hashlib
 import logging
 import re
 import sys
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache as once
 from functools import cached_property, partial
 from pathlib import Path
 
-from mupq.base import cache, compilers, processes, processor
+from mupq.base import cache, compilers, parallel, processes, processor
 from mupq.base.elf import code_digest
 from mupq.base.errors import Failure, OutOfMemory, Skipped, Unresolved
 from mupq.building import engine, toolchains
@@ -24,6 +25,7 @@ from mupq.model.results import SIZE_SECTIONS, VERIFIER
 
 log = logging.getLogger("mupq")
 _engines: dict[Tree, engine.Engine] = {}
+_cores = threading.Semaphore(parallel.CORES)  # far more threads than that may feed a cluster
 
 
 def _failure(tree: Tree, output: str) -> Failure:
@@ -44,7 +46,8 @@ def built(tree: Tree, *steps: Step, jobs: int = 1, notice: str = "") -> Path:
         if notice and sys.stderr and sys.stderr.isatty():
             print(notice, file=sys.stderr)
         environment = engine.environment() | {"TMPDIR": str(tree.path / "obj")}
-        passed, output = processes.capture([*command, f"--jobs={jobs}"], tree.path, environment)
+        with _cores:
+            passed, output = processes.capture([*command, f"--jobs={jobs}"], tree.path, environment)
         if not passed:
             log.error("%s", output)
             raise _failure(tree, output)

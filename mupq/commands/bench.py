@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from mupq.base.errors import UsageError
-from mupq.commands import options
+from mupq.commands import options, worker_options
 from mupq.model.build_options import BuildOptions
 from mupq.model.implementation import Implementation
 from mupq.model.results import TIMED_KINDS, Result
@@ -43,22 +43,23 @@ def _on_a_board(arguments: Namespace, chosen: list[Implementation]) -> tuple[boo
     build = options.build_options(arguments)
     kinds, runner = _kinds(arguments, build), options.runner(arguments, build)
     earlier = result_files.load(options.RESULTS) if arguments.resume else []
-    measurements = Measurements(runner, _keep, earlier, shipped_spreads())
+    spreads = shipped_spreads() if arguments.shard.count == 1 else None
+    measurements = Measurements(runner, _keep, earlier, spreads)
     options.RESULTS.mkdir(exist_ok=True)
-    tasks = measurements.tasks(
-        chosen, kinds, arguments.seed if build.platform.is_modelled else None
-    )
+    tasks = measurements.tasks(chosen, kinds, arguments.shard)
     return options.batch(arguments).run(tasks), measurements.taken
 
 
 def _on_the_host(arguments: Namespace, chosen: list[Implementation]) -> tuple[bool, list[Result]]:
-    if arguments.nospeed or arguments.resume:
+    if arguments.nospeed or arguments.resume or arguments.shard.count > 1:
         raise UsageError("the host measures only speed, and all in one run")
     build = options.build_options(arguments, host_bench.ROUNDS)
     measurements = host_bench.HostMeasurements(options.runner(arguments, build), _keep)
     options.RESULTS.mkdir(exist_ok=True)
     native = options.native_ones(arguments, chosen)
-    tasks = measurements.built_tasks(native, arguments.threads or 1, arguments.jobs)
+    tasks = measurements.built_tasks(
+        native, arguments.threads or 1, worker_options.at_once(arguments)
+    )
     return Batch(1, arguments.schemes).run(tasks), measurements.taken
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from mupq.base import compilers
 from mupq.base.errors import UsageError
 from mupq.building.toolchains import SMALL_CORES
-from mupq.commands import options, routine_options
+from mupq.commands import options, routine_options, worker_options
 from mupq.model.families import SecretAddresses
 from mupq.model.findings import GROUPS_OF_KINDS, KINDS
 from mupq.running import constant_time, valgrind
@@ -23,6 +23,7 @@ RULES = {"none": SecretAddresses.NEVER, "stack": SecretAddresses.STACK}
 def configure(parser: ArgumentParser) -> None:
     options.add_building(parser)
     options.add_seed(parser)
+    worker_options.add_workers(parser)
     routine_options.add_routine(parser)
     add = parser.add_argument
     add("--cpu", choices=SMALL_CORES, help="check the portable code as compiled for this core")
@@ -79,10 +80,11 @@ def _check_schemes(arguments: Namespace, judge: Judge) -> bool:
         raise UsageError(f"no finding of that --kind can be made on {build.platform.name}")
     if arguments.ram:
         raise UsageError("--ram changes nothing, since secrets are followed with ample RAM")
-    rule = RULES.get(arguments.addresses)
+    worker_options.resumes(arguments)
+    rule, workers = RULES.get(arguments.addresses), worker_options.workers(arguments)
     checkers = [
         constant_time.Checker(
-            replace(build, secrets_seed=seed % 2**64), arguments.timeout, rule, judge
+            replace(build, secrets_seed=seed % 2**64), arguments.timeout, rule, judge, workers
         )
         for seed in range(arguments.seed, arguments.seed + build.iterations)
     ]
@@ -90,7 +92,8 @@ def _check_schemes(arguments: Namespace, judge: Judge) -> bool:
     if build.cpu and not (chosen := [each for each in chosen if each.is_portable]):
         raise UsageError(f"a {build.cpu} cannot run that assembly: use --impl ref")
     tasks = [Task(each, "ct", partial(x.check, each)) for x in checkers for each in chosen]
-    return options.batch(arguments).run(tasks)
+    own = arguments.shard.of(tasks)
+    return options.batch(arguments).run(own)
 
 
 def run(arguments: Namespace) -> bool:
@@ -99,6 +102,8 @@ def run(arguments: Namespace) -> bool:
     routine = routine_options.routine(arguments)
     if routine and arguments.cpu:
         raise UsageError("--elf is built already, and says itself for which core")
+    if routine and (arguments.cluster or arguments.resume or arguments.shard.count > 1):
+        raise UsageError("--elf is one short job, so it takes no --cluster, --shard or --resume")
     passed = (
         _check_routine(arguments, routine, judge) if routine else _check_schemes(arguments, judge)
     )

@@ -14,7 +14,7 @@ from mupq.base.errors import Failure, UsageError
 from mupq.base.files import MIB, read_at_most
 from mupq.base.outputs import Outputs
 from mupq.building.builder import Builder
-from mupq.commands import chip_options, glitch_options, options, output_options
+from mupq.commands import chip_options, glitch_options, options, output_options, worker_options
 from mupq.model.glitches import MODELS_OF_KINDS, Fault, Outcome
 from mupq.model.implementation import Implementation
 from mupq.model.primitives import SIGNATURE
@@ -140,7 +140,10 @@ class Campaigns:
         arguments, campaign = self.arguments, attack.campaign
         with _explaining_unfitness(arguments, attack):
             census, tally = glitching.carry_out(
-                campaign, attack.input or attack.subject, arguments.jobs, arguments.resume
+                campaign,
+                attack.input or attack.subject,
+                worker_options.workers(arguments),
+                arguments.shard,
             )
         names = attack.subject, attack.input, attack.prefix
         report = Report(*names, campaign.sampling.models, campaign.subject.images, census, tally)
@@ -152,7 +155,7 @@ class Campaigns:
     def judge(self, attacks: Callable[[], Iterable[Attack]]) -> None:
         """Those on one subject."""
         reports = [self._carry_out(attack) for attack in list(attacks())]
-        if not any(report.tally.executions for report in reports):
+        if not any(report.census.taken for report in reports):
             raise UsageError("no fault was tried, since no instruction that runs was chosen")
         counted, accepted = [], {}
         for each in (x for report in reports for x in glitch_report.findings_of(report)):
@@ -191,6 +194,7 @@ def _run_campaigns(arguments: Namespace) -> bool:
             passed = Batch(1, arguments.schemes).run(tasks)
     except Failure as found:
         failure = found
+    worker_options.refuse_an_empty_shard(arguments.shard)
     for output, write in ((table, glitch_report.write_table), (chart, glitch_report.draw_map)):
         if output and campaigns.reports:
             write(output, campaigns.reports)
@@ -224,6 +228,8 @@ def _show(output: bytes) -> None:
 def _replay(arguments: Namespace) -> None:
     if arguments.csv or arguments.map:
         raise UsageError("--replay tries one fault, and writes no --csv and no --map")
+    if arguments.cluster or arguments.shard.count > 1:
+        raise UsageError("--replay tries one fault, and takes no --cluster and no --shard")
     prefix, slash, name = arguments.replay.rpartition("/")
     if not (fault := Fault.named(name)):
         raise UsageError(f"{name[:60]!r} is no fault, such as skip1@0x08000400:1")

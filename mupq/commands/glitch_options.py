@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mupq.base.elf import Program
 from mupq.base.errors import UsageError
-from mupq.commands import chip_options, options, output_options, routine_options
+from mupq.commands import chip_options, options, output_options, routine_options, worker_options
 from mupq.model.glitches import MODELS, MODELS_OF_KINDS, Sampling
 from mupq.model.images import elf_image
 from mupq.model.platforms import KIB, Platform
@@ -47,7 +47,7 @@ def add_campaign(parser: _ActionsContainer) -> None:
     add("--input", metavar="NAME", action="append", default=[], help=meaning)
     meaning = "with lines KIND FUNCTION: REASON, for findings that do not count"
     add("--accept", metavar="FILE", type=Path, action="append", default=[], help=meaning)
-    add("--resume", action="store_true", help="leave out what an earlier run finished")
+    worker_options.add_workers(parser)
     add("--csv", metavar="FILE", type=output_options.file, help="for each instruction's outcomes")
     add("--map", metavar="FILE.svg", type=output_options.file, help="of outcomes over the run")
 

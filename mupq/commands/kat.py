@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mupq.base.errors import UsageError
 from mupq.base.outputs import Outputs
-from mupq.commands import options, output_options
+from mupq.commands import options, output_options, worker_options
 from mupq.model.primitives import PRIMITIVES
 from mupq.running import nist
 from mupq.running.batch import Task
@@ -57,16 +57,16 @@ def run(arguments: Namespace) -> bool:
     by_primitive = {records[0].primitive: _requests(arguments, records) for records in sources}
     outputs = Outputs(arguments.force, [arguments.check_rsp, *options.source_folders(arguments)])
     output = arguments.write_rsp and outputs.claim(arguments.write_rsp, nist.RESPONSES)
-    if output and arguments.resume:
+    if output and arguments.resume and arguments.platform.is_physical:
         raise UsageError("--write-rsp needs every answer, so it cannot be resumed")
+    if output and arguments.shard.count > 1:
+        raise UsageError("--write-rsp needs every answer, so it takes no --shard")
     chosen = options.chosen_to_build(arguments)
     if (output or arguments.check_rsp) and len({each.scheme for each in chosen}) > 1:
         raise UsageError("a .rsp file is of one scheme: name just one")
     runner = options.runner(arguments, options.build_options(arguments))
-    checker, batch = (
-        AnswerChecker(runner, options.everything(arguments), chosen),
-        options.batch(arguments),
-    )
+    checker = AnswerChecker(runner, options.everything(arguments), chosen)
+    resumes = worker_options.resumes(arguments)
     tasks: list[Task] = []
     for primitive in dict.fromkeys(each.primitive for each in chosen):
         if not (requests := by_primitive.get(primitive, [])):
@@ -78,13 +78,14 @@ def run(arguments: Namespace) -> bool:
             and not (arguments.records or arguments.record or responses),
             times=arguments.iterations or 1,
         )
-        tasks += shared.tasks([x for x in chosen if x.primitive == primitive], batch.workers)
+        tasks += shared.tasks([x for x in chosen if x.primitive == primitive], arguments.shard)
     if arguments.pqm4_vectors:
-        tasks += map(checker.pqm4_task, chosen)
+        tasks += map(checker.pqm4_task, arguments.shard.of(chosen))
+    batch = options.batch(arguments)
     counts = ", ".join(str(record.count) for record in requests[:3])
     counts += f" ... {requests[-1].count}" if len(requests) > 3 else ""
     options.remark(f"Known answers {counts} on the {runner.platform.name} platform")
-    passed = run_checks(runner, batch, tasks, options.resumes(arguments), requests, shared.times)
+    passed = run_checks(runner, batch, tasks, resumes, requests, shared.times, arguments.shard)
     if passed and output:
         output.write(shared.response_text(chosen[0].scheme).encode())
     return passed

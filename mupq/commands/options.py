@@ -1,6 +1,5 @@
 """The options that several commands share, and the records that they stand for."""
 
-import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from collections.abc import Callable, Sequence
@@ -10,12 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from mupq.base import parallel
 from mupq.base.errors import UsageError
 from mupq.base.installation import ROOT, SOURCE_FOLDERS
 from mupq.building import catalog, toolchains
 from mupq.building.builder import Builder
 from mupq.building.tree import PQM4_PLACES
-from mupq.commands import board_options
+from mupq.commands import board_options, worker_options
 from mupq.model.build_options import BuildOptions, Optimisation
 from mupq.model.families import Offer
 from mupq.model.implementation import Implementation
@@ -100,7 +100,7 @@ def add_prepared(parser: ArgumentParser, meaning: str) -> None:
 
 
 def add_jobs(parser: ArgumentParser) -> None:
-    add_number(parser, "-j --jobs N", 1, 1024, "runs at once", default=os.cpu_count() or 1)
+    add_number(parser, "-j --jobs N", 1, 1024, "runs at once", default=parallel.CORES)
 
 
 def add_iterations(parser: ArgumentParser, meaning: str, **more: Any) -> None:
@@ -155,7 +155,7 @@ def add_running(parser: ArgumentParser) -> None:
     meaning = "with -p host: build with OpenMP, and give each run that many threads"
     add_number(parser, "--threads N", 1, 1024, meaning)
     add("--watch", action="store_true", help="copy the raw serial output to stderr")
-    add("--resume", action="store_true", help="leave out what an earlier run finished")
+    worker_options.add_workers(parser)
 
 
 def everything(arguments: Namespace) -> list[Implementation]:
@@ -251,22 +251,16 @@ def runner(arguments: Namespace, build: BuildOptions) -> Runner:
     deadline = partial(deadlines.deadline, build, arguments.timeout, known_cycles)
     builder = Builder(build)
     board = connection.board(build, arguments.cables, arguments.seed, arguments.threads)
-    runner = Runner(builder, board, deadline, arguments.watch)
+    runner = Runner(builder, board, deadline, arguments.watch, worker_options.workers(arguments))
     if runner.platform != build.platform:
         remark(f"The board is a virtual one, so all counts as of -p {runner.platform.name}")
     return runner
 
 
 def batch(arguments: Namespace) -> Batch:
-    """For tasks that run on the platform. A real board takes one at a time."""
-    return Batch(1 if arguments.platform.is_physical else arguments.jobs, arguments.schemes)
-
-
-def resumes(arguments: Namespace) -> bool:
-    """For checks, of which only a real board keeps a journal."""
-    if arguments.resume and not arguments.platform.is_physical:
-        raise UsageError("--resume: only a real board's checks can be resumed")
-    return bool(arguments.resume)
+    """For tasks that run on the platform, once their jobs have been dealt."""
+    worker_options.refuse_an_empty_shard(arguments.shard)
+    return Batch(worker_options.at_once(arguments), arguments.schemes)
 
 
 def source_folders(arguments: Namespace) -> list[Path]:

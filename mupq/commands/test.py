@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from functools import partial
 
-from mupq.commands import options
+from mupq.commands import options, worker_options
 from mupq.running.batch import Task
 from mupq.running.checks import run_checks
 from mupq.running.jobs import RoundTrips
@@ -19,8 +19,15 @@ def run(arguments: Namespace) -> bool:
     build = options.build_options(arguments)
     round_trips = arguments.iterations or build.round_trips
     runner = options.runner(arguments, replace(build, round_trips=round_trips))
-    test = partial(runner.run, main="test", work=RoundTrips(round_trips))
-    tasks = [Task(x, "test", partial(test, x), build.limit(x).what_ran) for x in chosen]
-    return run_checks(
-        runner, options.batch(arguments), tasks, options.resumes(arguments), round_trips
-    )
+    resumes, parts = worker_options.resumes(arguments), runner.parts(round_trips)
+    tasks = [
+        Task(
+            x,
+            "test",
+            partial(runner.run_parts, x, "test", RoundTrips, own),
+            build.limit(x).what_ran,
+        )
+        for x in chosen
+        if (own := arguments.shard.of(parts))
+    ]
+    return run_checks(runner, options.batch(arguments), tasks, resumes, round_trips)

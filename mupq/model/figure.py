@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from mupq.model.results import Setting, at_clock
+from mupq.model.results import Draw, Setting, at_clock
 from mupq.model.spread import Spread
 
 
@@ -52,7 +52,7 @@ class Figure:
     measure: Measure
     value: int
     spread: Spread | None = field(default=None, compare=False)  # of the rounds behind a mean
-    by_seed: Mapping[tuple[int, int], int] = field(default_factory=dict, compare=False)  # and round
+    by_draw: Mapping[Draw, int] = field(default_factory=dict, compare=False)
     own_flags: str = field(default="", compare=False)  # if they are not the setting's
 
     @property

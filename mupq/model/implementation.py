@@ -1,7 +1,6 @@
 """One implementation of one scheme, and the tree of sources that it lies in."""
 
 import glob
-import hashlib
 import os
 import re
 from collections.abc import Iterable, Sequence
@@ -10,7 +9,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from mupq.base.errors import UsageError
-from mupq.base.files import read_lines
+from mupq.base.files import digest_of_sources, read_lines
 from mupq.model.families import Family, Offer, SecretAddresses
 from mupq.model.primitives import Primitive
 
@@ -177,6 +176,4 @@ class Implementation:
         for_the_host = [*self.host_sources, *self.host_hashing]
         files = set(self.with_headers(for_the_host if on_the_host else for_a_board))
         files.update(x for x in (self.tree.path / self.folder).rglob("*") if x.suffix != ".sha256")
-        texts = (file.read_bytes() for file in files if file.is_file())
-        digests = sorted(hashlib.sha256(text.replace(b"\r\n", b"\n")).digest() for text in texts)
-        return hashlib.sha256(b"".join(digests)).hexdigest()[:12]
+        return digest_of_sources(files)

@@ -25,6 +25,7 @@ MAIN_LABEL = re.compile(rf"\w+ (cycles|stack usage|{STATISTICS[0]})|\.total byte
 NUMBER = r"[-+]?[0-9]{1,20}"
 
 Printed = tuple[tuple[str, int], ...]  # such labels and their values, in the order they came
+Draw = tuple[int, int, int]  # what decides the random bytes of a round on a virtual board
 
 
 class Setting(NamedTuple):
@@ -60,6 +61,7 @@ class Provenance:
     source: str = UNRECORDED  # a digest of the scheme's files
     code: str = UNRECORDED  # a digest of the machine code
     usual_flags: str = ""  # those of the setting, if `flags` are others
+    board_model: str = ""  # the version of the virtual board
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,7 @@ class Result:
     measurement: str = ""  # the kind that failed or was skipped
     seed: int | None = None  # of the virtual board's RNG
     round: int = 0
+    part_start: int = 0  # the round at which the board was last started
     fast_mhz: int = 0  # for a timed kind or its failure, if not taken at the benchmark clock
     printed: Printed = ()
     file_name: str = ""
@@ -90,6 +93,10 @@ class Result:
     def recency(self) -> tuple[datetime, str]:
         """Results without a time count as the earliest, and only their names can order them."""
         return self.time or datetime.min.replace(tzinfo=UTC), self.file_name
+
+    @property
+    def draw(self) -> Draw | None:
+        return None if self.seed is None else (self.seed, self.part_start, self.round)
 
     @property
     def setting(self) -> Setting:

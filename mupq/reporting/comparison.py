@@ -64,7 +64,7 @@ class Pair:
 
 def _paired(before: Figure, after: Figure) -> Pair:
     """On the rounds that both have with the same seed, if those are all of one side or enough."""
-    old, new = before.by_seed, after.by_seed
+    old, new = before.by_draw, after.by_draw
     rounds = [(old[key], new[key]) for key in old.keys() & new.keys()]
     if not rounds or len(rounds) < min(len(old), len(new), ENOUGH_PAIRS):
         return Pair(before, after)
@@ -125,7 +125,7 @@ def _has_other_clocks(old: Sequence[Figure], new: Sequence[Figure]) -> bool:
 
 
 def _most_rounds(pair: Pair) -> int:
-    return max(len(side.by_seed) for side in (pair.before, pair.after) if side)
+    return max(len(side.by_draw) for side in (pair.before, pair.after) if side)
 
 
 def _remark_on_own_flags(pair: Pair) -> str:

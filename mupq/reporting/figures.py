@@ -36,8 +36,8 @@ def _values(row: Row) -> dict[str, int]:
 
 def _with_rounds(figure: Figure, row: Row) -> Figure:
     label = f"{figure.measure.of} cycles"
-    seeded = {(x.seed, x.round): x.figures[label] for x in row.results if x.seed is not None}
-    return replace(figure, spread=Spread.of(row.values(label)), by_seed=seeded)
+    seeded = {x.draw: x.figures[label] for x in row.results if x.draw}
+    return replace(figure, spread=Spread.of(row.values(label)), by_draw=seeded)
 
 
 def _figures_in_tree(path: Path, must_be_whole: bool) -> Iterator[Figure]:

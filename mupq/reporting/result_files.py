@@ -30,6 +30,7 @@ from mupq.model.results import (
 )
 
 FORMAT_LABEL, FORMAT, END = "sigm4 format", "2", "end"
+PART_START = "part starts at round"
 MOST_FILE_BYTES = 4 * MIB  # room for the most printed figures, under the longest labels
 FIELDS = {field.name.replace("_", " "): field.name for field in fields(Provenance)}  # by label
 FIRST_LABELS = [FORMAT_LABEL, "platform", "placement", "compiler", "flags", "clock", "revision"]
@@ -37,7 +38,7 @@ FIRST_LABELS = [FORMAT_LABEL, "platform", "placement", "compiler", "flags", "clo
 NEEDED = {"1": [*FIRST_LABELS, "source"], "2": [*FIRST_LABELS, "source", "code", "time"]}
 OPTIONAL = {
     "1": ["seed", "measurement", "reason"],
-    "2": ["seed", "measurement", "reason", "usual flags"],
+    "2": ["seed", "measurement", "reason", "usual flags", "board model", PART_START],
 }
 FILE_NAME = re.compile(r"([0-9]{14}|frommake)(_[0-9]{1,9})?")
 FAST_KINDS = "|".join([*TIMED_KINDS, "failed"])
@@ -51,6 +52,7 @@ def _text(result: Result, time: datetime) -> bytes:
         "time": time.isoformat(timespec="microseconds"),
         **result.figures,
         "seed": result.seed,
+        PART_START: result.part_start or None,
         "measurement": result.measurement,
         "reason": " ".join(result.reason.split()),
     }
@@ -66,7 +68,7 @@ def store(root: Path, rounds: Sequence[Result]) -> None:
     kind = f"{first.kind}-{first.fast_mhz}mhz" if first.fast_mhz else first.kind
     folder = root / kind / first.primitive.folder / first.scheme / first.implementation
     folder.mkdir(parents=True, exist_ok=True)
-    suffixes = [f"_{n}" if first.kind in TIMED_KINDS else "" for n in range(len(rounds))]
+    suffixes = [f"_{x.round}" if first.kind in TIMED_KINDS else "" for x in rounds]
     with locked(folder):
         name = time = datetime.now(UTC)
         while any((folder / f"{name:%Y%m%d%H%M%S}{suffix}").exists() for suffix in suffixes):
@@ -116,6 +118,7 @@ def _read(
     for label in {"skipped": ["reason"], "failed": ["reason", "measurement"]}.get(kind, []):
         if label not in values:
             raise ValueError(f"it has no '{label}'")
+    numbers = figures_in(lines, [label for label in ("seed", PART_START) if label in values])
     ours = values or ["sum"]  # which make leaves in raw output
     return Result(
         *(kind, scheme, implementation, provenance, figures),
@@ -123,7 +126,8 @@ def _read(
         time=_time(values["time"]) if "time" in values else None,
         primitive=primitive,
         measurement=values.get("measurement", ""),
-        seed=figures_in(lines, ["seed"])["seed"] if "seed" in values else None,
+        seed=numbers.get("seed"),
+        part_start=numbers.get(PART_START, 0),
         round=int(path.name.partition("_")[2] or 0),
         fast_mhz=_fast_mhz(kind, provenance, int(place[3] or 0)),
         printed=printed_in(lines, [*ours, *figures])[0],

@@ -99,7 +99,7 @@ def _counted(latest: Result, population: Sequence[Result]) -> Sequence[Result]:
     if not is_modelled(latest.provenance.platform):
         return population
     distinct = {
-        (x.round, tuple(x.figures.values()) if x.seed is None else x.seed): x
+        x.draw or (x.round, tuple(x.figures.values())): x
         for x in sorted(population, key=lambda x: (x.whose == latest.whose, x.recency))
     }
     return list(distinct.values())

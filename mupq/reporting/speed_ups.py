@@ -57,8 +57,7 @@ def _speed_up(row: Row, baseline: Row, label: str) -> tuple[float, float | None]
     """And its margin, as a share of it. Rounds that had the same random bytes are paired, and the
     ratio is then uncertain only by as much as they stray from it."""
     ours, theirs = (
-        {(x.seed, x.round): x.figures[label] for x in side.results if x.seed is not None}
-        for side in (row, baseline)
+        {x.draw: x.figures[label] for x in side.results if x.draw} for side in (row, baseline)
     )
     new, old = row.values(label), baseline.values(label)
     ratio = fmean(old) / fmean(new)

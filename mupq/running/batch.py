@@ -25,7 +25,7 @@ class Task:
 
     implementation: Implementation
     step: str
-    work: Callable[[], None]
+    work: Callable[[], object]
     note: str = ""  # for a good verdict: what it was held to, or that less ran than usual
 
 

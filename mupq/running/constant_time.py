@@ -18,6 +18,7 @@ from mupq.running import valgrind
 from mupq.running.jobs import Deadline, Job
 from mupq.running.judging import Judge
 from mupq.running.runner import AMPLE_RAM_KIB, Runner
+from mupq.running.workers import Workers
 from mupq.virtual import secrets
 from mupq.virtual.board import VirtualBoard
 from mupq.virtual.routine import Routine
@@ -40,7 +41,12 @@ class Tracing:
 
 class Checker:
     def __init__(
-        self, options: BuildOptions, seconds: float, rule: SecretAddresses | None, judge: Judge
+        self,
+        options: BuildOptions,
+        seconds: float,
+        rule: SecretAddresses | None,
+        judge: Judge,
+        workers: Workers,
     ) -> None:
         """With no `rule`, each implementation is held to the one that it declares."""
         self.rule, self.judge = rule, judge.judge
@@ -50,14 +56,14 @@ class Checker:
         else:
             roomy = replace(options, other_ram_kib=AMPLE_RAM_KIB)
             runner = Runner(Builder(roomy), VirtualBoard(options.platform))
-        self.runner = replace(runner, deadline=lambda _, __: Deadline(seconds))
+        self.runner = replace(runner, deadline=lambda _, __: Deadline(seconds), workers=workers)
 
     def check(self, each: Implementation) -> None:
         if self.runner.builder.options.platform.is_host:
             self.judge(each, self.runner.job(each, "secrets", Memcheck()).run())
             return
         work = Tracing((self.rule or each.secret_addresses) == SecretAddresses.STACK)
-        trace = self.runner.job(each, "secrets", work).run()
+        trace = self.runner.outcome(self.runner.job(each, "secrets", work))
         self.judge(each, trace.findings)
         if trace.result != 0:
             raise Failure("one of its operations failed")

@@ -15,12 +15,14 @@ from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
 from mupq.base import processes
+from mupq.base.elf import with_rounds
 from mupq.base.links import Board
 from mupq.model.primitives import Primitive
 from mupq.model.product import Product
 from mupq.model.results import Round
 from mupq.running import protocol
 from mupq.running.nist import Record
+from mupq.virtual.board import VirtualBoard
 
 PATIENT_SECONDS = 1000
 
@@ -47,10 +49,16 @@ class Job(Generic[Outcome]):
     work: Work[Outcome]
     deadline: Deadline
     is_watched: bool = False
+    rounds: int | None = None  # if not as many as the program was built for
+
+    def identity(self) -> bytes | None:
+        facts = repr((self.board, self.work, self.rounds)).encode()
+        return facts + self.program if isinstance(self.board, VirtualBoard) else None
 
     def run(self) -> Outcome:
+        code = with_rounds(self.program, self.rounds) if self.rounds else self.program
         with tempfile.TemporaryDirectory(prefix="sigm4-") as folder:
-            processes.write_program(program := Path(folder, self.product.path.name), self.program)
+            processes.write_program(program := Path(folder, self.product.path.name), code)
             return self.work.carry_out(self, program)
 
     @contextmanager
@@ -78,18 +86,16 @@ class Measured:
 
 @dataclass(frozen=True)
 class Rounds:
-    """The firmware was built to run `numbers.stop` rounds. That of the stack counts none."""
-
     main: str
     primitive: Primitive
-    numbers: range
+    count: int  # the stack's firmware counts none
 
     def carry_out(self, job: Job[object], program: Path) -> Measured:
         began = time.monotonic()
         with job.started(program) as run:
-            rounds = protocol.read_rounds(run, self.main, self.primitive, self.numbers.stop)
+            rounds = protocol.read_rounds(run, self.main, self.primitive, self.count)
             remarks = run.link.remarks()
-        return Measured(rounds[self.numbers.start :], remarks, time.monotonic() - began)
+        return Measured(rounds, remarks, time.monotonic() - began)
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ class Journal:
         if resume and FILE.path.is_file() and FILE.kind.includes(FILE.path):
             self._passed = set(read_lines(FILE.path))
 
-    def unless_passed(self, facts: object, check: Callable[[], None]) -> None:
+    def unless_passed(self, facts: object, check: Callable[[], object]) -> None:
         """Runs the check and notes it, unless one with the same facts has passed."""
         if (entry := hashlib.sha256(repr(facts).encode()).hexdigest()) in self._passed:
             return

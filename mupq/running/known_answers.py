@@ -17,6 +17,7 @@ from mupq.running import nist, provenance
 from mupq.running.batch import Task, in_turns
 from mupq.running.jobs import Answers, Pqm4Vectors
 from mupq.running.nist import Record
+from mupq.running.parts import Shard, parts_of
 from mupq.running.references import is_same_code, of_its_scheme, reference_for
 from mupq.running.runner import Runner
 
@@ -63,8 +64,9 @@ class AnswerChecker:
 
     @cached_property
     def host(self) -> Runner:
-        is_there = self.runner.builder.options.platform.is_host
-        return self.runner if is_there else Runner(Builder(BuildOptions(HOST)), host())
+        if self.runner.builder.options.platform.is_host:
+            return self.runner
+        return Runner(Builder(BuildOptions(HOST)), host(), workers=self.runner.workers)
 
     def answers(
         self, runner: Runner, each: Implementation, requests: Sequence[Record]
@@ -183,19 +185,21 @@ class SharedRequests:
         names += [self.checker.named_reference(each)] if max(counts) >= len(digests) else []
         return " and ".join(names)
 
-    def _tasks_of(self, each: Implementation, workers: int) -> list[Task]:
+    def _tasks_of(self, each: Implementation, shard: Shard) -> list[Task]:
         _, digests = _pinned(each, self.checker.catalog)
         requests = self.requests[: len(digests) if digests and self.stops_at_the_digests else None]
         part = self.checker.runner.builder.options.limit(each).what_ran
         if len(requests) < len(self.requests):
             part = f"the {len(requests)} records that have a digest"
         note = "; ".join(filter(None, [part, f"agrees with {self._held_to(each, requests)}"]))
-        asked = [*requests] * self.times
-        shares = [asked[first::workers] for first in range(min(workers, len(asked)))]
+        asked = shard.of([*requests] * self.times)
+        shares = [asked[part.start : part.stop] for part in parts_of(len(asked))]
+        if shares and self.checker.runner.builder.options.platform.is_physical:
+            shares = [asked]  # so that it is flashed once
         return [Task(each, "kat", partial(self._check, each, share), note) for share in shares]
 
-    def tasks(self, chosen: Sequence[Implementation], workers: int) -> list[Task]:
-        return in_turns(self._tasks_of(each, workers) for each in chosen)
+    def tasks(self, chosen: Sequence[Implementation], shard: Shard) -> list[Task]:
+        return in_turns(self._tasks_of(each, shard) for each in chosen)
 
     def response_text(self, scheme: str) -> str:
         records = [self.answers[x.count] for x in self.requests if x.count in self.answers]

@@ -10,10 +10,14 @@ from mupq.model.implementation import Implementation
 from mupq.model.results import MOST_PRINTED, TIMED_KINDS, Printed, Provenance, Result, Round
 from mupq.running import provenance, variation
 from mupq.running.batch import Task
+from mupq.running.parts import Shard
 from mupq.running.runner import Runner
+from mupq.virtual.board import VirtualBoard
 
 MEASURED_KINDS = ["stack", "speed", "hashing", "size"]
 PRINTING = "it prints, and its cycles include the time that this takes"
+
+Blanks = Sequence[Result]  # one for each round, with no figures yet
 
 
 def main_of(kind: str) -> str:
@@ -33,7 +37,7 @@ class Measurements:
     runner: Runner
     keep: Callable[[Sequence[Result]], None]  # gets each run's results as it ends
     earlier: Sequence[Result] = ()  # what need not be measured again
-    known_spreads: variation.KnownSpreads = field(default_factory=dict)
+    known_spreads: variation.KnownSpreads | None = None  # if the rounds are to be enough
     taken: list[Result] = field(default_factory=list)
 
     def printed(self, each: Implementation, rounds: Sequence[Round]) -> Printed:
@@ -44,21 +48,22 @@ class Measurements:
             self.runner.remarks.say(each, [what])
         return found[:MOST_PRINTED]
 
-    def results(self, each: Implementation, blank: Result, rounds: Sequence[Round]) -> list[Result]:
+    def results(
+        self, each: Implementation, blanks: Blanks, rounds: Sequence[Round]
+    ) -> list[Result]:
         return [
-            replace(blank, figures=x.figures, printed=self.printed(each, [x]), round=number)
-            for number, x in enumerate(rounds)
+            replace(blank, figures=x.figures, printed=self.printed(each, [x]))
+            for blank, x in zip(blanks, rounds, strict=True)
         ]
 
-    def _finished(self, blank: Result) -> list[Result]:
+    def _finished(self, blank: Result, parts: Sequence[range]) -> list[Result]:
         """The earlier results of the same code and seed, if they are enough."""
         wanted = blank.whose, blank.population, blank.seed
         done = [x for x in self.earlier if (x.whose, x.population, x.seed) == wanted]
-        count = len(done) if blank.seed is None else len({x.round for x in done})
-        needed = self.runner.builder.options.iterations if blank.kind in TIMED_KINDS else 1
-        return done if count >= needed else []
+        numbers = range(len(done)) if blank.seed is None else {x.round for x in done}
+        return done if all(number in numbers for part in parts for number in part) else []
 
-    def _measure(self, each: Implementation, unbuilt: Result) -> None:
+    def _measure(self, each: Implementation, unbuilt: Result, parts: Sequence[range]) -> None:
         kind, blank = unbuilt.kind, unbuilt
 
         def attempt(runner: Runner) -> list[Round]:
@@ -70,11 +75,11 @@ class Measurements:
             if builder.options.signs_apart:  # the tables show each row's revision
                 origin = replace(origin, revision=f"{origin.revision}, {provenance.SIGNING_APART}")
             blank = replace(unbuilt, provenance=origin)
-            if self._finished(blank):
+            if self._finished(blank, parts):
                 return []
             if sizes:
                 return [Round({f"{section} bytes": size for section, size in sizes.items()})]
-            return runner.measure(each, main)
+            return runner.measure(each, main, parts)
 
         try:
             runner = self.runner
@@ -84,39 +89,40 @@ class Measurements:
                 self.keep([_trouble(blank, cause)])
             raise
         if not rounds:
-            self.taken += self._finished(blank)
+            self.taken += self._finished(blank, parts)
             return
-        self.keep(results := self.results(each, blank, rounds))
+        blanks = [replace(blank, round=n, part_start=part.start) for part in parts for n in part]
+        self.keep(results := self.results(each, blanks, rounds))
         self.taken += results
         if kind == "speed":
             if any(x.printed or x.unread for x in rounds):
                 self.runner.remarks.say(each, [PRINTING])
-            remarks = variation.remarks(self.runner, each, rounds, self.known_spreads)
-            self.runner.remarks.say(each, remarks)
+            if self.known_spreads is not None:
+                remarks = variation.remarks(self.runner, each, rounds, self.known_spreads)
+                self.runner.remarks.say(each, remarks)
 
-    def task(self, each: Implementation, blank: Result) -> Task:
+    def task(self, each: Implementation, blank: Result, parts: Sequence[range]) -> Task:
         note = self.runner.builder.options.limit(each).what_ran
-        return Task(each, main_of(blank.kind), partial(self._measure, each, blank), note)
+        return Task(each, main_of(blank.kind), partial(self._measure, each, blank, parts), note)
 
-    def _blank(
-        self, each: Implementation, kind: str, origin: Provenance, seed: int | None
-    ) -> Result:
-        options = self.runner.builder.options
+    def blank(self, each: Implementation, kind: str, origin: Provenance) -> Result:
+        options, board = self.runner.builder.options, self.runner.board
         clock = "none" if kind == "size" else f"{options.megahertz(kind)} MHz"
         return Result(
             *(kind, each.scheme, each.name, replace(origin, clock=clock), {}),
             primitive=each.primitive,
-            seed=None if kind == "size" else seed,
+            seed=board.seed if isinstance(board, VirtualBoard) and kind != "size" else None,
             fast_mhz=options.timed_mhz if options.on_fast_clock and kind in TIMED_KINDS else 0,
         )
 
     def tasks(
-        self, chosen: Sequence[Implementation], kinds: Sequence[str], seed: int | None
+        self, chosen: Sequence[Implementation], kinds: Sequence[str], shard: Shard
     ) -> list[Task]:
-        """`seed` is that of the board, if it has one."""
         origins = provenance.before_building(self.runner, chosen)
+        timed = self.runner.parts(self.runner.builder.options.iterations)
         return [
-            self.task(each, self._blank(each, kind, origins[each], seed))
+            self.task(each, self.blank(each, kind, origins[each]), parts)
             for each in chosen
             for kind in kinds
+            if (parts := shard.of(timed if kind in TIMED_KINDS else [range(1)]))
         ]

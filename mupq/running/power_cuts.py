@@ -1,14 +1,14 @@
 """Cuts the power at many operations of the flash, and holds each boot after a cut to the marks."""
 
 from contextlib import ExitStack
-
-from tqdm import tqdm
+from uuid import uuid4
 
 from mupq.base.errors import Failure, UsageError
+from mupq.base.parallel import in_parallel
 from mupq.running.console import Marks
 from mupq.running.protocol import last_output
-from mupq.virtual import power_cuts
-from mupq.virtual.campaigns import Subject, ranges_of, share_out
+from mupq.virtual import campaigns, power_cuts
+from mupq.virtual.campaigns import Subject
 from mupq.virtual.power_cuts import Boot, Cut
 
 MOST_FAILURES_SHOWN = 10
@@ -24,12 +24,16 @@ def _failure_of(boot: Boot, marks: Marks) -> Failure | None:
 def cut_everywhere(subject: Subject, marks: Marks, writes: int, seconds: float, jobs: int) -> None:
     """Returns if every boot has passed."""
     failures: list[tuple[Cut, Failure]] = []
+    name = uuid4().hex
 
-    def take(numbers: range, lines: list[str]) -> None:
+    def another(own: ExitStack) -> campaigns.Server:
+        return power_cuts.serve(subject, writes, seconds, own)[0]
+
+    def cut_at(number: int) -> None:
+        lines = campaigns.answer(name, another, range(number, number + 1))
         for cut in power_cuts.cuts_in(server, lines):
             if failure := _failure_of(cut.boot, marks):
                 failures.append((cut, failure))
-        progress.update(len(numbers))
 
     with ExitStack() as stack:
         server, uncut = power_cuts.serve(subject, writes, seconds, stack)
@@ -37,11 +41,9 @@ def cut_everywhere(subject: Subject, marks: Marks, writes: int, seconds: float, 
             raise Failure(f"even without a cut, {failure}")
         if not uncut.taken:
             raise UsageError(f"there is nothing to cut in {uncut.operations:,} flash operations")
-        progress = stack.enter_context(
-            tqdm(total=uncut.taken, unit="cut", leave=False, disable=None)
-        )
-        another = lambda own: power_cuts.serve(subject, writes, seconds, own)[0]  # noqa: E731
-        share_out(server, another, jobs, ranges_of(uncut.taken, 1), take)
+        campaigns.keep(name, server, stack)
+        stack.callback(campaigns.dismiss, name)
+        in_parallel(cut_at, jobs, "cut", range(uncut.taken))
     failures.sort(key=lambda each: each[0].operation)
     for cut, failure in failures[:MOST_FAILURES_SHOWN]:
         print(f"--cut-power {cut.operation}: {cut.cause}\n    in the next boot, {failure}")

@@ -9,6 +9,7 @@ from mupq.model.implementation import Implementation
 from mupq.model.product import Product
 from mupq.model.results import Provenance
 from mupq.running.runner import Runner
+from mupq.virtual.emulators import model
 
 SIGNING_APART = "signing with separate buffers"
 
@@ -38,6 +39,7 @@ def before_building(
             revision=revisions[each.tree],
             source=each.source_digest(options.platform.is_host),
             usual_flags=described(builder.usual_flags(each.tree), options, each),
+            board_model=model() if options.platform.is_modelled else "",
         )
         for each in chosen
     }

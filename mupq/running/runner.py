@@ -1,8 +1,9 @@
 """Builds a main of an implementation, and runs it on a board as a job."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import PurePath
 from typing import TypeVar
 
@@ -19,6 +20,8 @@ from mupq.running import plausibility
 from mupq.running.batch import Remarks
 from mupq.running.connection import recorded_as
 from mupq.running.jobs import Deadline, Job, Rounds, Work
+from mupq.running.parts import parts_of, seed_of
+from mupq.running.workers import Workers
 from mupq.virtual.board import VirtualBoard
 
 AMPLE_RAM_KIB = 8192
@@ -32,6 +35,7 @@ class Runner:
     board: Board
     deadline: Callable[[Implementation, str], Deadline] = lambda _, __: Deadline()
     is_watched: bool = False
+    workers: Workers = field(default_factory=Workers)
     remarks: Remarks = field(default_factory=Remarks)
     signing_apart: set[Implementation] = field(default_factory=set)
 
@@ -49,9 +53,36 @@ class Runner:
         with self._explaining_overflows(each, main):
             return self.builder.product(each, main)
 
+    def outcome(self, job: Job[T]) -> T:
+        (only,) = self.workers.outcomes([job])
+        return only
+
     def run(self, each: Implementation, main: str, work: Work[T]) -> T:
         with self._explaining_overflows(each, main), self._suggesting_their_common(each):
-            return self.job(each, main, work).run()
+            return self.outcome(self.job(each, main, work))
+
+    def parts(self, rounds: int) -> list[range]:
+        """Only a virtual board has a seed for each."""
+        return parts_of(rounds) if isinstance(self.board, VirtualBoard) else [range(rounds)]
+
+    def run_parts(
+        self,
+        each: Implementation,
+        main: str,
+        work: Callable[[int], Work[T]],
+        parts: Sequence[range],
+    ) -> list[T]:
+        """`work` gets a part's number of rounds."""
+        if not isinstance(board := self.board, VirtualBoard):
+            return [self.run(each, main, work(len(part))) for part in parts]
+        with self._explaining_overflows(each, main), self._suggesting_their_common(each):
+            whole = self.job(each, main, work(0))
+            boards = (replace(board, seed=seed_of(part, board.seed)) for part in parts)
+            jobs = (
+                replace(whole, board=x, work=work(len(part)), rounds=len(part))
+                for x, part in zip(boards, parts, strict=True)
+            )
+            return list(self.workers.outcomes(jobs))
 
     def in_place_or_apart(self, each: Implementation, attempt: Callable[["Runner"], T]) -> T:
         """Tries again with separate buffers, if a foreign signer fails in place."""
@@ -66,22 +97,26 @@ class Runner:
         self.remarks.say(each, ["it cannot sign in place, so it gets separate buffers"])
         return outcome
 
-    def measure(self, each: Implementation, main: str) -> list[Round]:
-        options = self.builder.options
-        numbers = range(0 if main == "stack" else options.iterations)
-        measured = self.run(each, main, Rounds(main, each.primitive, numbers))
+    def measure(self, each: Implementation, main: str, parts: Sequence[range] = ()) -> list[Round]:
+        """Of those parts, or else all."""
+        options, work = self.builder.options, partial(Rounds, main, each.primitive)
+        if main == "stack":
+            runs = [self.run(each, main, work(0))]
+        else:
+            runs = self.run_parts(each, main, work, parts or self.parts(options.iterations))
+        rounds = [x for run in runs for x in run.rounds]
         if main in TIMED_KINDS:
-            self.remarks.say(each, measured.remarks)
-        if line := next((line for x in measured.rounds for line in x.unread), None):
+            self.remarks.say(each, [x for run in runs for x in run.remarks])
+        if line := next((line for x in rounds for line in x.unread), None):
             what = "lines that are no label with a whole number, which are not kept"
             self.remarks.say(each, [f"it prints {what}, such as {line[:80]!r}"])
-        figures = [x.figures for x in measured.rounds]
+        figures = [x.figures for x in rounds]
         if main == "stack":
             plausibility.check_stack(figures, options)
         elif main != "kernels":  # whose figures are means
             labels = labels_of("speed", each.primitive)
-            plausibility.check_times(figures, labels, measured.seconds, options)
-        return measured.rounds
+            plausibility.check_times(figures, labels, sum(run.seconds for run in runs), options)
+        return rounds
 
     @contextmanager
     def _suggesting_their_common(self, each: Implementation) -> Iterator[None]:
@@ -107,9 +142,9 @@ class Runner:
             virtual = model_of(options.platform) or platforms()[DEFAULT]
             roomy = replace(options, platform=virtual, other_ram_kib=AMPLE_RAM_KIB, opencm3=None)
             runner = Runner(Builder(roomy), VirtualBoard(virtual, sram_kib=AMPLE_RAM_KIB))
-            work = Rounds("stack", each.primitive, range(0))
+            work = Rounds("stack", each.primitive, 0)
             try:
-                (only,) = runner.job(each, "stack", work).run().rounds
+                (only,) = self.outcome(runner.job(each, "stack", work)).rounds
             except Failure:
                 raise failure from None
             raise DoesNotFit(

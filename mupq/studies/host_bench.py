@@ -12,7 +12,7 @@ from mupq.model.implementation import Implementation
 from mupq.model.results import HOST_PREFIX, Result, Round, labels_of
 from mupq.running import provenance
 from mupq.running.batch import Task
-from mupq.running.measurements import Measurements, main_of
+from mupq.running.measurements import Blanks, Measurements, main_of
 
 ROUNDS = 21
 
@@ -23,7 +23,10 @@ def _statistics(times: Sequence[int]) -> list[int]:
 
 
 class HostMeasurements(Measurements):
-    def results(self, each: Implementation, blank: Result, rounds: Sequence[Round]) -> list[Result]:
+    def results(
+        self, each: Implementation, blanks: Blanks, rounds: Sequence[Round]
+    ) -> list[Result]:
+        blank = blanks[0]
         columns = {
             name: _statistics([x.figures[name] for x in rounds]) for name in rounds[0].figures
         }
@@ -49,7 +52,10 @@ class HostMeasurements(Measurements):
             each: replace(origin, platform=platform, placement=stacks, clock="monotonic")
             for each, origin in provenance.before_building(self.runner, chosen).items()
         }
+        parts = [range(self.runner.builder.options.iterations)]
         return [
-            self.task(x, Result(kind, x.scheme, x.name, origins[x], {}, primitive=x.primitive))
+            self.task(
+                x, Result(kind, x.scheme, x.name, origins[x], {}, primitive=x.primitive), parts
+            )
             for x, kind in cases
         ]

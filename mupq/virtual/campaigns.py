@@ -4,22 +4,22 @@ import hashlib
 import io
 import re
 import subprocess
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import as_completed
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from queue import Empty, SimpleQueue
 from typing import cast
 
-from mupq.base import parallel, processes
+from mupq.base import processes
 from mupq.base.errors import UsageError
 from mupq.base.links import start_process
 from mupq.model.images import Image
 from mupq.virtual import flash_file
 from mupq.virtual.board import VirtualBoard, VirtualLink
-from mupq.virtual.emulators import emulator
 from mupq.virtual.spi_flash import SpiFlash
+
+IDLE_SECONDS = 5
 
 Words = Mapping[str, object]  # of main.c's command line; those that are None are left out
 
@@ -40,9 +40,9 @@ class Subject:
         return [*(each.path for each in self.images), *(x.path for x in chip.loads), chip.file]
 
     def digest(self, words: Words) -> str:
-        """Of all that decides what comes of a campaign."""
+        """Of all that decides what comes of a campaign on one version of the board."""
         facts = repr((self.board, sorted(words.items()))).encode()
-        parts = emulator().read_bytes(), facts, self.flash, self.spi_flash, self.sent
+        parts = facts, self.flash, self.spi_flash, self.sent
         return hashlib.sha256(b"".join(hashlib.sha256(x).digest() for x in parts)).hexdigest()
 
     @contextmanager
@@ -62,6 +62,7 @@ class Server:
 
     def __init__(self, link: VirtualLink) -> None:
         self.link = link
+        self.reached = 0
         self._lines = io.BufferedReader(cast(io.FileIO, link.process.stdout))
 
     def line(self) -> str:
@@ -73,6 +74,7 @@ class Server:
 
     def answer(self, numbers: range) -> list[str]:
         self.link.write(f"{numbers.start} {numbers.stop}\n".encode())
+        self.reached = numbers.stop
         return list(iter(self.line, "done"))
 
     def last_words(self) -> str:
@@ -89,31 +91,50 @@ def cause_of(link: VirtualLink) -> str:
     return f"{report[3]}, {link.locate(int(report[1]), int(report[2]))}"
 
 
-def share_out(
-    first: Server,
-    another: Callable[[ExitStack], Server],
-    jobs: int,
-    ranges: Sequence[range],
-    take: Callable[[range, list[str]], None],
-) -> None:
-    """Has all the ranges answered. `take` is called from several threads."""
-    left = SimpleQueue[range]()
-    for numbers in ranges:
-        left.put(numbers)
-
-    def serve(number: int) -> None:
-        with ExitStack() as stack, suppress(Empty):
-            server = another(stack) if number else first
-            while True:
-                numbers = left.get_nowait()
-                take(numbers, server.answer(numbers))
-
-    with parallel.pool(jobs) as threads:
-        for future in as_completed(
-            [threads.submit(serve, number) for number in range(min(jobs, len(ranges)))]
-        ):
-            future.result()
+@dataclass(eq=False)
+class _Idle:
+    campaign: str
+    server: Server
+    stack: ExitStack  # that ends it
+    timer: threading.Timer = field(init=False)
 
 
-def ranges_of(count: int, step: int) -> list[range]:
-    return [range(start, min(start + step, count)) for start in range(0, count, step)]
+_idle: list[_Idle] = []
+_lock = threading.Lock()
+
+
+def _take(is_wanted: Callable[[_Idle], bool]) -> _Idle | None:
+    with _lock:
+        if best := max(filter(is_wanted, _idle), key=lambda x: x.server.reached, default=None):
+            _idle.remove(best)
+            best.timer.cancel()
+        return best
+
+
+def _dismiss(is_wanted: Callable[[_Idle], bool]) -> None:
+    while idle := _take(is_wanted):
+        idle.stack.close()
+
+
+def keep(campaign: str, server: Server, stack: ExitStack) -> None:
+    """For a while, since a start takes three passes over the run. It takes over the stack."""
+    idle = _Idle(campaign, server, stack.pop_all())
+    idle.timer = threading.Timer(IDLE_SECONDS, _dismiss, [lambda x: x is idle])
+    idle.timer.daemon = True
+    with _lock:
+        _idle.append(idle)
+        idle.timer.start()
+
+
+def dismiss(campaign: str) -> None:
+    _dismiss(lambda x: x.campaign == campaign)
+
+
+def answer(campaign: str, start: Callable[[ExitStack], Server], numbers: range) -> list[str]:
+    """By a server that was kept under that name, if one has not passed them, or else a new one."""
+    idle = _take(lambda x: x.campaign == campaign and x.server.reached <= numbers.start)
+    with idle.stack if idle else ExitStack() as stack:
+        server = idle.server if idle else start(stack)
+        lines = server.answer(numbers)
+        keep(campaign, server, stack)
+    return lines

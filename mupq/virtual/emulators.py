@@ -1,7 +1,6 @@
 """Builds the emulator on first use, as any other program is built."""
 
 import atexit
-import os
 import shutil
 import tempfile
 import threading
@@ -9,8 +8,9 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from mupq.base import compilers, processes
+from mupq.base import compilers, parallel, processes
 from mupq.base.errors import Failure, UsageError
+from mupq.base.files import digest_of_sources
 from mupq.base.installation import ROOT
 from mupq.building.builder import built
 from mupq.building.plan import Toolchain
@@ -30,6 +30,12 @@ _lock = threading.Lock()
 
 
 @cache
+def model() -> str:
+    """The version of the virtual board. Its sources are written for one version of Unicorn."""
+    return digest_of_sources(SOURCES.rglob("*.[ch]"))
+
+
+@cache
 def _program() -> Path:
     """It lies beside links to its libraries, in a folder that lasts as long as this process."""
     tree = Tree(Path(tempfile.mkdtemp(prefix="sigm4-")))
@@ -42,7 +48,7 @@ def _program() -> Path:
     )
     plan = tools.link(SOURCES.name, tools.objects(tree.files("sources/**/*.c")))
     try:
-        code = built(tree, plan, jobs=os.cpu_count() or 1).read_bytes()
+        code = built(tree, plan, jobs=parallel.CORES).read_bytes()
     except Failure as cause:  # which is no verdict on a scheme
         raise UsageError(f"the virtual board does not compile: {cause}") from None
     processes.write_program(tree.path / SOURCES.name, code)

@@ -49,6 +49,17 @@ def code_of(programs: Sequence[Program], is_wanted: Callable[[str], bool]) -> li
     return found
 
 
+def serve(subject: Subject, words: Words, stack: ExitStack) -> tuple[Server, Census]:
+    server = Server(stack.enter_context(subject.started(words)))
+    match server.line().split():
+        case ["ready", *numbers, usual]:
+            executions, faults, taken, length = map(int, numbers)
+            return server, Census(executions, faults, taken, length, usual)
+        case [*_, outcome]:
+            raise Unfit(Outcome(int(outcome)), server.last_words())
+    raise AssertionError
+
+
 @dataclass(frozen=True)
 class Campaign:
     subject: Subject
@@ -84,14 +95,7 @@ class Campaign:
         }
 
     def serve(self, stack: ExitStack) -> tuple[Server, Census]:
-        server = Server(stack.enter_context(self.subject.started(self.words())))
-        match server.line().split():
-            case ["ready", *numbers, usual]:
-                executions, faults, taken, length = map(int, numbers)
-                return server, Census(executions, faults, taken, length, usual)
-            case [*_, outcome]:
-                raise Unfit(Outcome(int(outcome)), server.last_words())
-        raise AssertionError
+        return serve(self.subject, self.words(), stack)
 
     def replay(
         self, fault: Fault, census: Census, show: Callable[[bytes], None]

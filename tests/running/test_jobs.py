@@ -38,10 +38,10 @@ def test_an_unpickled_job_gives_the_same_outcome_in_another_process(here):
     once = replace(board, builder=Builder(BuildOptions(VIRTUAL)))
     with catalog.opened([toy_tree(here, "varies")]) as everything:
         (toy,) = catalog.select(everything, ["toy"])
-        timing = board.job(toy, "speed", Rounds("speed", SIGNATURE, range(3)))
+        timing = board.job(toy, "speed", Rounds("speed", SIGNATURE, 3))
         jobs = [
             timing,
-            replace(timing, work=Rounds("speed", SIGNATURE, range(1, 3))),
+            replace(timing, work=Rounds("speed", SIGNATURE, 2), rounds=2),
             replace(timing, board=VirtualBoard(VIRTUAL, seed=8)),
             replace(timing, work=RoundTrips(1)),  # which that firmware fails
             once.job(toy, "speed", Profiling(SIGNATURE, None)),
@@ -62,6 +62,6 @@ def test_an_unpickled_job_gives_the_same_outcome_in_another_process(here):
     )
     whole, part, reseeded, failure, profile, *rest = pickle.loads(worker.stdout)
     assert [whole, part, reseeded, *rest] == [x.result() for x in (*futures[:3], *futures[5:])]
-    assert part.rounds == whole.rounds[1:] != reseeded.rounds[1:]
+    assert part.rounds == whole.rounds[:2] != reseeded.rounds[:2]
     assert (type(failure), str(failure)) == (Failure, str(futures[3].exception()))
     assert profile[0].by_function() == futures[4].result()[0].by_function()

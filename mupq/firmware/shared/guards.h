@@ -1,4 +1,6 @@
 /* Buffers between bytes that the scheme must leave alone. */
+#include "rounds.h"
+
 #define MAIN_GUARD_BYTES 8
 
 #define MAIN_GUARDED(length)                                                                       \
@@ -8,15 +10,15 @@
 
 static const uint8_t guard[MAIN_GUARD_BYTES] = {0x01, 0x23, 0x45, 0x67, 0x89, 0xAB, 0xCD, 0xEF};
 
-/* Runs MAIN_ROUNDS of each check, and after each looks at the guards, which NULL ends. */
+/* Runs the rounds of each check, and after each looks at the guards, which NULL ends. */
 static int run_checks(uint8_t *const *guards, bool (*round_trip)(void), const char *accepted,
                       bool (*refusal)(void), const char *refused) {
     begin_run(CLOCK_FAST);
     for (size_t i = 0; guards[i] != NULL; i++) {
         memcpy(guards[i], guard, MAIN_GUARD_BYTES);
     }
-    for (int round = 0; round < 2 * MAIN_ROUNDS; round++) {
-        bool passed = round < MAIN_ROUNDS ? round_trip() : refusal();
+    for (int round = 0; round < 2 * main_rounds(); round++) {
+        bool passed = round < main_rounds() ? round_trip() : refusal();
         for (size_t i = 0; passed && guards[i] != NULL; i++) {
             passed = expect(memcmp(guards[i], guard, MAIN_GUARD_BYTES) == 0,
                             "the bytes around a buffer were overwritten");
@@ -24,7 +26,7 @@ static int run_checks(uint8_t *const *guards, bool (*round_trip)(void), const ch
         if (!passed) {
             return end_run(false);
         }
-        hal_send_str(round < MAIN_ROUNDS ? accepted : refused);
+        hal_send_str(round < main_rounds() ? accepted : refused);
         end_round();
     }
     return end_run(true);

@@ -1,0 +1,91 @@
+"""Sends jobs to the workers of a Dask scheduler. This is the only module that knows Dask."""
+
+import pickle
+import socket
+import threading
+import zlib
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from itertools import count
+from typing import TypeVar, cast
+
+import distributed
+
+from mupq.base import processes
+from mupq.base.errors import BoardLost, Failure, UsageError
+from mupq.running.workers import AnyJob, version
+
+SECONDS_TO_CONNECT = 5
+SECONDS_BETWEEN_LOOKS = 0.2
+
+T = TypeVar("T")
+
+
+def _refuse_another(wanted: str) -> None:
+    """On a worker."""
+    if version() != wanted:
+        what = f"has version {version()} of sigm4 and its board, and this command has {wanted}"
+        raise UsageError(f"a worker on {socket.gethostname()} is refused: it {what}")
+
+
+def _carry_out(wanted: str, packed: bytes) -> object:
+    """On a worker. The job is unpacked only by the code that it was made for."""
+    _refuse_another(wanted)
+    return pickle.loads(zlib.decompress(packed)).run()
+
+
+@contextmanager
+def _explaining_losses(address: str) -> Iterator[None]:
+    try:
+        yield
+    except (Failure, UsageError, processes.Cancelled):
+        raise
+    except CancelledError:
+        raise BoardLost(f"the scheduler at {address} is lost") from None
+    except Exception as error:  # of Dask's, of the network's, or any that a worker met
+        raise BoardLost(f"the cluster at {address} cannot run a job: {error!r}") from None
+
+
+class Cluster:
+    def __init__(self, client: distributed.Client, address: str) -> None:
+        self.client, self.address = client, address
+        self._priorities = count(0, -1)  # a campaign's emulators only go forwards
+
+    def run(self, job: AnyJob[T], is_wanted: Callable[[], bool]) -> T:
+        """A job that fails is run once more, since a worker that is being shut down may see its
+        emulator end first."""
+        packed, has_ended = zlib.compress(pickle.dumps(job), 1), threading.Event()
+        with _explaining_losses(self.address):
+            future = self.client.submit(
+                _carry_out,
+                version(),
+                packed,
+                pure=False,
+                retries=1,
+                priority=next(self._priorities),
+            )
+            try:
+                future.add_done_callback(lambda _: has_ended.set())
+                while not has_ended.wait(SECONDS_BETWEEN_LOOKS):
+                    if processes.cancelled.is_set() or not is_wanted():
+                        raise processes.Cancelled
+                return cast(T, future.result())
+            finally:
+                future.release()  # which cancels it, if it is still queued
+
+
+@contextmanager
+def connected(address: str) -> Iterator[Cluster]:
+    try:
+        client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+    except Exception as error:  # a wrong address or certificate raises all kinds
+        cause = error.__cause__ or error
+        raise UsageError(f"no Dask scheduler can be reached at {address}: {cause}") from None
+    with client:
+        try:
+            client.run_on_scheduler(version)
+            client.run(_refuse_another, version())
+        except ImportError as error:
+            raise UsageError(f"the scheduler and each worker need this sigm4: {error}") from None
+        yield Cluster(client, address)
