@@ -2,9 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 from functools import partial
+from pathlib import Path
 
 from mupq.base.errors import UsageError
-from mupq.commands import options, worker_options
+from mupq.commands import options, repeat_option, worker_options
 from mupq.model.build_options import BuildOptions
 from mupq.model.implementation import Implementation
 from mupq.model.results import TIMED_KINDS, Result
@@ -23,6 +24,8 @@ def configure(parser: ArgumentParser) -> None:
     options.add_clock(parser)
     for kind in MEASURED_KINDS:
         parser.add_argument(f"--no{kind}", action="store_true", help=f"leave out {kind}")
+    meaning = "measure again what this folder holds, and say which figures are the same"
+    parser.add_argument("--repeat", metavar="RESULTS", type=Path, help=meaning)
 
 
 def _kinds(arguments: Namespace, build: BuildOptions) -> list[str]:
@@ -64,6 +67,9 @@ def _on_the_host(arguments: Namespace, chosen: list[Implementation]) -> tuple[bo
 
 
 def run(arguments: Namespace) -> bool:
+    if arguments.repeat:
+        unwanted = [kind for kind in MEASURED_KINDS if getattr(arguments, f"no{kind}")]
+        return repeat_option.run(arguments, unwanted)
     measure = _on_the_host if arguments.platform.is_host else _on_a_board
     passed, taken = measure(arguments, options.chosen_to_build(arguments))
     print(report.summary(rows_of(taken, {}), any(result.round for result in taken)), end="")

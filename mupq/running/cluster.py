@@ -1,7 +1,9 @@
 """Sends jobs to the workers of a Dask scheduler. This is the only module that knows Dask."""
 
+import asyncio
 import pickle
 import socket
+import sys
 import threading
 import zlib
 from collections.abc import Callable, Iterator
@@ -22,16 +24,12 @@ SECONDS_BETWEEN_LOOKS = 0.2
 T = TypeVar("T")
 
 
-def _refuse_another(wanted: str) -> None:
-    """On a worker."""
+def _carry_out(wanted: str, packed: bytes) -> object:
+    """On a worker. A job is unpacked only by the code that it was made for. A refusal is returned,
+    since Dask would try again what raises one."""
     if version() != wanted:
         what = f"has version {version()} of sigm4 and its board, and this command has {wanted}"
-        raise UsageError(f"a worker on {socket.gethostname()} is refused: it {what}")
-
-
-def _carry_out(wanted: str, packed: bytes) -> object:
-    """On a worker. The job is unpacked only by the code that it was made for."""
-    _refuse_another(wanted)
+        return UsageError(f"a worker on {socket.gethostname()} is refused: it {what}")
     return pickle.loads(zlib.decompress(packed)).run()
 
 
@@ -70,22 +68,31 @@ class Cluster:
                 while not has_ended.wait(SECONDS_BETWEEN_LOOKS):
                     if processes.cancelled.is_set() or not is_wanted():
                         raise processes.Cancelled
-                return cast(T, future.result())
+                if isinstance(outcome := future.result(), UsageError):
+                    raise outcome
+                return cast(T, outcome)
             finally:
                 future.release()  # which cancels it, if it is still queued
+
+
+async def _knock(address: str) -> None:
+    """A Client that has failed to connect holds up Python's exit."""
+    how = distributed.Security().get_connection_args("client")
+    await (await distributed.comm.connect(address, SECONDS_TO_CONNECT, **how)).close()
 
 
 @contextmanager
 def connected(address: str) -> Iterator[Cluster]:
     try:
-        client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+        asyncio.run(_knock(address))
     except Exception as error:  # a wrong address or certificate raises all kinds
         cause = error.__cause__ or error
         raise UsageError(f"no Dask scheduler can be reached at {address}: {cause}") from None
-    with client:
+    with distributed.Client(address, set_as_default=False) as client:
         try:
             client.run_on_scheduler(version)
-            client.run(_refuse_another, version())
         except ImportError as error:
-            raise UsageError(f"the scheduler and each worker need this sigm4: {error}") from None
+            raise UsageError(f"the scheduler needs sigm4 too: {error}") from None
+        if not client.nthreads():
+            print(f"{address} has no worker yet, so the jobs wait for one", file=sys.stderr)
         yield Cluster(client, address)

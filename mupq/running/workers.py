@@ -72,7 +72,7 @@ class ManyWorkers(Workers):
             nonlocal last_wanted
             try:
                 return self._outcome(job, lambda: number <= last_wanted)
-            except Exception:
+            except BaseException:
                 last_wanted = min(last_wanted, number)
                 raise
 

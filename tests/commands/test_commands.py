@@ -84,7 +84,7 @@ def test_a_number_that_does_not_fit_is_refused_by_its_option(here, line, limit):
     [
         ("ct perk-128-fast-3 --ram 256", "--ram"),
         ("bench perk-128-fast-3 --nospeed --nohashing --clock 168", "--clock"),
-        ("test perk-128-fast-3 --resume", "--resume"),
+        ("test perk-128-fast-3 --resume -p host", "--resume"),
     ],
 )
 def test_an_option_that_would_change_nothing_is_refused(here, line, option):
