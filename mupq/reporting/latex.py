@@ -9,7 +9,7 @@ from mupq.reporting import report
 from mupq.reporting.layout import Table, grouped
 from mupq.reporting.rows import KEY, Row, blocks
 
-ROWS_A_PAGE = 40
+ROWS_A_PAGE, FIGURES_A_LINE = 40, 4
 SYMBOLS = {
     **{"\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum"},
     **{"<": "textless", ">": "textgreater", "|": "textbar"},
@@ -62,11 +62,22 @@ def _float(caption: str, header: list[str], body: list[list[str]]) -> str:
     return "\n".join(
         [
             *(r"\begin{table}", r"\centering\small", rf"\caption{{{escaped(caption)}}}"),
+            r"\smallskip\makebox[\linewidth]{%",  # one that is too wide takes from both margins
             rf"\begin{{tabular}}{{{'l' * names}{'r' * (len(header) - names)}}}",
             *(r"\toprule", first, r"\midrule", *rest, r"\bottomrule"),
-            *(r"\end{tabular}", r"\end{table}", ""),
+            *(r"\end{tabular}}", r"\end{table}", ""),
         ]
     )
+
+
+def _pages(header: list[str], body: list[list[str]]) -> Iterator[list[list[str]]]:
+    """Each with its header, and with the names."""
+    names = report.name_columns(header)
+    for left in range(names, len(header), FIGURES_A_LINE):
+        first, *rest = (x[:names] + x[left : left + FIGURES_A_LINE] for x in (header, *body))
+        yield from (
+            [first, *rest[at : at + ROWS_A_PAGE]] for at in range(0, len(rest), ROWS_A_PAGE)
+        )
 
 
 def _where(platform: str) -> str:
@@ -76,7 +87,7 @@ def _where(platform: str) -> str:
 
 
 def tables(rows: Sequence[Row], with_statistics: bool = False) -> str:
-    """A long table comes in parts, since a float cannot break across pages."""
+    """A long or wide table comes in parts, since a float cannot break across pages."""
     parts = []
     for block in blocks(rows):
         facts = report.facts(block)
@@ -91,8 +102,7 @@ def tables(rows: Sequence[Row], with_statistics: bool = False) -> str:
         )
         for title, header, body in found:
             caption = f"{title}, {_where(block[0].setting.platform)}."
-            pages = (body[at : at + ROWS_A_PAGE] for at in range(0, len(body), ROWS_A_PAGE))
-            parts += [_float(caption, header, page) for page in pages]
+            parts += [_float(caption, page[0], page[1:]) for page in _pages(header, body)]
         absent = [row for row in block if row.kind in TROUBLE_KINDS]
         parts += [f"% {x.kind}: {escaped(f'{x.scheme} {x.label}: {x.reason}')}\n" for x in absent]
     return "\n".join(parts)

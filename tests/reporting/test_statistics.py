@@ -170,3 +170,10 @@ def test_latex_keeps_any_name_as_text():
     )
     many = [replace(result("stack", 1, 2, 3), scheme=f"s{n}") for n in range(latex.ROWS_A_PAGE + 1)]
     assert latex.tables(rows_of(many, {})).count(r"\begin{table}") == 2
+
+
+def test_latex_divides_a_table_that_is_wider_than_a_page():
+    rounds = [replace(result("speed", 1, 2, n), seed=0, round=n) for n in (3, 5)]
+    text = latex.tables(rows_of(rounds, {}), with_statistics=True)
+    assert r"Operation & Rounds & Mean & 95\% margin & Median \\" in text
+    assert r"Operation & Std. dev. & P5 & P95 & P99 \\" in text
