@@ -171,7 +171,9 @@ def test_past_each_limit_comes_a_refusal(here):
 def test_ten_times_the_results_take_ten_times_the_memory(here):
     def peak(count):
         for number in range(count):
-            rounds = [replace(result("speed", 1, 2, 3), scheme=f"s{number}")] * 10
+            rounds = [
+                replace(result("speed", 1, 2, 3), scheme=f"s{number}", round=n) for n in range(10)
+            ]
             result_files.store(Path(str(count)), rounds)
         tracemalloc.start()
         assert len(read_figures(Path(str(count)))) == 3 * count

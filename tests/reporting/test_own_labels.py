@@ -98,6 +98,6 @@ def test_bench_keeps_and_tabulates_them_and_says_what_it_leaves(here):
     check(*SIGM4, "compare", "table.csv", "benchmarks", "--complete")
     paper = check(*SIGM4, "tables", "latex", "t*", "--statistics")
     assert r"toy & prints & speed & ntt\_\& cycles & 6 & 800 & 700 & 900 \\" in paper
-    assert paper.count(r"\toprule") == paper.count("modelled, not measured on hardware.}") == 6
+    assert paper.count(r"\toprule") == paper.count("modelled, not measured on hardware.}") == 7
     refused(sigm4("tables", "latex", "absent"), 2, "absent")
     assert re.search(r"host +ntt_& cycles +6 +800", check(*SIGM4, *words, "-p", "host"))

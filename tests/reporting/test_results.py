@@ -18,12 +18,12 @@ from mupq.reporting.rows import rows_of, rows_today
 @pytest.fixture
 def root(here):
     folder = here / "benchmarks"
-    result_files.store(folder, [result("speed", 1000, 20000, 3), result("speed", 1003, 40000, 3)])
+    second = replace(result("speed", 1003, 40000, 3), round=1)
+    result_files.store(folder, [result("speed", 1000, 20000, 3), second])
     result_files.store(folder, [result("stack", 7000, 24020, 8, clock="168 MHz")])
     result_files.store(folder, [result("stack", 7004, 24000, 8, clock="168 MHz")])
-    result_files.store(
-        folder, [result("hashing", 10, 1, 200, 97, 4, 4), result("hashing", 30, 9, 200, 97, 4, 4)]
-    )
+    second = replace(result("hashing", 30, 9, 200, 97, 4, 4), round=1)
+    result_files.store(folder, [result("hashing", 10, 1, 200, 97, 4, 4), second])
     result_files.store(folder, [result("size", 1200, 0, 4, 1204, clock="none")])
     return folder
 

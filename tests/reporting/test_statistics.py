@@ -146,7 +146,13 @@ def test_paired_seeds_show_what_would_else_drown_in_noise(here):
     assert verdict(old, tree("shuffled", [60_000, *VARYING[2:], 50_000]))[0] == "noise"
     assert verdict(old, tree("far slower", [10 * x for x in VARYING], seed=1))[0] == "REGRESSION"
     done = sigm4("compare", old, "other seed")
-    refused(done, 0, "1 of the figures grew by what may be noise")
+    assert (done.returncode, done.stderr.splitlines()) == (
+        0,
+        [
+            "1 of the figures grew by what may be noise; more rounds (-i) would tell",
+            "The figures changed by +0.0 % to +3.0 %",
+        ],
+    )
 
 
 def test_a_tables_extremes_tell_how_much_one_round_may_differ(here):
