@@ -3,6 +3,7 @@
 #include "twice_calls.h"
 
 #ifdef SIGM4_HARDENED
+#include "declassify.h"
 #include "randombytes.h"
 
 /* The second run takes the bytes away, since no wiping may follow the last hash. */
@@ -29,6 +30,7 @@ int pieces_draw(struct pieces *pieces, uint8_t *out, size_t length) {
 static NOINLINE void hash_output(struct signing *signing) {
     struct sponge sponge;
     uint32_t digest[8];
+    DECLASSIFY_BYTES(signing->signature, CRYPTO_BYTES, "a plain build would now release it");
     sponge_init(&sponge, SHAKE128_RATE);
     sponge_absorb(&sponge, signing->signature, CRYPTO_BYTES);
     sponge_absorb(&sponge, (const uint8_t *)signing->length, sizeof(size_t));
