@@ -13,6 +13,7 @@ from itertools import count
 from typing import TypeVar, cast
 
 import distributed
+from distributed.comm.core import connect
 
 from mupq.base import processes
 from mupq.base.errors import BoardLost, Failure, UsageError
@@ -78,7 +79,7 @@ class Cluster:
 async def _knock(address: str) -> None:
     """A Client that has failed to connect holds up Python's exit."""
     how = distributed.Security().get_connection_args("client")
-    await (await distributed.comm.connect(address, SECONDS_TO_CONNECT, **how)).close()
+    await (await connect(address, SECONDS_TO_CONNECT, **how)).close()
 
 
 @contextmanager
