@@ -69,7 +69,7 @@ def _on_the_host(arguments: Namespace, chosen: list[Implementation]) -> tuple[bo
 def run(arguments: Namespace) -> bool:
     if arguments.repeat:
         unwanted = [kind for kind in MEASURED_KINDS if getattr(arguments, f"no{kind}")]
-        return repeat_option.run(arguments, unwanted)
+        return repeat_option.repeat(arguments, unwanted)
     measure = _on_the_host if arguments.platform.is_host else _on_a_board
     passed, taken = measure(arguments, options.chosen_to_build(arguments))
     print(report.summary(rows_of(taken, {}), any(result.round for result in taken)), end="")

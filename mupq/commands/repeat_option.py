@@ -66,7 +66,7 @@ def _stored(arguments: Namespace, folder: Path, unwanted: Sequence[str]) -> list
     return [[y for y in x.results if y.whose == x.whose] or [x] for x in rows]
 
 
-def run(arguments: Namespace, unwanted_kinds: Sequence[str]) -> bool:
+def repeat(arguments: Namespace, unwanted_kinds: Sequence[str]) -> bool:
     given = options.build_options(arguments)
     is_plain = given == BuildOptions(platforms()[DEFAULT], opencm3=given.opencm3)
     if not is_plain or arguments.seed or arguments.iterations:

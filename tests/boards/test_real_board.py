@@ -179,7 +179,8 @@ def with_a_figure_of(label, wrong):
 
 
 def change_digits(line):
-    return line.replace(b"10", b"11", 1) if len(line) == 6 else line
+    """Each of the three figures gains one, and so does their sum."""
+    return b"%d\n" % (int(line) + 1) if line.strip().isdigit() else line
 
 
 def long(*values):

@@ -23,6 +23,8 @@ from mupq.building import stack_bound
 
 RAM_KIB = 512
 INTERRUPT_BYTES = 4 * 53
+BOUNDS = ["KEYPAIR", "SIGN", "VERIFY", "SIGN_IN_PIECES", "VERIFY_IN_PIECES"]
+BOUNDS += ["PREPARE", "SIGN_PREPARED", "VERIFY_PREPARED"]  # if the RAM has room for the key
 ASSEMBLY = '#include "thumb.h"\nfunction leaf\n{}\nend_function leaf\n'
 
 
@@ -35,8 +37,11 @@ def figures_of(workshop, folder, *flags):
 
 
 def assert_below_bounds(folder, stacks):
-    bounds = re.findall(r"CRYPTO_\w+_STACK_BYTES (\d+)", (folder / "api.h").read_text())
-    for measured, bound in zip(stacks, map(int, bounds), strict=True):
+    named = dict(re.findall(r"CRYPTO_(\w+)_STACK_BYTES (\d+)", (folder / "api.h").read_text()))
+    assert set(named) in (set(BOUNDS[:5]), set(BOUNDS))
+    assert len(stacks) == len(named) or ("qruov" in str(folder) and len(stacks) == 5)
+    for measured, name in zip(stacks, BOUNDS, strict=False):
+        bound = int(named[name])
         assert measured <= bound < measured + 700
 
 

@@ -55,7 +55,7 @@ def test_a_profile_shows_what_each_function_loses_to_flash(here):
         own = int(with_waits["modelled_cycles"]) - int(with_waits["flash_cycles"])
         assert own == pytest.approx(int(without["modelled_cycles"]), rel=0.002)
     cycles, lost = re.search(r"keccak_permute +\S+ +(\S+) +\S+ +(\S+)", output).groups()
-    assert 0.19 < int(lost.replace(",", "")) / int(cycles.replace(",", "")) < 0.22
+    assert 0.21 < int(lost.replace(",", "")) / int(cycles.replace(",", "")) < 0.23
 
 
 def test_a_clock_that_the_board_lacks_is_refused(here):

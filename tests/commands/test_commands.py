@@ -109,7 +109,7 @@ def test_a_missing_host_compiler_or_make(here):
 
 def test_bad_firmware_fails_alone_and_the_batch_goes_on(here):
     causes = {
-        "chatters": "runs more than its 30 rounds",
+        "chatters": "runs more than its 2 rounds",
         "faults": "read from unmapped address 0x30000000, in misbehave",
         "halts": "stopped before its closing #: the firmware has halted",
         "complains": "reports 'ERROR out of coffee'",

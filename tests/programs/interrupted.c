@@ -1,5 +1,5 @@
 /* A round trip under the stack meter, which masks interrupts. With INTERRUPTED, the same again with
- * a handler that spoils all that it may. Prints the stacks in the order of api.h's bounds, a
+ * a handler that spoils all that it may. Prints the stacks in the order of the test's BOUNDS, a
  * checksum of each trip's keys and signature, and the number of interrupts. */
 #include "api.h"
 #include "cortex-m4/cortex_m4.h"
@@ -7,6 +7,7 @@
 #include "sendfn.h"
 
 #define CYCLES_BETWEEN_INTERRUPTS 4999 /* a prime, so that they fall everywhere in a loop */
+#define MOST_PREPARED_BYTES 420000     /* for which the RAM has room */
 #define VTOR (*(volatile uint32_t *)0xE000ED08)
 
 static uint32_t random_state;
@@ -66,6 +67,20 @@ static void round_trip(int is_metered) {
         METERED(crypto_sign_init(&state, sk) || crypto_sign_final(&state, signature, &length));
         METERED(crypto_sign_verify_init_from(&state, copy, signature, length, pk) ||
                 crypto_sign_verify_final(&state));
+#ifdef CRYPTO_SIGN_PREPARED
+        static uint32_t room[sizeof(crypto_sign_prepared) < MOST_PREPARED_BYTES
+                                 ? sizeof(crypto_sign_prepared) / 4
+                                 : 1];
+        crypto_sign_prepared *volatile prepared = (crypto_sign_prepared *)room;
+        if (sizeof room == sizeof(crypto_sign_prepared)) {
+            METERED(crypto_sign_prepare(prepared, pk));
+            METERED(crypto_sign_init_prepared(&state, sk, prepared) ||
+                    crypto_sign_final(&state, signature, &length));
+            METERED(
+                crypto_sign_verify_init_from_prepared(&state, copy, signature, length, prepared) ||
+                crypto_sign_verify_final(&state));
+        }
+#endif
     }
     send_unsigned("status:", sum);
     for (size_t i = 0; i < sizeof pk + sizeof sm; i++) {
