@@ -172,7 +172,8 @@ def test_a_part_passes_and_names_what_it_lacks_unless_it_must_be_complete(here):
     old, new = tree("old"), tree("new")
     shutil.rmtree("new/speed")
     lacking = "NEW lacks toy m4: keypair cycles, sign cycles, verify cycles"
-    refused(sigm4("compare", old, new), 0, lacking)
+    done, agreement = sigm4("compare", old, new), "All 3 figures agree, to within 0.0 %"
+    assert (done.returncode, done.stderr.splitlines()) == (0, [lacking, agreement])
     assert sigm4("compare", old, new, "--complete").returncode == 1
     check(*SIGM4, "compare", new, old, "--complete")
 
@@ -248,4 +249,5 @@ def test_the_committed_charts_and_table_are_those_of_the_committed_figures(here)
     assert {"m4stack", "cross-2.2-m4opt", "Keccak alone, in m4"} <= set(texts_in("chart.svg"))
     check(*SIGM4, "chart", "--results", ROOT / "docs/scratch.csv", "--against", "scratch")
     assert "perk-128-fast-3 m4, sign" in texts_in("chart.svg")
-    refused(sigm4("chart", *words, "--against", "scratch"), 2, "two amounts")
+    done = sigm4("chart", *words, "--against", "scratch")
+    assert (done.returncode, "two amounts" in done.stderr.splitlines()[-1]) == (2, True)
