@@ -326,6 +326,7 @@ def test_another_set(here, scheme):
     assert versions_in(check(*SIGM4, "run", folder / "build" / scheme / "flash.elf")) == ["1.0.0"]
 
 
+@pytest.mark.long
 def test_prepared_keys_check_the_same_images_in_less_time(here, product):
     folder = copy_of_the_example(here)
     _, microseconds, _ = measured(folder, "PREPARED=1")

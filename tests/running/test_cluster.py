@@ -118,8 +118,8 @@ def said(done):
     ("line", "status"),
     [
         ("test -i 3 --impl=varies --impl=faults", 1),
-        ("kat --records=3 --impl=varies --impl=wrong", 1),
-        ("ct --impl=leaks", 1),
+        pytest.param("kat --records=3 --impl=varies --impl=wrong", 1, marks=pytest.mark.long),
+        pytest.param("ct --impl=leaks", 1, marks=pytest.mark.long),
         ("glitch --impl=wrong --operation=verify --model=skip1 --not-function=*keccak*", 1),
     ],
 )
@@ -170,11 +170,13 @@ def test_a_worker_with_another_board_is_refused(lab, toys, tmp_path):
     refused(done, 2, "is refused", "of sigm4 and its board")
 
 
+@pytest.mark.long
 def test_a_client_without_the_certificate_is_not_let_in(lab, toys):
     environment = {x: y for x, y in os.environ.items() if not x.startswith("DASK_")}
     refused(sigm4(*SPEED, lab.option, env=environment), 2, "no Dask scheduler can be reached")
 
 
+@pytest.mark.long
 def test_a_scheduler_that_dies_ends_the_command_and_records_no_failure(tls, toys, tmp_path):
     with ExitStack() as stack:
         empty = Lab(tmp_path, stack)

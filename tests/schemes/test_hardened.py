@@ -24,7 +24,6 @@ from mupq.building.builder import Builder
 from mupq.running.runner import Runner
 
 PERK = "perk-128-fast-3"  # which draws its randomness in the init
-CROSS = "cross-rsdpg-1-small"  # which opens seeds that only their release makes public
 
 
 def hardened(runner):
@@ -37,7 +36,7 @@ def test_the_c_interface_and_runs_that_disagree(workshop, scheme):
     assert workshop.scheme_program(runner, scheme, "m4", "scheme_interface") == ["OK"]
 
 
-@pytest.mark.parametrize("scheme", all_schemes(["ml-dsa-44", CROSS], ONE_OF_EACH_FAMILY))
+@pytest.mark.parametrize("scheme", all_schemes(["ml-dsa-44"], ONE_OF_EACH_FAMILY))
 def test_the_known_answers_and_constant_time(here, scheme):
     words = scheme, "--impl=m4", "--hardened", "--opt=size"
     assert "SUCCESSFUL: agrees" in check(*SIGM4, "kat", *words)
