@@ -28,8 +28,12 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--repeat", metavar="RESULTS", type=Path, help=meaning)
 
 
+def _unwanted(arguments: Namespace) -> list[str]:
+    return [kind for kind in MEASURED_KINDS if getattr(arguments, f"no{kind}")]
+
+
 def _kinds(arguments: Namespace, build: BuildOptions) -> list[str]:
-    kinds = [kind for kind in MEASURED_KINDS if not getattr(arguments, f"no{kind}")]
+    kinds = [kind for kind in MEASURED_KINDS if kind not in _unwanted(arguments)]
     if (cause := options.why_cycles_mean_nothing(build)) and set(kinds) & TIMED_KINDS:
         kinds = [kind for kind in kinds if kind not in TIMED_KINDS]
         if not kinds:
@@ -68,8 +72,7 @@ def _on_the_host(arguments: Namespace, chosen: list[Implementation]) -> tuple[bo
 
 def run(arguments: Namespace) -> bool:
     if arguments.repeat:
-        unwanted = [kind for kind in MEASURED_KINDS if getattr(arguments, f"no{kind}")]
-        return repeat_option.repeat(arguments, unwanted)
+        return repeat_option.repeat(arguments, _unwanted(arguments))
     measure = _on_the_host if arguments.platform.is_host else _on_a_board
     passed, taken = measure(arguments, options.chosen_to_build(arguments))
     print(report.summary(rows_of(taken, {}), any(result.round for result in taken)), end="")
