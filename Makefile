@@ -32,8 +32,9 @@ quickstart: setup
 lint: setup-dev
 	.venv/bin/python scripts/lint.py
 
+# A test that hangs ends the run after five minutes, and shows where it stands.
 check: lint
-	$(PYTEST)
+	$(PYTEST) -o faulthandler_timeout=300 -o faulthandler_exit_on_timeout=true --max-worker-restart=0
 
 check-full: lint
 	$(PYTEST) -m '' --part $(or $(PART),1/1)

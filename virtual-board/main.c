@@ -17,7 +17,8 @@
  * run.
  *
  * The second calls one routine by routine/plan.h, timed as on that chip. With secrets=1, the lines
- * of tracer/tracer.h follow the plan. Both take [profile=FILE] and [gdb=LISTENING_SOCKET].
+ * of tracer/tracer.h follow the plan. Both take [profile=FILE] and [gdb=LISTENING_SOCKET], and
+ * parent=PID, whose end is theirs too.
  *
  * stderr has lines "remark: TEXT", and last "PC LR CYCLES CAUSE". The status is an enum halt_kind,
  * or 2 if the host is at fault. */
@@ -36,6 +37,7 @@
 #include "glitch/campaign.h"
 #include "glitch/power_cuts.h"
 #include "machine/clock.h"
+#include "machine/host.h"
 #include "parts/nor_flash.h"
 #include "probe/desk.h"
 #include "profiler/profiler.h"
@@ -217,6 +219,7 @@ static const struct halt *run(struct machine *machine, char **words) {
 int main(int count, char **words) {
     const bool is_call = count > 1 && strcmp(words[1], "call") == 0;
     struct machine *machine = is_call ? core_at_call(words) : chip_at_reset(words);
+    machine->host->parent = (pid_t)number(words, "parent");
     const char *profile = optional(words, "profile");
     const struct profiler *profiler = profile ? profiler_attach(machine, profile) : NULL;
     const struct tracer *tracer = optional(words, "secrets") ? tracer_attach(machine) : NULL;

@@ -16,7 +16,7 @@ from mupq.base.links import ProcessLink, start_process
 from mupq.model.images import Image, elf_image, program_at
 from mupq.model.platforms import KIB, Platform
 from mupq.virtual import flash_file
-from mupq.virtual.emulators import emulator
+from mupq.virtual.emulators import emulator_command
 from mupq.virtual.spi_flash import SpiFlash
 
 RNG_FAULTS = [  # as in stm32/rng.c
@@ -151,7 +151,7 @@ class VirtualBoard:
             "gdb": self.gdb and self.gdb.fileno(),
         }
         words = (f"{name}={value}" for name, value in settings.items() if value is not None)
-        return [str(emulator()), *words, *self._ram()]
+        return emulator_command(*words, *self._ram())
 
     @contextmanager
     def load(self, images: Sequence[Image]) -> Iterator[VirtualLink]:

@@ -1,6 +1,7 @@
 """Builds the emulator on first use, as any other program is built."""
 
 import atexit
+import os
 import shutil
 import tempfile
 import threading
@@ -58,3 +59,8 @@ def _program() -> Path:
 def emulator() -> Path:
     with _lock:
         return _program()
+
+
+def emulator_command(*words: str) -> list[str]:
+    """For this process to start. The words are those of main.c."""
+    return [str(emulator()), *words, f"parent={os.getpid()}"]

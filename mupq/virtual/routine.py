@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from mupq.base import processes
 from mupq.base.elf import Program
 from mupq.base.errors import Failure, UsageError
-from mupq.virtual.emulators import emulator
+from mupq.virtual.emulators import emulator_command
 
 PAGE = 4096
 MOST_MEMORY = 64 << 20
@@ -102,7 +102,7 @@ class Routine:
 
         `timing` is for main.c's command line, and `secrets` has the lines of tracer/tracer.h.
         """
-        command = [str(emulator()), "call", *timing, *(["secrets=1"] if secrets else [])]
+        command = emulator_command("call", *timing, *(["secrets=1"] if secrets else []))
         plan = "\n".join([*self.plan(is_in_flash), *secrets, ""])
         _, output = processes.capture(command, stdin=plan, seconds=self.seconds)
         *lines, last = output.splitlines() or [""]

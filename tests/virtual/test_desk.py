@@ -9,7 +9,11 @@ from pathlib import Path
 import pytest
 from desk import Desk
 from in_process import refusal
-from support import ROOT, check
+from support import ROOT, VIRTUAL, call, check
+
+from mupq.model.images import elf_image
+from mupq.virtual import flash_file
+from mupq.virtual.board import VirtualBoard
 
 # It answers each line in capitals, but for three orders. After an overrun it says "!".
 SHOUTING = r"""start_usart2(0); start_counter();
@@ -101,7 +105,7 @@ def test_the_folder_is_one_boards_and_keeps_only_the_flash(here, elf):
             "openocd.cfg",
         }
         desk.process.kill()
-        desk.process.communicate()
+        desk.process.communicate(timeout=60)  # which waits for the emulator too
         desk.words = ()
         desk.switch_on()
         wait_for_the_firmware(desk)
@@ -116,3 +120,11 @@ def test_the_folder_is_one_boards_and_keeps_only_the_flash(here, elf):
         (desk.folder / name).write_text("mine")
         assert re.search(f"{name}.*{cause}", refusal("board board"))
         assert (desk.folder / name).read_text() == "mine"
+
+
+def test_an_emulator_ends_though_its_command_was_killed_before_it_began(workshop):
+    endless = elf_image(workshop.bare_main("for (volatile unsigned turns = 0;; turns++) {}"))
+    with flash_file.temporary(VIRTUAL, [endless]) as flash:
+        # Its parent is then `timeout`, and not the process that made the command.
+        done = call("timeout", "-s", "KILL", 20, *VirtualBoard(VIRTUAL).command(flash))
+    assert done.stderr.endswith(" stopped\n")

@@ -13,7 +13,7 @@ from support import CORTEX_M4, ROOT, check
 from mupq.base.elf import Program
 from mupq.base.errors import Failure
 from mupq.virtual import profile_file, secrets
-from mupq.virtual.emulators import emulator
+from mupq.virtual.emulators import emulator_command
 from mupq.virtual.routine import Argument, Routine, buffer_address
 
 # r0 points to secrets. The FPU, the division and the conditional load are costs that depend on the
@@ -78,7 +78,7 @@ def observed(routine, names):
     ):
         profile = profile_file.ProfileFile(Path(file.name), routine.program, "inner")
         values = {"profile": profile.path, "secrets": 1, "gdb": listener.fileno()}
-        command = [emulator(), "call", "chip=STM32F407", "megahertz=168"]
+        command = emulator_command("call", "chip=STM32F407", "megahertz=168")
         command += [f"{name}={values[name]}" for name in names]
         with subprocess.Popen(command, text=True, pass_fds=[listener.fileno()], **pipes) as board:
             try:

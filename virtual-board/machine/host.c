@@ -19,7 +19,6 @@ static void on_signal(int number) {
 
 struct host *host_new(void) {
     struct host *host = allocate(sizeof *host);
-    host->parent = getppid();
     /* No SA_RESTART: the signal must end a wait for input. */
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_signal}, NULL);
     setvbuf(stdout, NULL, _IOLBF, 1 << 16);

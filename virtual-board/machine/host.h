@@ -15,7 +15,7 @@ enum {
 #define LONGEST_MARK 256
 
 struct host {
-    pid_t parent;
+    pid_t parent; /* is told, since it may be gone before we can ask */
     uint8_t input[4096];
     size_t length, position;
     bool has_closed, has_seen_hash;
