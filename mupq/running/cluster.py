@@ -5,6 +5,7 @@ import pickle
 import socket
 import sys
 import threading
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -46,33 +47,50 @@ def _explaining_losses(address: str) -> Iterator[None]:
         raise BoardLost(f"the cluster at {address} cannot run a job: {error!r}") from None
 
 
+def _is_given_up(is_wanted: Callable[[], bool]) -> bool:
+    return processes.cancelled.is_set() or not is_wanted()
+
+
 class Cluster:
     def __init__(self, client: distributed.Client, address: str) -> None:
         self.client, self.address = client, address
+        self._version = version()  # before hundreds of threads would each work it out
         self._priorities = count(0, -1)  # a campaign's emulators only go forwards
+        self._waiting: dict[threading.Event, Callable[[], bool]] = {}
+        threading.Thread(target=self._wake_the_unwanted, daemon=True).start()
+
+    def _wake_the_unwanted(self) -> None:
+        """One thread looks for all, or the looking would cost more than the jobs."""
+        while True:
+            time.sleep(SECONDS_BETWEEN_LOOKS)
+            for wake, is_wanted in self._waiting.copy().items():
+                if _is_given_up(is_wanted):
+                    wake.set()
 
     def run(self, job: AnyJob[T], is_wanted: Callable[[], bool]) -> T:
         """A job that fails is run once more, since a worker that is being shut down may see its
         emulator end first."""
-        packed, has_ended = zlib.compress(pickle.dumps(job), 1), threading.Event()
+        packed, wake = zlib.compress(pickle.dumps(job), 1), threading.Event()
         with _explaining_losses(self.address):
             future = self.client.submit(
                 _carry_out,
-                version(),
+                self._version,
                 packed,
                 pure=False,
                 retries=1,
                 priority=next(self._priorities),
             )
+            self._waiting[wake] = is_wanted
             try:
-                future.add_done_callback(lambda _: has_ended.set())
-                while not has_ended.wait(SECONDS_BETWEEN_LOOKS):
-                    if processes.cancelled.is_set() or not is_wanted():
-                        raise processes.Cancelled
+                future.add_done_callback(lambda _: wake.set())
+                wake.wait()
+                if _is_given_up(is_wanted):
+                    raise processes.Cancelled
                 if isinstance(outcome := future.result(), UsageError):
                     raise outcome
                 return cast(T, outcome)
             finally:
+                del self._waiting[wake]
                 future.release()  # which cancels it, if it is still queued
 
 

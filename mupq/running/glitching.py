@@ -16,6 +16,9 @@ from mupq.virtual.faults import Campaign
 INSTRUCTIONS_A_PART = 4 * 10**9  # a few seconds, at the most
 INSTRUCTIONS_A_START = 50_000  # which take as long as restoring a state and judging a run
 MOST_EXECUTIONS_A_PART = 4000
+# Most faults end early, and then such a part is too short for what it costs to send it to a worker.
+# So a campaign that has parts to spare joins a few of them into each job.
+ENOUGH_JOBS, MOST_PARTS_A_JOB = 64, 4
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ def carry_out(
         stack.callback(campaigns.dismiss, digest)
         work = (census.length + INSTRUCTIONS_A_START) * len(campaign.sampling.models)
         step = max(1, min(INSTRUCTIONS_A_PART // work, MOST_EXECUTIONS_A_PART))
+        step *= max(1, min(census.taken // (step * ENOUGH_JOBS), MOST_PARTS_A_JOB))
         starts = shard.of(range(0, census.taken, step))
         parts = (range(start, min(start + step, census.taken)) for start in starts)
         tallies = workers.outcomes(Faults(subject, words, digest, census, x) for x in parts)
