@@ -5,7 +5,9 @@ from argparse import ArgumentTypeError
 import pytest
 from workshop import Workshop
 
+from mupq.base.files import locked
 from mupq.base.installation import ROOT, SOURCE_FOLDERS
+from mupq.virtual.emulators import emulator
 
 os.environ["EXTRA_CFLAGS"] = "-Werror -g1"  # lines alone, which is quicker
 CANNOT_BE_INSTALLED = re.compile("(Skipped: )?this (processor|kernel) ")
@@ -50,6 +52,9 @@ def _caches_of_this_run(tmp_path_factory, worker_id):
     os.environ["XDG_CACHE_HOME"] = str(shared / "a $cache")
     os.environ.pop("SIGM4_CACHE_MIB", None)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    if worker_id != "master":
+        with locked(shared):  # or each worker would compile it
+            emulator()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -3,11 +3,11 @@
 from functools import cache
 from typing import Any
 
-from cpuinfo import get_cpu_info
-
 
 @cache
 def _facts() -> dict[str, Any]:
+    from cpuinfo import get_cpu_info  # only now, since the import starts two programs
+
     return dict(get_cpu_info())
 
 

@@ -244,8 +244,12 @@ def as_left(product):
     return later
 
 
-@pytest.mark.parametrize("padding", [0, SECTOR], ids=["over serial", "two sectors"])
-def test_a_power_cut_leaves_the_old_application_or_the_new(here, product, padding):
+@pytest.mark.parametrize(
+    ("padding", "samples"),
+    [(0, 4), (SECTOR, 4), pytest.param(0, 30, marks=pytest.mark.long)],
+    ids=["over serial", "two sectors", "many over serial"],
+)
+def test_a_power_cut_leaves_the_old_application_or_the_new(here, product, padding, samples):
     random, update = seeded(), product.update(padding=padding)
     sent, stored = (b"", update) if padding else (update, b"")
     received, copied = (
@@ -261,7 +265,7 @@ def test_a_power_cut_leaves_the_old_application_or_the_new(here, product, paddin
         *(x + y for x in erasures for y in (-1, 1)),
         *range(installed, installed + 6),
     }
-    cuts |= {*random.sample(range(1, installed), 4 if padding else 30)}
+    cuts |= {*random.sample(range(1, installed), samples)}
     cuts = sorted(cuts - {0, beyond := erasures[-1] + 1})
     assert versions_in(output_of(product.flash(stored), sent, cut=beyond))[-1] == "2.0.0"
     start = product.flash(stored).read_bytes()

@@ -131,10 +131,8 @@ def checksum_on_the_host(folder):
 def working_cases():
     for (compiler, options), turn in zip(WORKING, cycle(ONE_OF_EACH_FAMILY)):
         for scheme in ONE_OF_EACH_FAMILY:
-            is_usual = scheme == turn or options == WORKING[0][1]
-            yield pytest.param(
-                scheme, compiler, options, marks=[] if is_usual else pytest.mark.long
-            )
+            marks = [] if scheme == turn else pytest.mark.long
+            yield pytest.param(scheme, compiler, options, marks=marks)
         for option in options.split():
             needed = "-mcpu=cortex-m33 " if "cmse" in option else ""
             yield pytest.param(turn, compiler, needed + option, marks=pytest.mark.long)

@@ -28,7 +28,8 @@ EXPORTED = ["perk-256-short-5", "cross-rsdp-1-fast", "cross-rsdpg-5-small", "qru
 @pytest.mark.parametrize(
     ("scheme", "name"),
     [
-        *((scheme, "m4") for scheme in EXPORTED),
+        *((scheme, "m4") for scheme in EXPORTED[::3]),
+        *(pytest.param(x, "m4", marks=pytest.mark.long) for x in EXPORTED[1:3]),
         (EXPORTED[1], "ref"),
         *(pytest.param(x, "ref", marks=pytest.mark.long) for x in EXPORTED if x != EXPORTED[1]),
     ],

@@ -42,7 +42,7 @@ def test_pqm4s_targets(tree):
     assert not (tree / "elf").exists()
 
 
-@pytest.mark.parametrize("linking", ["AIO=1", "AIO=0"])
+@pytest.mark.parametrize("linking", ["AIO=1", pytest.param("AIO=0", marks=pytest.mark.long)])
 def test_any_change_rebuilds_and_nothing_else_does(tree, linking):
     words = [linking, BIN, "EXTRA_CFLAGS=-O0"]  # which is quicker
     make(tree, *words)

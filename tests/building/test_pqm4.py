@@ -4,24 +4,17 @@ import re
 from pathlib import Path
 
 import pytest
-from support import QUICK_BOUNDS, SIGM4, check, refused, sigm4, toy_tree
+from support import QUICK_BOUNDS, SIGM4, all_schemes, check, refused, sigm4, toy_tree
 
 from mupq.reporting import result_files
 
 ONLY_STACK = "--nospeed", "--nohashing", "--nosize"
 
 
-@pytest.mark.parametrize(
-    "scheme",
-    [
-        "cross-rsdpg-1-fast",
-        "qruov-1-q31-l10",
-        *(
-            pytest.param(x, marks=pytest.mark.long)
-            for x in ("perk-128-fast-3", "cross-rsdp-1-fast")
-        ),
-    ],
-)
+ON_QEMU = ["cross-rsdpg-1-fast", "cross-rsdp-1-fast", "perk-128-fast-3", "qruov-1-q31-l10"]
+
+
+@pytest.mark.parametrize("scheme", all_schemes(ON_QEMU[:1], ON_QEMU))
 def test_qemu_gives_the_known_answers(here, scheme):
     assert "SUCCESSFUL" in check(*SIGM4, "kat", scheme, "--impl", "m4", "-p", "mps2-an386", "-j1")
 

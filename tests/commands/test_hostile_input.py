@@ -184,6 +184,7 @@ def test_ten_times_the_results_take_ten_times_the_memory(here):
     assert peak(200) < 12 * peak(20)
 
 
+@pytest.mark.long
 def test_ten_times_the_message_takes_no_more_than_ten_times_the_hashing(workshop):
     for scheme in ONE_OF_EACH_FAMILY:
         library = workshop.library(scheme, *COUNTING)

@@ -17,6 +17,7 @@ from support import (
     SIGM4,
     STRICT,
     TESTS,
+    all_schemes,
     call,
     check,
     needs_openssl,
@@ -209,7 +210,7 @@ def shortened(der):
 
 
 @needs_openssl
-@pytest.mark.parametrize("scheme", FAMILIES)
+@pytest.mark.parametrize("scheme", all_schemes(FAMILIES[:1], FAMILIES))
 def test_a_raw_signature_verifies_on_the_virtual_board(here, workshop, openssl, scheme):
     Path("message").write_text("firmware 1.2")
     openssl(f"genpkey -algorithm {scheme} -out key.pem -outpubkey public.pem")

@@ -1,20 +1,18 @@
 """`sigm4 ct` finds each fault that it is for, and none in our code."""
 
 import re
-from itertools import cycle, product
+from itertools import product
 
 import pytest
 from support import (
     CATALOG,
     CORTEX_M4,
-    DEFERRED,
     HAS_AVX2,
     ONE_OF_EACH_FAMILY,
     QUICK_BOUNDS,
     ROOT,
     SIGM4,
     STRICT,
-    STRUCTURES,
     TESTS,
     board_cases,
     check,
@@ -161,7 +159,7 @@ def test_the_same_optimised_for_size(here, scheme, names):
     assert set(re.findall(r"- (\w+) SUCCESSFUL", output)) == set(names)
 
 
-@pytest.mark.parametrize("platform", ["virtual", "host"])
+@pytest.mark.parametrize("platform", ["virtual", pytest.param("host", marks=pytest.mark.long)])
 def test_a_signer_that_borrows_its_output_must_declare_it(here, platform):
     check(*SIGM4, "export", ".", "ml-dsa-44", "--impl", "ref", QUICK_BOUNDS)
     (here / "crypto_sign/ml-dsa-44").rename(here / "crypto_sign/mine")
@@ -207,11 +205,10 @@ def test_nothing_is_read_outside_a_buffer(workshop, scheme):
 
 
 def host_cases():
-    """Every set with every build. In make check, the builds take turns with the structures, whose
-    ref the board's check covers too, so that one ref is enough."""
+    """Every set with every build. In make check, the builds take turns with the families."""
     vectorised = {x.scheme for x in CATALOG if x.is_host_only and HAS_AVX2}
-    quick = [(x, "avx2" if x in vectorised else "ref") for x in STRUCTURES if x not in DEFERRED]
-    usual = set(zip([*quick, (quick[0][0], "ref")], cycle(HOST_BUILDS)))
+    quick = [(x, "avx2" if x in vectorised else "ref") for x in ONE_OF_EACH_FAMILY]
+    usual = set(zip(quick, HOST_BUILDS[1:], strict=False))
     for each, build in product(CATALOG, HOST_BUILDS):
         if each.name == "ref" or (each.is_host_only and HAS_AVX2):
             marks = [] if ((each.scheme, each.name), build) in usual else pytest.mark.long
@@ -228,7 +225,7 @@ def test_ref_and_avx2_under_valgrind(here, monkeypatch, scheme, name, compiler, 
 def perm_cases():
     shapes = list(product([79, 259], ["portable", "avx2"] if HAS_AVX2 else ["portable"]))
     for (turn, build), (number, shape) in product(enumerate(HOST_BUILDS), enumerate(shapes)):
-        is_usual = turn % len(shapes) == number
+        is_usual = (turn, number) in {(1, 1), (4, 0)}
         yield pytest.param(*shape, *build, marks=[] if is_usual else pytest.mark.long)
 
 

@@ -1,7 +1,7 @@
 """What is promised for the cores beside the Cortex-M4: the M0+, the M3, the M7 and the M33."""
 
 import re
-from itertools import cycle, product
+from itertools import product
 
 import pytest
 from support import (
@@ -13,6 +13,7 @@ from support import (
     STRICT,
     STRUCTURES,
     TESTS,
+    all_schemes,
     call,
     check,
     flags_of,
@@ -27,7 +28,7 @@ from mupq.virtual.routine import Argument, Routine
 
 SMALL_CORES = ["cortex-m0plus", "cortex-m3"]
 QUICK = ["ml-dsa-44", "cross-rsdpg-1-fast", "qruov-1-q127-l3", "perk-128-fast-3"]
-USUAL = {*zip(QUICK, cycle(SMALL_CORES), strict=False), (QUICK[0], SMALL_CORES[1])}
+USUAL = {*zip(QUICK, SMALL_CORES, strict=False), (QUICK[0], SMALL_CORES[1])}
 GCC = "arm-none-eabi-gcc -mthumb"
 CLANG = "clang --target=arm-none-eabi -isystem/usr/include/newlib -mthumb"
 PRODUCT = "long long product(int a, int b) { return (long long)a * b; }"
@@ -57,6 +58,7 @@ def test_a_plain_long_product_is_a_finding_where_its_time_varies(here, core, kin
     assert {finding.kind for finding in trace.findings} == kinds
 
 
+@pytest.mark.long
 def test_the_core_may_come_with_the_flags_and_must_suit_the_code(here, monkeypatch):
     words = "ct", "ml-dsa-44", "--cpu", "cortex-m3"
     refused(sigm4(*words, "--impl", "m4"), 2, "use --impl ref")
@@ -110,7 +112,7 @@ def test_a_signer_that_indexes_its_stack_refuses_a_core_with_a_cache(workshop, s
     assert [errors_in(each, shared, x) for x in WITHOUT] == [[]] * len(WITHOUT)
 
 
-@pytest.mark.parametrize("scheme", QUICK)
+@pytest.mark.parametrize("scheme", all_schemes(QUICK[:2], QUICK))
 def test_a_cortex_m33_gives_the_known_answers(here, scheme):
     words = "kat", scheme, "--impl", "m4", "--records", "1", "-p", "mps2-an505", "-o", "size"
     assert "m4 SUCCESSFUL" in check(*SIGM4, *words, "-j1")

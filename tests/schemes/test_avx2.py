@@ -5,7 +5,19 @@ import hashlib
 from pathlib import Path
 
 import pytest
-from support import AVX2, ROOT, SIGM4, STRICT, TESTS, check, needs_avx2, refused, seeded, sigm4
+from support import (
+    AVX2,
+    ROOT,
+    SIGM4,
+    STRICT,
+    TESTS,
+    all_schemes,
+    check,
+    needs_avx2,
+    refused,
+    seeded,
+    sigm4,
+)
 from test_cross import FEW, MESSAGE, Set, extreme_covers, uniform
 
 from mupq.reporting.figures import read_figures
@@ -108,7 +120,7 @@ def test_any_number_of_sponges_side_by_side(tmp_path, width):
     assert list(long_hashes.digests()) == expected
 
 
-@pytest.mark.parametrize("scheme", FEW[1:])
+@pytest.mark.parametrize("scheme", all_schemes(FEW[2:], FEW[1:]))
 def test_cross_on_the_largest_and_smallest_covers(workshop, scheme):
     wrap = f"-Wl,--wrap={scheme.replace('-', '_')}_avx2_sample_opened"
     avx2 = workshop.library(scheme, TESTS / "programs/cross_avx2_hooks.c", wrap, name="avx2")
@@ -139,6 +151,7 @@ def test_past_its_window_a_sampler_reads_zeros(workshop, scheme, p, z):
             assert entries[:100] == uniform(window, 100, modulus)
 
 
+@pytest.mark.long
 def test_cross_when_the_blocks_that_it_expects_are_too_few(workshop):
     def signed(*flags):
         library = workshop.library("cross-rsdp-5-fast", *flags, name="avx2")

@@ -47,6 +47,7 @@ def fuzz(seconds, inputs, **options):
     return int(edges)
 
 
+@pytest.mark.long
 def test_the_verifiers(workshop, seconds):
     chosen = [workshop.implementation(scheme, "m4") for scheme in ONE_OF_EACH_FAMILY]
     if seconds:
@@ -105,6 +106,7 @@ def test_the_image_checker(seconds, form, scheme):
     assert fuzz(seconds, 1500) > 100
 
 
+@pytest.mark.long
 @needs_openssl
 def test_the_providers_key_decoders(seconds):
     check(*SIGM4, "library", ".", "cross-rsdpg-1-fast", *(["perk-128-fast-3"] if seconds else []))

@@ -111,6 +111,7 @@ def test_a_sample_of_glitches_in_the_calls_finds_nothing(here):
     assert "refused" in campaign("ml-dsa-44", "sign", *words, *own, "--model=skip", "--model=clear")
 
 
+@pytest.mark.long
 def test_a_third_run_or_a_record_that_was_not_cleared_is_no_success(here):
     """The first comes from a changed return address, and the second from a skip in memset."""
     words = "ml-dsa-44", "sign", "--impl=m4", "--samples=0", "-j1"

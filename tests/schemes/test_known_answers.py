@@ -38,12 +38,9 @@ RARE_CASES = {
     "qruov-1-q31-l10": [27],
     "qruov-1-q7-l10": [75],
 }
-# Above level 1: each seed length and hash, the largest tree, and each place of a large public key.
+# Above level 1: each seed length and hash, and the largest tree.
 LARGER = ["perk-192-fast-3", "perk-256-fast-5", "cross-rsdp-3-fast", "cross-rsdpg-5-small"]
-LARGER += ["ml-dsa-87", "qruov-3-q7-l10", "qruov-5-q127-l3", "qruov-5-q7-l10"]
-ON_THE_BOARD = [*STRUCTURES, *ONE_OF_EACH_FAMILY, *LARGER]
-SANITISED = [*ONE_OF_EACH_FAMILY, "perk-128-short-5", "perk-192-fast-3", "cross-rsdp-1-fast"]
-SANITISED += ["cross-rsdp-5-small", "qruov-1-q31-l10", "qruov-1-q7-l10"]
+ON_THE_BOARD = [*STRUCTURES, *ONE_OF_EACH_FAMILY, *LARGER, "ml-dsa-87"]
 WITH_KEYS_FROM_THE_HOST = ["qruov-5-q127-l3", "qruov-5-q31-l3", "qruov-5-q7-l10"]
 WITH_A_PUBLISHED_FILE = "cross-", "qruov-"  # whose designers give the digest of a whole one
 ONE_OF_EACH_KIND = [*ONE_OF_EACH_FAMILY, "perk-128-short-5", "cross-rsdp-3-fast"]
@@ -66,7 +63,7 @@ def test_the_first_record_on_the_virtual_board(workshop, scheme):
     assert_pinned(workshop, workshop.virtual, scheme, "m4", [0])
 
 
-@pytest.mark.parametrize("scheme", all_schemes(SANITISED, SCHEMES))
+@pytest.mark.parametrize("scheme", all_schemes(ONE_OF_EACH_FAMILY, SCHEMES))
 def test_more_records_on_the_host_under_sanitisers(workshop, scheme):
     name, counts = "m4", [*RARE_CASES.get(scheme, [1]), 99]
     if scheme.startswith(("qruov-3", "qruov-5")):  # where a portable key pair takes up to a minute
@@ -87,7 +84,7 @@ def test_the_other_implementations_on_both_platforms(workshop, scheme):
 @pytest.mark.parametrize(
     ("scheme", "name"),
     [
-        ("perk-128-fast-3-fy", "m4"),
+        pytest.param("perk-128-fast-3-fy", "m4", marks=pytest.mark.long),
         ("perk-128-fast-5-fy", "m4ct"),
         ("perk-128-fast-3-qo", "m4stack"),
     ],

@@ -10,6 +10,7 @@ from support import (
     STRICT,
     STRUCTURES,
     VIRTUAL,
+    all_schemes,
     check,
     flags_of,
 )
@@ -25,10 +26,8 @@ MAIN = "mupq/firmware/crypto_sign/kat.c", "-DMUPQ_NAMESPACE="
 CLANG = ["clang", "--target=thumbv7em-none-eabi", "-isystem/usr/include/newlib"]
 GCC = "arm-none-eabi-gcc"
 CORTEX_M0_PLUS = ["-mcpu=cortex-m0plus", "-mthumb"]
-SETS = [
-    pytest.param(name, marks=[] if name in ONE_OF_EACH_FAMILY else pytest.mark.long)
-    for name in dict.fromkeys([*ONE_OF_EACH_FAMILY, *STRUCTURES, "perk-128-fast-5-fy"])
-]
+NAMES = dict.fromkeys([*ONE_OF_EACH_FAMILY, *STRUCTURES, "perk-128-fast-5-fy"])
+SETS = all_schemes(ONE_OF_EACH_FAMILY, NAMES)
 FLAGS = ["-o size -l", "-o debug --no-aio", "-l --no-aio", "-o size", "-o debug -l"]
 USUAL = set(zip(ONE_OF_EACH_FAMILY, cycle(FLAGS)))  # in make check, the families take turns
 
@@ -74,7 +73,10 @@ def compiled(each, folder, *compiler):
 
 @pytest.mark.parametrize(
     "compiler",
-    [[*CLANG, *CORTEX_M4, "-O2", "-fshort-enums"], [GCC, *CORTEX_M4[:2], "-O2"]],
+    [
+        [*CLANG, *CORTEX_M4, "-O2", "-fshort-enums"],
+        pytest.param([GCC, *CORTEX_M4[:2], "-O2"], marks=pytest.mark.long),
+    ],
     ids=["clang", "soft-float"],
 )
 @pytest.mark.parametrize("scheme", SETS)
@@ -94,7 +96,7 @@ def for_a_cortex_m0_plus(workshop, ref, folder):
     return workshop.link(*MAIN, *includes, whole, "-Wl,--no-warn-mismatch")
 
 
-@pytest.mark.parametrize("scheme", SETS)
+@pytest.mark.parametrize("scheme", all_schemes(["perk-128-fast-3"], NAMES))
 def test_ref_for_a_cortex_m0_plus(workshop, tmp_path, scheme):
     ref = workshop.implementation(scheme, "ref")
     assert_known_answer(

@@ -306,6 +306,7 @@ def test_a_prepared_key_has_the_same_words_on_a_big_endian_host(workshop, tmp_pa
     assert outputs[0] == outputs[1]
 
 
+@pytest.mark.long
 @needs_avx2
 def test_threads_change_no_byte(here):
     words = "qruov-1-q127-l3", "--impl", "avx2", "-p", "host", "--records", "20", "-j1"

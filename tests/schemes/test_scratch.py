@@ -27,7 +27,7 @@ def sign_with(workshop, scheme, scratch):
     return library.sign(b"a message", sk), counter.value
 
 
-@pytest.mark.parametrize("scheme", all_schemes(list(FLOORS)[:-1], FLOORS))
+@pytest.mark.parametrize("scheme", all_schemes(list(FLOORS)[:2], FLOORS))
 def test_more_scratch_means_fewer_permutations_down_to_the_floor(workshop, scheme):
     budgets = 0, 5000, 65536 if "perk" in scheme or "small" in scheme else 15000, AMPLE
     signatures, counts = zip(*(sign_with(workshop, scheme, x) for x in budgets), strict=True)
@@ -38,7 +38,11 @@ def test_more_scratch_means_fewer_permutations_down_to_the_floor(workshop, schem
 
 
 @pytest.mark.parametrize(
-    ("scheme", "name"), [("perk-128-fast-3", "m4ct"), ("cross-rsdpg-1-small", "m4")]
+    ("scheme", "name"),
+    [
+        pytest.param("perk-128-fast-3", "m4ct", marks=pytest.mark.long),
+        ("cross-rsdpg-1-small", "m4"),
+    ],
 )
 def test_on_the_board_scratch_is_all_that_it_costs(here, scheme, name):
     words = scheme, "--impl", name, "--scratch"

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import ONE_OF_EACH_FAMILY, SIGM4, TESTS, call, check, refused, sigm4
+from support import ONE_OF_EACH_FAMILY, SIGM4, TESTS, all_schemes, call, check, refused, sigm4
 
 from mupq.signing import InvalidSignature, PrivateKey, PublicKey
 
@@ -177,7 +177,7 @@ def test_files_that_went_through_windows(signed, encoding):
     check(*SIGM4, "verify", "mine.pub", "image.bin")
 
 
-@pytest.mark.parametrize("scheme", ONE_OF_EACH_FAMILY)
+@pytest.mark.parametrize("scheme", all_schemes(["ml-dsa-44"], ONE_OF_EACH_FAMILY))
 def test_host_and_board_accept_each_others_signatures(here, workshop, scheme):
     Path("message").write_text("firmware 1.2")
     check(*SIGM4, "keygen", scheme, "host")

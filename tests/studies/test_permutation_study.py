@@ -42,7 +42,8 @@ def test_perm_config(here):
 
 
 @pytest.mark.parametrize(
-    ("platform", "unit"), [("virtual", "modelled cycles"), ("host", "nanoseconds")]
+    ("platform", "unit"),
+    [("virtual", "modelled cycles"), pytest.param("host", "nanoseconds", marks=pytest.mark.long)],
 )
 def test_bench_perm(here, platform, unit):
     tables = check(*SIGM4, "bench-perm", "32", "-p", platform, "--output", "out", "-j1")
