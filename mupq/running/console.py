@@ -55,7 +55,7 @@ def until_the_end(link: VirtualLink, seconds: float, marks: Marks) -> None:
     error, ending = error or marks.failure_in(unfinished), None
     if data is None:
         ending = link.failure(
-            f"the firmware missed its deadline of {seconds:g} s{last_output(latest)}"
+            f"the firmware missed the --timeout deadline of {seconds:g} s{last_output(latest)}"
         )
     elif link.ending() != marks.good_ending:
         ending = link.failure(marks.stopped)

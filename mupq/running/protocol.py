@@ -69,7 +69,7 @@ class Run:
         self._received = 0
 
     def start_round(self) -> None:
-        self._allow(self.seconds, "the firmware missed its deadline of")
+        self._allow(self.seconds, "the firmware missed the --timeout deadline of")
 
     def _raw_line(self) -> str:
         while (end := self._buffer.find(b"\n")) < 0:

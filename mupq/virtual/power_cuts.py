@@ -49,7 +49,7 @@ def serve(subject: Subject, writes: int, seconds: float, stack: ExitStack) -> tu
         operations, written, taken = map(int, server.line().split()[1:])
     except UsageError:
         if deadline.finished.is_set():
-            raise Failure(f"the firmware missed its deadline of {seconds:g} s") from None
+            raise Failure(f"the firmware missed the --timeout deadline of {seconds:g} s") from None
         raise
     finally:
         deadline.cancel()

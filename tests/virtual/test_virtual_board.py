@@ -110,7 +110,7 @@ def test_run_fails_on_an_error_line(here, echo):
 
 
 def test_run_has_a_deadline(here, echo):
-    refused(sigm4("run", echo, "--timeout", "0.5"), 1, "deadline of 0.5 s")
+    refused(sigm4("run", echo, "--timeout", "0.5"), 1, "--timeout deadline of 0.5 s")
 
 
 def test_firmware_that_is_given_up_on_says_where_it_was(echo):
