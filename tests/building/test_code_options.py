@@ -54,7 +54,7 @@ WORKING = [
 BUILDING = [
     ("gcc", "-mcpu=cortex-m55 -mfloat-abi=hard -mvectorize-with-neon-quad -funwind-tables"),
     ("gcc", "-mcpu=cortex-a7 -marm -mbe8 -finstrument-functions"),
-    ("gcc", "-mstructure-size-boundary=32 -Wno-error -mtpcs-frame -mtpcs-leaf-frame"),
+    ("gcc", "-mstructure-size-boundary=32 -Wno-error"),  # gcc warns of the option itself
     ("clang", "-mcpu=cortex-m55 -mfloat-abi=hard -mbranch-protection=bti+pac-ret -funwind-tables"),
 ]
 REGISTERS, PROCESSOR = "impossible constraints|more registers than available", "--impl ref"
@@ -63,6 +63,7 @@ REFUSED = [
     ("gcc", "-fPIC -msingle-pic-base -mpic-register=r10", REGISTERS),
     ("gcc", "-fPIC -mno-pic-data-is-text-relative", REGISTERS),
     ("gcc", "-mfdpic -fPIC", REGISTERS),
+    *(("gcc", f"-mtpcs-{x}", REGISTERS) for x in ("frame", "leaf-frame")),  # which reserve one
     ("clang", "-ffixed-r9", REGISTERS),
     ("clang", "-frwpi", REGISTERS),
     *((each, "-fpack-struct", "packed structures") for each in COMPILERS),
@@ -88,7 +89,7 @@ def exported(tmp_path_factory):
 
 
 def command(compiler, options):
-    return [*f"{COMPILERS[compiler]} {USUAL} {options.replace(',', ' ')}".split(), *STRICT]
+    return [*f"{COMPILERS[compiler]} {USUAL}".split(), *STRICT, *options.replace(",", " ").split()]
 
 
 def run_as_a_module(workshop, folder, compiler, options):
