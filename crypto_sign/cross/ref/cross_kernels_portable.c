@@ -86,15 +86,18 @@ uint32_t cross_spread_exponents(uint8_t *entries, uint32_t *maps, const uint8_t 
 
 void cross_multiply_bytes(uint32_t sums[CROSS_BYTE_COLUMNS], const uint8_t vector[CROSS_BYTE_ROWS],
                           const uint8_t *matrix) {
-    for (size_t column = 0; column < CROSS_BYTE_COLUMNS; column++) {
-        uint32_t sum = 0;
-        for (size_t row = 0; row < CROSS_BYTE_ROWS; row += 4) {
-            const uint8_t *tile = matrix + cross_byte_place(row, column);
+    ROLLED
+    for (size_t first = 0; first < CROSS_BYTE_COLUMNS; first += 4) {
+        uint32_t strip[4] = {0};
+        ROLLED
+        for (size_t row = 0; row < CROSS_BYTE_ROWS; row += 4, matrix += 16) {
             for (size_t i = 0; i < 4; i++) {
-                sum += (uint32_t)vector[row + i] * tile[cross_byte_place(i, 0)];
+                for (size_t j = 0; j < 4; j++) {
+                    strip[j] += (uint32_t)vector[row + i] * matrix[cross_byte_place(i, j)];
+                }
             }
         }
-        sums[column] = sum;
+        memcpy(sums + first, strip, sizeof strip);
     }
 }
 
@@ -135,13 +138,18 @@ void cross_power_times_plus(uint16_t *out, const struct cross_lift *lift, const 
 
 void cross_multiply_halves(uint32_t sums[CROSS_HALF_COLUMNS],
                            const uint16_t vector[CROSS_HALF_ROWS], const uint16_t *matrix) {
-    for (size_t column = 0; column < CROSS_HALF_COLUMNS; column++) {
-        uint32_t sum = 0;
-        for (size_t row = 0; row < CROSS_HALF_ROWS; row += 2) {
-            const uint16_t *pair = matrix + cross_half_place(row, column);
-            sum += (uint32_t)vector[row] * pair[0] + (uint32_t)vector[row + 1] * pair[1];
+    ROLLED
+    for (size_t first = 0; first < CROSS_HALF_COLUMNS; first += 4) {
+        uint32_t strip[4] = {0};
+        ROLLED
+        for (size_t row = 0; row < CROSS_HALF_ROWS; row += 2, matrix += 8) {
+            for (size_t i = 0; i < 2; i++) {
+                for (size_t j = 0; j < 4; j++) {
+                    strip[j] += (uint32_t)vector[row + i] * matrix[cross_half_place(i, j)];
+                }
+            }
         }
-        sums[column] = sum;
+        memcpy(sums + first, strip, sizeof strip);
     }
 }
 

@@ -5,15 +5,34 @@
 
 #define L QRUOV_DEGREE
 
-static ALWAYS_INLINE void add_product(struct qruov_sum *restrict sum,
-                                      const struct qruov_multiplier *restrict factor,
-                                      const uint8_t *restrict element) {
-    for (size_t c = 0; c < L; c++) {
-        uint32_t total = sum->projections[c] + (uint32_t)element[0] * factor->pairs[c][0];
-        for (size_t a = 1; a < L; a++) {
-            total += (uint32_t)element[a] * factor->pairs[c + a - 1][1];
+/* A long product is not inlined, or the compiler would load a loop's factor into its own stack. */
+#if L == 3
+#define TOGETHER 3
+#define PRODUCT ALWAYS_INLINE
+#else
+#define TOGETHER 5
+#define PRODUCT NOINLINE
+#endif
+
+static PRODUCT void add_product(struct qruov_sum *restrict sum,
+                                const struct qruov_multiplier *restrict factor,
+                                const uint8_t *restrict element) {
+    ROLLED
+    for (size_t first = 0; first < L; first += TOGETHER) {
+        const uint16_t(*pairs)[2] = factor->pairs + first;
+        uint32_t *projections = sum->projections + first, totals[TOGETHER];
+        for (size_t c = 0; c < TOGETHER; c++) {
+            totals[c] = projections[c] + (uint32_t)element[0] * (c ? pairs[c - 1][1] : pairs[0][0]);
         }
-        sum->projections[c] = total;
+        FLATTENED
+        for (size_t a = 1; a < L; a++) {
+            for (size_t c = 0; c < TOGETHER; c++) {
+                totals[c] += (uint32_t)element[a] * pairs[c + a - 1][1];
+            }
+        }
+        for (size_t c = 0; c < TOGETHER; c++) {
+            projections[c] = totals[c];
+        }
     }
 }
 
@@ -114,10 +133,16 @@ void qruov_add_multiple(uint32_t *terms, const uint8_t row[QRUOV_OILS], uint32_t
 size_t qruov_take_block(uint8_t block[QRUOV_BLOCK], uint8_t places[QRUOV_BLOCK],
                         const struct sponge *stream) {
     sponge_read_lanes(stream, 0, block, QRUOV_BLOCK / KECCAK_LANE_BYTES);
+    const uint32_t ones = 0x01010101;
     size_t count = 0;
-    for (size_t i = 0; i < QRUOV_BLOCK; i++) {
-        if ((block[i] &= QRUOV_Q) == QRUOV_Q) {
-            places[count++] = (uint8_t)i;
+    for (size_t at = 0; at < QRUOV_BLOCK; at += 4) {
+        const uint32_t symbols = load_le32(block + at) & ones * QRUOV_Q;
+        store_le32(block + at, symbols);
+        /* Adding 1 carries only a q into the next bit. */
+        uint32_t holes = (symbols + ones) & ones * (QRUOV_Q + 1);
+        for (size_t i = at; holes != 0; i++, holes >>= 8) {
+            places[count] = (uint8_t)i;
+            count += holes / (QRUOV_Q + 1) % 2;
         }
     }
     return count;
