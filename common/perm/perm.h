@@ -135,7 +135,7 @@ void perm_natural(perm_entry p[PERM_LENGTH], const perm_entry draws[PERM_LENGTH]
                   union perm_scratch *scratch);
 
 /* From rising draws: k goes to place draws[k], and what was there to place k. p may be `draws`.
- * ADDRESSES: by PERM_DIRECT; the other methods both scan. */
+ * ADDRESSES: by PERM_DIRECT. The other methods both scan, and then invert in their own way. */
 void perm_inside_out(perm_entry p[PERM_LENGTH], const perm_entry draws[PERM_LENGTH],
                      enum perm_method method, union perm_scratch *scratch);
 

@@ -119,8 +119,7 @@ NOINLINE void perm_invert(perm_entry out[PERM_LENGTH], const perm_entry p[PERM_L
     }
 }
 
-/* The chain counts on this: `out` may be `inner`, and by sorting an inverse may be made in place.
- */
+/* Callers here count on this: `out` may be `inner`, and only PERM_DIRECT cannot invert in place. */
 NOINLINE void perm_compose(perm_entry out[PERM_LENGTH], const perm_entry outer[PERM_LENGTH],
                            const perm_entry inner[PERM_LENGTH], enum perm_method method,
                            union perm_scratch *scratch) {

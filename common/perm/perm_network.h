@@ -16,16 +16,16 @@ static inline size_t network_next(size_t i, size_t p) {
         top *= 2;                                                                                  \
     }                                                                                              \
     for (size_t p = top; p > 0; p /= 2) {                                                          \
-        for (size_t i = 0; i + p < PERM_LENGTH; i = network_next(i, p)) {                          \
+        for (size_t i = 0; i < PERM_LENGTH - p; i = network_next(i, p)) {                          \
             minmax(&words[i], &words[i + p]);                                                      \
         }                                                                                          \
         for (size_t i = 0, q = top; q > p; q /= 2) {                                               \
-            for (; i + q < PERM_LENGTH; i = network_next(i, p)) {                                  \
-                word smallest = words[i + p];                                                      \
+            for (; i < PERM_LENGTH - q; i = network_next(i, p)) {                                  \
+                word *from = words + i, smallest = from[p];                                        \
                 for (size_t r = q; r > p; r /= 2) {                                                \
-                    minmax(&smallest, &words[i + r]);                                              \
+                    minmax(&smallest, &from[r]);                                                   \
                 }                                                                                  \
-                words[i + p] = smallest;                                                           \
+                from[p] = smallest;                                                                \
             }                                                                                      \
         }                                                                                          \
     }

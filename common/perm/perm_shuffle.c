@@ -47,14 +47,15 @@ void perm_inside_out(perm_entry p[PERM_LENGTH], const perm_entry draws[PERM_LENG
         return;
     }
     /* With places and entries both counted from the end, Sendrier's scan gives the inverse. */
+    perm_entry *mirrored = scratch->scan.lanes;
     for (size_t k = 0; k < PERM_LENGTH; k++) {
-        size_t mirrored = PERM_LENGTH - 1 - k;
-        scratch->scan.matches[k] = (perm_entry)(PERM_LENGTH - 1 - draws[mirrored]);
-        scratch->scan.lanes[k] = scratch->scan.values[k] = (perm_entry)mirrored;
+        mirrored[k] = (perm_entry)(PERM_LENGTH - 1 - draws[PERM_LENGTH - 1 - k]);
     }
-    perm_scan_swaps(scratch->scan.matches);
-    perm_scan_look_up(scratch->scan.lanes, scratch->scan.matches, scratch->scan.values);
-    memcpy(p, scratch->scan.lanes, LIST_BYTES);
+    perm_scan_swaps(mirrored);
+    for (size_t k = 0; k < PERM_LENGTH; k++) {
+        p[k] = (perm_entry)(PERM_LENGTH - 1 - mirrored[PERM_LENGTH - 1 - k]);
+    }
+    perm_invert(p, p, method, scratch);
 }
 
 #endif

@@ -45,13 +45,23 @@
     links   \p, \q, r4, r5
 .endm
 
-/* Runs `body` at words[first], words[first + step], ... below words[limit]. */
+/* Runs `body` at words[first], words[first + step], ... below words[limit]. A pair is so short that
+ * a long run takes two in each turn, and enters at the second if their number is odd. */
 .macro run body, p, q, first, limit, step
     .set    .Lcount, (\limit - \first + \step - 1) / \step
     .if     .Lcount > 0
     addw    at, words, #4 * \first
     addw    end, words, #4 * (\first + .Lcount * \step)
+    .if     \q == 0 && .Lcount >= 16
+    .if     .Lcount % 2
+    b       2f
+    .endif
 1:  \body   \p, \q
+    str     low, [at], #4 * \step
+    .else
+1:
+    .endif
+2:  \body   \p, \q
     str     low, [at], #4 * \step
     cmp     at, end
     bne     1b
