@@ -11,7 +11,7 @@ int ONCE(init)(run_state *state, const uint8_t *sk AND_DRAWS) {
 
 int ONCE(final)(run_state *state, uint8_t *sig, size_t *siglen AND_DRAWS) {
     struct pieces *pieces = pieces_of(state);
-    const struct move none = {NULL, NULL, 0};
+    static const struct move none = {NULL, NULL, 0};
     DRAW_FROM(pieces, draws);
     const bool is_signed =
         pieces->phase == SIGNING && IF_PREPARED(pieces, scheme_sign_prepared(pieces, sig, &none),
