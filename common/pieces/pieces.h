@@ -42,7 +42,7 @@ typedef union {
     unsigned char bytes[sizeof(crypto_sign_state) / 2];
 } run_state;
 
-/* The last parameter of a run that may draw random bytes, which both runs must have in common. */
+/* The last parameter of a run that signs or may draw: the random bytes that both have in common. */
 struct draws;
 #define AND_DRAWS , struct draws *draws
 #define AND(draws) , draws
@@ -161,6 +161,16 @@ static inline void move_message(const struct move *move) {
 int pieces_draw(struct pieces *pieces, uint8_t *out, size_t length);
 #else
 #define pieces_draw(pieces, out, length) randombytes(out, length)
+#endif
+
+/* A signer asks this in the function that has its `storage`, and fails if the signature would lie
+ * in its own stack. A glitch of the stack pointer can cause that, and both runs would then err
+ * alike. */
+#if defined(SIGM4_HARDENED) && defined(__thumb__)
+#define pieces_is_in_stack SCHEME_NAME(pieces_is_in_stack)
+bool pieces_is_in_stack(const struct pieces *pieces, const uint8_t *signature, void *storage);
+#else
+#define pieces_is_in_stack(pieces, signature, storage) ((void)(signature), false)
 #endif
 
 /* Replaces all that a signer has drawn from randombytes by as many bytes of SHAKE256 of that, of

@@ -5,6 +5,7 @@
 #ifdef SIGM4_HARDENED
 #include "declassify.h"
 #include "randombytes.h"
+#include "wipe_stack.h"
 
 /* The second run takes the bytes away, since no wiping may follow the last hash. */
 int pieces_draw(struct pieces *pieces, uint8_t *out, size_t length) {
@@ -25,6 +26,19 @@ int pieces_draw(struct pieces *pieces, uint8_t *out, size_t length) {
     }
     return 0;
 }
+
+#ifdef __thumb__
+/* The array reaches below the wipe and its memset, so the stack's bounds take in all that this
+ * refuses. The draws are in the topmost frame. `storage` only makes the caller set up its own. */
+NOINLINE bool pieces_is_in_stack(const struct pieces *pieces, const uint8_t *signature,
+                                 void *storage) {
+    uint8_t deepest[WIPED_STACK_BYTES + 64];
+    const uintptr_t bottom = opaque((uintptr_t)deepest), start = opaque((uintptr_t)signature);
+    (void)storage;
+    return start < (uintptr_t)pieces->draws + sizeof(struct signing) &&
+           start + CRYPTO_BYTES > bottom;
+}
+#endif
 
 /* It has no branch but its loop's, so that no store lies behind a return that is skipped. */
 static NOINLINE void hash_output(struct signing *signing) {

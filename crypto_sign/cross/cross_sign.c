@@ -64,7 +64,7 @@ bool scheme_begin_signing(struct pieces *pieces) {
 bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *move) {
     struct signer signer;
     clear_signer(&signer);
-    const bool ready = draw(pieces, &signer);
+    const bool ready = !pieces_is_in_stack(pieces, signature, &signer) && draw(pieces, &signer);
     if (ready) {
         move_message(move);
         prove(signature, pieces, &signer);

@@ -55,8 +55,9 @@ int ONCE(ctx)(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen, const u
     return result_of(is_signed, smlen, mlen);
 }
 
-int ONCE(final_deterministic)(run_state *state, uint8_t *sig, size_t *siglen) {
+int ONCE(final_deterministic)(run_state *state, uint8_t *sig, size_t *siglen AND_DRAWS) {
     struct pieces *pieces = pieces_of(state);
+    DRAW_FROM(pieces, draws);
     bool is_signed = false;
     if (pieces->phase == SIGNING) {
         mldsa_end_message(pieces);
@@ -68,10 +69,11 @@ int ONCE(final_deterministic)(run_state *state, uint8_t *sig, size_t *siglen) {
 }
 
 int ONCE(signature_deterministic)(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
-                                  const uint8_t *ctx, size_t ctxlen, const uint8_t *sk) {
+                                  const uint8_t *ctx, size_t ctxlen, const uint8_t *sk AND_DRAWS) {
     run_state state;
     bool is_signed = false;
     if (take_whole(&state, m, mlen, ctx, ctxlen, sk)) {
+        DRAW_FROM(pieces_of(&state), draws);
         mldsa_end_message(pieces_of(&state));
         is_signed = mldsa_sign_mu(pieces_of(&state), sig, no_randomness);
     }
@@ -80,10 +82,10 @@ int ONCE(signature_deterministic)(uint8_t *sig, size_t *siglen, const uint8_t *m
 }
 
 int ONCE(signature_mu)(uint8_t *sig, size_t *siglen, const uint8_t mu[CRYPTO_MU_BYTES],
-                       const uint8_t rnd[CRYPTO_RND_BYTES], const uint8_t *sk) {
+                       const uint8_t rnd[CRYPTO_RND_BYTES], const uint8_t *sk AND_DRAWS) {
     run_state state;
     bool is_signed = false;
-    if (ONCE(init)(&state, sk AND(NULL)) == 0) {
+    if (ONCE(init)(&state, sk AND(draws)) == 0) {
         memcpy(pieces_of(&state)->kept, mu, CRYPTO_MU_BYTES);
         is_signed = mldsa_sign_mu(pieces_of(&state), sig, rnd);
     }

@@ -182,6 +182,10 @@ NOINLINE bool mldsa_sign_mu(struct pieces *pieces, uint8_t *signature,
                             const uint8_t rnd[CRYPTO_RND_BYTES]) {
     struct plain_storage plain;
     DRAFT(draft, signature);
+    if (pieces_is_in_stack(pieces, signature, &plain)) {
+        wipe_stack();
+        return false;
+    }
     keep_matrix(&plain, pieces->key.bytes);
     const bool is_signed = sign(&plain, pieces, draft, rnd);
     publish(signature, draft);
@@ -235,6 +239,10 @@ NOINLINE bool mldsa_sign_mu_prepared(struct pieces *pieces, uint8_t *signature,
                                      const uint8_t rnd[CRYPTO_RND_BYTES]) {
     struct storage storage;
     DRAFT(draft, signature);
+    if (pieces_is_in_stack(pieces, signature, &storage)) {
+        wipe_stack();
+        return false;
+    }
     const bool is_signed = sign_prepared(&storage, pieces, draft, rnd);
     publish(signature, draft);
     wipe(&storage, sizeof storage);

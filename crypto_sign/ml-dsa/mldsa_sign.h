@@ -13,10 +13,13 @@ bool mldsa_sign_mu_prepared(struct pieces *pieces, uint8_t *signature,
                             const uint8_t rnd[CRYPTO_RND_BYTES]);
 
 #ifdef SIGM4_HARDENED
-NOINLINE __typeof__(crypto_sign_signature_deterministic) ONCE(signature_deterministic);
-NOINLINE __typeof__(crypto_sign_signature_mu) ONCE(signature_mu);
+NOINLINE int ONCE(signature_deterministic)(uint8_t *sig, size_t *siglen, const uint8_t *m,
+                                           size_t mlen, const uint8_t *ctx, size_t ctxlen,
+                                           const uint8_t *sk AND_DRAWS);
+NOINLINE int ONCE(signature_mu)(uint8_t *sig, size_t *siglen, const uint8_t mu[CRYPTO_MU_BYTES],
+                                const uint8_t rnd[CRYPTO_RND_BYTES], const uint8_t *sk AND_DRAWS);
 NOINLINE int ONCE(init_ctx)(run_state *, const uint8_t *ctx, size_t ctxlen, const uint8_t *sk);
-NOINLINE int ONCE(final_deterministic)(run_state *, uint8_t *sig, size_t *siglen);
+NOINLINE int ONCE(final_deterministic)(run_state *, uint8_t *sig, size_t *siglen AND_DRAWS);
 NOINLINE int ONCE(signature_ctx)(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
                                  const uint8_t *ctx, size_t ctxlen, const uint8_t *sk AND_DRAWS);
 NOINLINE int ONCE(ctx)(uint8_t *sm, size_t *smlen, const uint8_t *m, size_t mlen,

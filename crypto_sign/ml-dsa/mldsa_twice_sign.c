@@ -21,8 +21,8 @@ int crypto_sign_init_prepared_ctx(crypto_sign_state *state, const uint8_t *ctx, 
 
 int crypto_sign_final_deterministic(crypto_sign_state *state, uint8_t *sig, size_t *siglen) {
     KEEP(state, sig, siglen);
-    RETURN_SIGNED(ONCE(final_deterministic)(OWN_STATE, OWN(sig), OWN(siglen)), OWN(sig),
-                  OWN(siglen));
+    RETURN_SIGNED(ONCE(final_deterministic)(OWN_STATE, OWN(sig), OWN(siglen), &signing.draws),
+                  OWN(sig), OWN(siglen));
 }
 
 int crypto_sign_signature_ctx(uint8_t *sig, size_t *siglen, const uint8_t *m, size_t mlen,
@@ -47,15 +47,15 @@ int crypto_sign_signature_deterministic(uint8_t *sig, size_t *siglen, const uint
                                         const uint8_t *volatile ctx, volatile size_t ctxlen,
                                         const uint8_t *volatile sk) {
     KEEP(sig, siglen, m, mlen);
-    RETURN_SIGNED(
-        ONCE(signature_deterministic)(OWN(sig), OWN(siglen), OWN(m), OWN(mlen), ctx, ctxlen, sk),
-        OWN(sig), OWN(siglen));
+    RETURN_SIGNED(ONCE(signature_deterministic)(OWN(sig), OWN(siglen), OWN(m), OWN(mlen), ctx,
+                                                ctxlen, sk, &signing.draws),
+                  OWN(sig), OWN(siglen));
 }
 
 int crypto_sign_signature_mu(uint8_t *sig, size_t *siglen, const uint8_t mu[CRYPTO_MU_BYTES],
                              const uint8_t rnd[CRYPTO_RND_BYTES], const uint8_t *volatile sk) {
     KEEP(sig, siglen, mu, rnd);
-    RETURN_SIGNED(ONCE(signature_mu)(OWN(sig), OWN(siglen), OWN(mu), OWN(rnd), sk), OWN(sig),
-                  OWN(siglen));
+    RETURN_SIGNED(ONCE(signature_mu)(OWN(sig), OWN(siglen), OWN(mu), OWN(rnd), sk, &signing.draws),
+                  OWN(sig), OWN(siglen));
 }
 #endif

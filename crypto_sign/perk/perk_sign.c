@@ -231,6 +231,9 @@ bool scheme_begin_signing(struct pieces *pieces) {
 bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *move) {
     struct signer signer;
     DRAFT(draft, signature);
+    if (pieces_is_in_stack(pieces, signature, &signer)) {
+        return false;
+    }
     move_message(move);
     signer.signature = draft;
     prove(&signer, pieces);

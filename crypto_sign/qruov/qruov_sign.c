@@ -225,8 +225,10 @@ static NOINLINE void write_signature(uint8_t *signature, const struct signer *si
 
 /* No register may hold a secret while the next frame is made, or an interrupt could save it in that
  * frame's padding, which nothing wipes. */
-static ALWAYS_INLINE bool start(struct signer *signer, struct pieces *pieces) {
-    const bool has_vinegar = choose_vinegar(signer, pieces);
+static ALWAYS_INLINE bool start(struct signer *signer, struct pieces *pieces,
+                                const uint8_t *signature) {
+    const bool has_vinegar =
+        !pieces_is_in_stack(pieces, signature, signer) && choose_vinegar(signer, pieces);
     wipe_registers();
     return has_vinegar;
 }
@@ -244,7 +246,7 @@ static ALWAYS_INLINE bool finish(struct signer *signer, bool has_system, struct 
 
 bool scheme_sign(struct pieces *pieces, uint8_t *signature, const struct move *move) {
     struct signer signer;
-    const bool has_vinegar = start(&signer, pieces);
+    const bool has_vinegar = start(&signer, pieces, signature);
     if (has_vinegar) {
         QRUOV_IN_PARALLEL
         for (size_t first = 0; first < QRUOV_OILS; first += QRUOV_GROUP) {
@@ -298,7 +300,7 @@ bool scheme_begin_signing_prepared(struct pieces *pieces) {
 
 bool scheme_sign_prepared(struct pieces *pieces, uint8_t *signature, const struct move *move) {
     struct signer signer;
-    const bool has_vinegar = start(&signer, pieces);
+    const bool has_vinegar = start(&signer, pieces, signature);
     if (has_vinegar) {
         QRUOV_IN_PARALLEL
         for (size_t first = 0; first < QRUOV_OILS; first += QRUOV_GROUP) {

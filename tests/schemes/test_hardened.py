@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from in_process import refusal
 from support import (
+    CORTEX_M4,
     ONE_OF_EACH_FAMILY,
     QUICK_BOUNDS,
     ROOT,
@@ -55,6 +57,19 @@ def test_no_compiler_option_merges_the_runs_and_what_they_cost(here, scheme, lev
     for operation in "sign", "verify":
         assert 1.9 < twice[f"{operation} cycles"] / plain[f"{operation} cycles"] <= 2.25
         assert twice[f"{operation} stack usage"] <= plain[f"{operation} stack usage"] + 768
+
+
+@pytest.mark.parametrize("level", ["-Os", pytest.param("-O3 -flto", marks=pytest.mark.long)])
+@pytest.mark.parametrize("scheme", all_schemes(["ml-dsa-44"], ONE_OF_EACH_FAMILY))
+def test_a_signature_buffer_in_the_signers_own_stack_is_refused(here, workshop, scheme, level):
+    flags = f"--cflags={level.split()[0]} {' '.join(CORTEX_M4)}"
+    export = Path(check(*SIGM4, "export", here, scheme, "--impl=m4", "--hardened", flags).strip())
+    program = TESTS / "programs/buffer_in_stack.c", *export.glob("*.[cS]")
+    lines = workshop.lines(workshop.link(f"-I{export}", *program, *level.split()))
+    (bound,) = re.findall(r"CRYPTO_SIGN_STACK_BYTES (\d+)", (export / "api.h").read_text())
+    assert len(lines) >= 6
+    for depth, verdict in zip(lines[1::3], lines[2::3], strict=True):
+        assert (int(depth) <= int(bound) + 8, verdict) == (True, "right")
 
 
 def test_a_caller_with_a_plain_state_does_not_link_with_hardened_calls(here):
@@ -117,6 +132,12 @@ def test_a_third_run_or_a_record_that_was_not_cleared_is_no_success(here):
     words = "ml-dsa-44", "sign", "--impl=m4", "--samples=0", "-j1"
     campaign(*words, "--prepared", "--function=*crypto_sign_final", "--model=flip")
     campaign(*words, "--function=memset", "--model=skip")
+
+
+@pytest.mark.long
+def test_a_stack_that_is_moved_as_an_init_or_an_update_returns(here):
+    calls = "--function=*_init_prepared", "--function=*_update"
+    campaign("ml-dsa-44", "sign", "--impl=m4", "--prepared", "--model=flip", "--samples=0", *calls)
 
 
 @pytest.mark.long
