@@ -20,6 +20,7 @@ BENCHMARK = "mupq/firmware/perm/bench.c"
 SURVEY_LENGTHS = [2**exponent for exponent in range(5, 13)]
 PERK_LENGTHS = [79, 83, 112, 116, 146, 150]
 LONGEST_IN_BYTES = LONGEST_CODED = 255
+HOST_PASSES = 5  # a host slows down for seconds at a time, which is all of one length's samples
 KERNELS = {
     "portable": ["*_portable.c"],
     "m4": ["m4/*.[cS]"],
@@ -68,7 +69,8 @@ def _timings(lines: Sequence[str], length: int, kernels: str) -> Iterator[Timing
 def measure(
     builder: Builder, board: Board, tree: Tree, lengths: Sequence[int], workers: int
 ) -> list[Timing]:
-    """With the processor's kernels and the portable ones. All is built before anything runs."""
+    """With the processor's kernels and the portable ones. All is built before anything runs.
+    A host's figure is that of its best pass."""
     platform = builder.options.platform
     tuned = ["m4"]
     if platform.is_host:
@@ -84,5 +86,10 @@ def measure(
             return list(_timings(next(Run(link, PATIENT_SECONDS).rounds(0)), *case))
 
     programs = in_parallel(program_for, workers, "build", cases)
-    found = in_parallel(run, workers if platform.is_modelled else 1, "run", cases, programs)
-    return [timing for each in found for timing in each]
+    passes, workers = (1, workers) if platform.is_modelled else (HOST_PASSES, 1)
+    found = in_parallel(run, workers, "run", passes * cases, passes * programs)
+    return [
+        min(repeats, key=lambda timing: timing.time)
+        for at in range(len(cases))
+        for repeats in zip(*found[at :: len(cases)], strict=True)
+    ]
