@@ -289,8 +289,8 @@ def test_the_known_answer_with_a_prepared_key_in_flash(here, scheme):
 @pytest.mark.long
 @pytest.mark.parametrize("scheme", [x for x in SETS if x.startswith("qruov-1")])
 def test_a_key_that_is_prepared_on_the_board(here, scheme):
-    words = scheme, "--impl", "m4", "--prepared", "--ram", "8192", "-j1"
-    assert "SUCCESSFUL" in check(*SIGM4, "kat", *words, "--records", "1")
+    words = scheme, "--impl", "m4", "--prepared", "-j1"
+    assert "SUCCESSFUL" in check(*SIGM4, "kat", *words, "--ram", "8192", "--records", "1")
     check(*SIGM4, "ct", *words)
 
 
