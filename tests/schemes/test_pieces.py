@@ -143,15 +143,16 @@ def test_a_reader_that_fails_at_each_call_in_turn(workshop, reader, scheme):
 
 
 @pytest.mark.parametrize(
-    ("scheme", "name", "most"),
+    ("scheme", "name", "most", "most_added"),
     [
-        ("perk-128-fast-3", "m4stack", 7500),
-        ("cross-rsdp-5-fast", "m4stack", 18500),
-        pytest.param("perk-256-short-5", "m4stack", 7500, marks=pytest.mark.long),
-        pytest.param("qruov-1-q127-l3", "m4", 3576 + 1536, marks=pytest.mark.long),
+        ("perk-128-fast-3", "m4stack", 7500, 1024),
+        ("cross-rsdp-5-fast", "m4stack", 18500, 1024),
+        # It holds the seeds and permutations of three rounds, as docs/embedding.md counts them.
+        pytest.param("perk-256-short-5", "m4stack", 7500, 1248, marks=pytest.mark.long),
+        pytest.param("qruov-1-q127-l3", "m4", 3576 + 1536, 1024, marks=pytest.mark.long),
     ],
 )
-def test_all_the_ram_that_a_reader_needs(workshop, scheme, name, most):
+def test_all_the_ram_that_a_reader_needs(workshop, scheme, name, most, most_added):
     figures = workshop.scheme_program(workshop.virtual, scheme, name, "scheme_reader")
     whole, _, by_reader, _ = map(int, figures[1::2])
-    assert whole - 100 < by_reader <= min(most, whole + 1024)
+    assert whole - 100 < by_reader <= min(most, whole + most_added)
