@@ -126,6 +126,20 @@ def test_rule(measured, rule):
     assert measured[rule] == CASES[rule][1]
 
 
+def test_an_unaligned_store_that_the_board_begins_again_is_paid_for_once(workshop):
+    """As it does the first time that an instruction reaches a device, here the flash."""
+    timed = """static __attribute__((noipa)) unsigned timed(uint32_t address) {
+            uint32_t start = REGISTER(0xE0001004);
+            __asm__ volatile("nop; str %0, [%0]; nop" : : "r"(address) : "memory");
+            return REGISTER(0xE0001004) - start;
+        }"""
+    calls = "".join(f'send_unsigned("", timed(0x0808000{x}));' for x in (1, 1, 0))
+    unlock = "REGISTER(0x40023C04) = 0x45670123; REGISTER(0x40023C04) = 0xCDEF89AB;"
+    lines = workshop.lines(workshop.firmware(START_COUNTER + unlock + calls, timed))
+    first, again, aligned = map(int, lines[1::2])
+    assert first == again == aligned + 2
+
+
 def test_an_interrupt_costs_its_entry_its_handler_and_its_return(workshop):
     handler = """__asm__(".syntax unified; .text; .balign 4; .thumb_func; handler: bx lr");
         void handler(void);

@@ -153,7 +153,8 @@ static void break_off(struct meter *meter, struct pipeline pipeline) {
 
 /* A division cannot be left undone once it is charged, so this is a load or a store. */
 static void refund(struct meter *meter) {
-    meter->cycles -= (uint64_t)meter->charge;
+    meter->cycles -= (uint64_t)(meter->charge + meter->unaligned_charge);
+    meter->spent[RULE_UNALIGNED] -= (uint64_t)meter->unaligned_charge;
     meter->spent[RULE_CONDITIONAL_ACCESS] -= (uint64_t)(meter->charge - meter->bank_charge);
     meter->spent[RULE_MEMORY_BLOCK] -= (uint64_t)meter->bank_charge;
 }
@@ -194,6 +195,11 @@ bool meter_watches(const struct meter *meter, const struct instruction *this,
     return this->it_state || (meter->far_banks.starts[0] != 0 && !stays_in_bank(this, previous));
 }
 
+static void begin_charging(struct meter *meter, const struct instruction *this) {
+    meter->charged = this;
+    meter->charge = meter->bank_charge = meter->unaligned_charge = 0;
+}
+
 static void charge(struct meter *meter, enum rule rule, int cycles) {
     meter->charge += cycles;
     meter->cycles += (uint64_t)cycles;
@@ -204,8 +210,7 @@ void meter_execute(struct meter *meter, unsigned instruction, const uint32_t reg
     const struct instruction *this = &meter->running->block->instructions[instruction];
     const struct slot *slot = &meter->running->slots[instruction];
     catch_up_if_needed(meter, instruction + 1);
-    meter->charged = this;
-    meter->charge = meter->bank_charge = 0;
+    begin_charging(meter, this);
     if (this->operation == OP_DIVIDE) {
         charge(meter, RULE_DIVISION,
                rules_divide(registers[this->sources[0]], registers[this->sources[1]],
@@ -235,9 +240,15 @@ void meter_read_flash(struct meter *meter, unsigned instruction, uint32_t flash_
 }
 
 void meter_unaligned(struct meter *meter, unsigned instruction, uint32_t address, unsigned bytes) {
+    const struct instruction *this = &meter->running->block->instructions[instruction];
+    const int cycles = rules_unaligned(address, bytes);
     catch_up_if_needed(meter, instruction + 1);
-    meter->cycles += (uint64_t)rules_unaligned(address, bytes);
-    meter->spent[RULE_UNALIGNED] += (uint64_t)rules_unaligned(address, bytes);
+    if (meter->charged != this) {
+        begin_charging(meter, this);
+    }
+    meter->unaligned_charge += cycles;
+    meter->cycles += (uint64_t)cycles;
+    meter->spent[RULE_UNALIGNED] += (uint64_t)cycles;
 }
 
 void meter_set_flash(struct meter *meter, struct flash_setting setting) {

@@ -35,6 +35,7 @@ struct meter {
     } fetch;
     const struct instruction *charged; /* the latest whose cost depended on the run, */
     int charge, bank_charge;           /* and that cost; the part of it for a change of bank */
+    int unaligned_charge;              /* which comes on top */
     struct schedule broken_off;        /* stands for the part of a block that did run */
     struct far_banks far_banks;        /* the chip's */
     unsigned latest_bank;              /* that a load or a store has used, if it has such */
