@@ -9,6 +9,7 @@
  *     PERM_NAME(name)      each function's linker name, so that lengths can be linked together
  *     PERM_ENTRY_BYTES     1 or 2; if not given, 1 up to n = 255
  *     PERM_SORTING_ONLY    if defined, the draws, the shuffles and PERM_BY_SCAN are left out
+ *     PERM_SHUFFLING_ONLY  if defined, sampling by sorting is left out
  *     PERM_PAIR_..., PERM_RANK_..., PERM_QUASI_...
  *                          the numbers of each compression code; without them it is left out
  *
@@ -83,6 +84,8 @@ union perm_scratch {
  * 255, 12 % at 1024 and 0.2 % at 4096. Up to 1024, a 4-byte key gives up its low 10 bits. */
 #define PERM_KEY_BYTES (2 * PERM_ENTRY_BYTES)
 
+#ifndef PERM_SHUFFLING_ONLY
+
 /* Sets p(k) to the position of the k-th smallest key. Returns false if two are equal: then draw all
  * again. Keys should be aligned to 4. ADDRESSES: only by PERM_DIRECT with 2-byte keys, which
  * counts where all else runs the network. */
@@ -94,6 +97,8 @@ bool perm_from_keys(perm_entry p[PERM_LENGTH], const uint8_t keys[PERM_KEY_BYTES
  * ADDRESSES: no */
 bool perm_gather_by_keys(uint16_t out[PERM_LENGTH], const uint8_t keys[2 * PERM_LENGTH],
                          const uint16_t in[PERM_LENGTH], union perm_scratch *scratch);
+#endif
+
 #endif
 
 /* Sorts the first n words in ascending order by a network, and may overwrite the rest.

@@ -2,7 +2,7 @@
 #include "bytes.h"
 #include "perm_kernels.h"
 
-#if PERM_ENTRY_BYTES == 1
+#if PERM_ENTRY_BYTES == 1 && !defined(PERM_SHUFFLING_ONLY)
 
 /* Replaces each of 256 counts by the sum of those before it. One multiplication sums four counts,
  * and no byte carries, because all the counts add up to n < 256. */

@@ -5,6 +5,8 @@
 #include "perm_kernels.h"
 #include "perm_network.h"
 
+#ifndef PERM_SHUFFLING_ONLY
+
 #if PERM_LENGTH > 1024
 
 typedef uint64_t word;
@@ -92,5 +94,7 @@ bool perm_gather_by_keys(uint16_t out[PERM_LENGTH], const uint8_t keys[2 * PERM_
     }
     return revealed(IS_POSITIVE(repeated));
 }
+
+#endif
 
 #endif

@@ -7,7 +7,9 @@
 #define PERM_LENGTH PERK_LENGTH
 #define PERM_NAME(name) PERK_NAME(name)
 
-#ifndef PERK_FISHER_YATES
+#ifdef PERK_FISHER_YATES
+#define PERM_SHUFFLING_ONLY
+#else
 #define PERM_SORTING_ONLY
 #endif
 

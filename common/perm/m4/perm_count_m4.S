@@ -17,6 +17,8 @@
 #include "perm_names.h"
 #include "thumb.h"
 
+#ifndef PERM_SHUFFLING_ONLY
+
 #define p r0
 #define keys r1
 #define tables r2
@@ -241,3 +243,5 @@ function perm_sort_by_counting
     lsrs    r0, r2, #31 /* true if no key is repeated */
     pop.w   {r1, r4-r11, pc} /* r1 takes the pushed p */
 end_function perm_sort_by_counting
+
+#endif

@@ -112,6 +112,7 @@ static void derive_permutations(struct perk_batch *batch, struct perk_kept_party
     }
 }
 
+#ifndef PERK_FISHER_YATES
 /* Up to one party in six needs its second keys, so these too are squeezed side by side. */
 static void try_again(struct perk_batch *batch, struct perk_kept_party *parties,
                       struct perk_party *scratch) {
@@ -135,6 +136,7 @@ static void try_again(struct perk_batch *batch, struct perk_kept_party *parties,
         }
     }
 }
+#endif
 
 void perk_batch_derive(struct perk_batch *batch, struct perk_kept_party parties[PERK_PARTIES],
                        size_t round, const struct perk_tree *tree, struct perk_party *scratch) {
@@ -146,7 +148,9 @@ void perk_batch_derive(struct perk_batch *batch, struct perk_kept_party parties[
         derive_masks(batch, parties, first, scratch);
         derive_permutations(batch, parties, first, scratch);
     }
+#ifndef PERK_FISHER_YATES
     try_again(batch, parties, scratch);
+#endif
     begin(batch, PERK_HASH_RATE, SPONGE_SHA3, INPUT_BYTES(2), PERK_DIGEST_BYTES);
     for (size_t i = 1; i < PERK_PARTIES; i++) {
         queue(batch, batch->commitments[i], salt, round | i << 8, 2, perk_batch_seed(batch, i),
