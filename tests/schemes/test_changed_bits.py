@@ -2,10 +2,11 @@
 which rule refuses."""
 
 import pytest
-from support import DEFERRED, HAS_AVX2, STRUCTURES, all_schemes, seeded
+from support import CATALOG, DEFERRED, HAS_AVX2, STRUCTURES, all_schemes, seeded
 
 MESSAGE = b"a message"
 SAMPLE = 40
+TUNED = ["m4", "avx2"] if HAS_AVX2 else ["m4"]
 
 
 def changed(data, bit, pattern=1):
@@ -61,8 +62,10 @@ def test_a_verifier_that_skips_a_bit_is_found():
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("name", ["m4", "avx2"] if HAS_AVX2 else ["m4"])
-@pytest.mark.parametrize("scheme", STRUCTURES)
+@pytest.mark.parametrize(
+    ("scheme", "name"),
+    [(x.scheme, x.name) for x in CATALOG if x.scheme in STRUCTURES and x.name in TUNED],
+)
 def test_every_bit(workshop, scheme, name):
     flags = ["-O3", "-march=haswell"] if HAS_AVX2 else ["-O3"]
     library = workshop.library(scheme, *flags, name=name)
